@@ -1,0 +1,101 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Verdict is the outcome for one item. The zero value does not pass.
+type Verdict string
+
+// The verdicts, worst first.
+const (
+	Untrusted Verdict = "untrusted"
+	Failed    Verdict = "failed"
+	Missing   Verdict = "missing"
+	Changed   Verdict = "changed"
+	NeverRun  Verdict = "never-run"
+	Unknown   Verdict = "unknown"
+	Unchanged Verdict = "unchanged"
+	Verified  Verdict = "verified"
+)
+
+var worstFirst = []Verdict{Untrusted, Failed, Missing, Changed, NeverRun, Unknown, Unchanged, Verified}
+
+// Passes reports whether the verdict lets verify exit 0.
+func (v Verdict) Passes() bool { return v == Verified || v == Unchanged }
+
+// Compare is negative where v is worse than other.
+func (v Verdict) Compare(other Verdict) int {
+	return cmp.Compare(slices.Index(worstFirst, v), slices.Index(worstFirst, other))
+}
+
+// Type says what an item is.
+type Type string
+
+// The types of item.
+const (
+	TypeRecord      Type = "record"
+	TypePolicy      Type = "policy"
+	TypeEffect      Type = "effect"
+	TypeClaim       Type = "claim"
+	TypeCheck       Type = "check"
+	TypeRequirement Type = "requirement"
+	TypeNote        Type = "note"
+	TypeStatement   Type = "statement"
+)
+
+var typeOrder = []Type{TypeRecord, TypePolicy, TypeEffect, TypeClaim, TypeCheck, TypeRequirement, TypeNote, TypeStatement}
+
+func (t Type) compare(other Type) int {
+	return cmp.Compare(slices.Index(typeOrder, t), slices.Index(typeOrder, other))
+}
+
+// Kind says what a reason is about.
+type Kind string
+
+// The kinds of reason.
+const (
+	KindRequirement Kind = "requirement"
+	KindInput       Kind = "input"
+	KindDefinition  Kind = "definition"
+	KindEnvironment Kind = "environment"
+	KindFile        Kind = "file"
+	KindArtifact    Kind = "artifact"
+	KindLog         Kind = "log"
+	KindRecord      Kind = "record"
+	KindSignature   Kind = "signature"
+	KindExit        Kind = "exit"
+	KindTests       Kind = "tests"
+	KindAge         Kind = "age"
+	KindEvidence    Kind = "evidence"
+	KindEffect      Kind = "effect"
+)
+
+// WarningKind names a warning.
+type WarningKind string
+
+// The kinds of warning.
+const (
+	WarnFlaky                WarningKind = "flaky"
+	WarnFewerTests           WarningKind = "fewer-tests"
+	WarnTouched              WarningKind = "touched"
+	WarnRedefined            WarningKind = "redefined"
+	WarnBorrowed             WarningKind = "borrowed"
+	WarnLogWithheld          WarningKind = "log-withheld"
+	WarnConfirmedWithoutEdit WarningKind = "confirmed-without-edit"
+	WarnDropped              WarningKind = "dropped"
+	WarnConfirmed            WarningKind = "confirmed"
+	WarnExpiring             WarningKind = "expiring"
+	WarnNotCompared          WarningKind = "not-compared"
+)
+
+// Trust says who signed a record.
+type Trust string
+
+// The levels of trust in an intact record.
+const (
+	TrustLocal   Trust = "local"
+	TrustListed  Trust = "trusted"
+	TrustForeign Trust = "foreign"
+)
