@@ -1,0 +1,88 @@
+//go:build unix
+
+package process
+
+import (
+	"os"
+	"os/exec"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// guardDelay spares a quick command the cost of a second process.
+const guardDelay = 50 * time.Millisecond
+
+// guardScript waits for a line. Its exit status is the number of a key's signal.
+const guardScript = `trap '' HUP TERM; trap 'exit 2' INT; trap 'exit 3' QUIT; read line || kill -KILL 0`
+
+// guard is an idle shell in the command's process group. It makes up for the
+// two things that a separate group costs. If we are killed outright, its pipe
+// closes and it kills the group. And while the group has the terminal, it is
+// our only witness of a Ctrl-C that the command catches and answers with 0.
+type guard struct {
+	pid      int
+	lifeline *os.File
+	events   <-chan waited
+}
+
+// reports is nil, and so never ready, while there is no guard.
+func (g *guard) reports() <-chan waited {
+	if g == nil {
+		return nil
+	}
+	return g.events
+}
+
+// postGuard starts the guard unless one runs. The command can do without one,
+// so failure is not an error.
+func (j *job) postGuard() {
+	if j.guard != nil {
+		return
+	}
+	theirs, ours, err := os.Pipe()
+	if err != nil {
+		return
+	}
+	cmd := &exec.Cmd{
+		Path: systemShell, Args: []string{"claimpin-guard", "-c", guardScript}, Dir: "/", Env: []string{},
+		Stdin: theirs, SysProcAttr: &syscall.SysProcAttr{Setpgid: true, Pgid: j.pid},
+	}
+	err = cmd.Start()
+	_ = theirs.Close()
+	if err != nil {
+		_ = ours.Close()
+		return
+	}
+	j.guard = &guard{pid: cmd.Process.Pid, lifeline: ours, events: watch(cmd.Process)}
+}
+
+func (j *job) guardReported(event waited) {
+	if event.stopped() {
+		j.stoppedBy(event.status.StopSignal())
+		return
+	}
+	_ = j.guard.lifeline.Close()
+	j.guard = nil
+	key := syscall.Signal(event.status.ExitStatus())
+	if event.status.Signaled() {
+		key = event.status.Signal()
+	}
+	if j.terminal.lent != nil && j.interrupt == 0 && (key == unix.SIGINT || key == unix.SIGQUIT) {
+		j.interrupt = key
+	}
+}
+
+// dismissGuard lets the guard go without harm to the group, and hears its last report.
+func (j *job) dismissGuard() {
+	if j.guard != nil {
+		_, _ = j.guard.lifeline.WriteString("\n")
+	}
+	for j.guard != nil {
+		_ = unix.Kill(j.guard.pid, unix.SIGCONT)
+		if event := <-j.guard.events; !event.stopped() {
+			j.guardReported(event)
+		}
+	}
+}
