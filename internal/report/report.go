@@ -22,6 +22,8 @@ type Report struct {
 	Guesses    []Entry     `json:"guesses"`
 	Todos      []Entry     `json:"todos"`
 	Superseded []Entry     `json:"superseded"`
+	// Unchecked lists the notes that have nothing to be checked against.
+	Unchecked []Entry `json:"unchecked,omitempty"`
 	// OtherTasks names the tasks that have records, where this one has none.
 	OtherTasks []string `json:"other_tasks,omitempty"`
 }
@@ -44,6 +46,16 @@ type Item struct {
 	Run          *Run     `json:"run,omitempty"`
 	// Destination is where an effect writes.
 	Destination string `json:"destination,omitempty"`
+	Note        *Note  `json:"note,omitempty"`
+}
+
+// Note says what sort of lesson a note is and where it came from.
+type Note struct {
+	Kind   string    `json:"kind,omitempty"`
+	State  string    `json:"state"`
+	Author string    `json:"author,omitempty"`
+	At     time.Time `json:"at,omitzero"`
+	File   string    `json:"file"`
 }
 
 // Reason is one cause of a verdict.
@@ -121,12 +133,14 @@ type Drift struct {
 	Files []string `json:"files"`
 }
 
-// Entry is a guess, a todo or a superseded claim: listed, never judged.
+// Entry is listed and never judged: a guess, a todo, a superseded claim or
+// an unchecked note.
 type Entry struct {
 	ID   string `json:"id"`
 	Text string `json:"text"`
 	// By is the ID of the claim that superseded this one.
-	By string `json:"by,omitempty"`
+	By   string `json:"by,omitempty"`
+	Note *Note  `json:"note,omitempty"`
 }
 
 // Blocks reports whether the item keeps the report from passing.

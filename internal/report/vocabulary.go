@@ -88,6 +88,8 @@ const (
 	WarnConfirmed            WarningKind = "confirmed"
 	WarnExpiring             WarningKind = "expiring"
 	WarnNotCompared          WarningKind = "not-compared"
+	WarnDuplicate            WarningKind = "duplicate"
+	WarnMayDisagree          WarningKind = "may-disagree"
 )
 
 // Trust says who signed a record.
