@@ -1,0 +1,116 @@
+package testresult
+
+import "slices"
+
+// maxNesting bounds the runs that are tracked as begun and not finished.
+const maxNesting = 16
+
+// ledger collects what the readers find, and keeps apart what a runner said
+// from what its tests printed.
+//
+// Whatever is found between the start and the summary of a run was printed by
+// that run's tests, and the summary replaces it. A finding that lacks the lines
+// that normally lead up to it is a fragment: either `tail` cut them, or a test
+// printed it. A fragment counts unless a run that shows its tests' output, and
+// has no start line, can have printed it.
+type ledger struct {
+	readers []reader
+	// frames[0] is the output as a whole; the others are unfinished runs.
+	frames []frame
+	// lines counts the lines so far that are not blank.
+	lines int
+}
+
+type frame struct {
+	runner           string
+	found, fragments Result
+	// concluded is set where a summary of this runner followed the start.
+	concluded bool
+	// late is set after a run whose tests' output may follow its summary.
+	late bool
+}
+
+func (g *ledger) top() *frame { return &g.frames[len(g.frames)-1] }
+
+// find returns the index of the runner's innermost unfinished run, or 0.
+func (g *ledger) find(runner string) int {
+	for i, f := range slices.Backward(g.frames) {
+		if f.runner == runner {
+			return i
+		}
+	}
+	return 0
+}
+
+func (g *ledger) inside(runner string) bool { return g.find(runner) > 0 }
+
+// begin notes the start line of a run.
+func (g *ledger) begin(from reader, runner string) {
+	g.flushOthers(from)
+	g.top().late = false
+	if len(g.frames) > maxNesting {
+		g.frames[0].found.Add(g.frames[1].sum())
+		g.frames = slices.Delete(g.frames, 1, 2)
+	}
+	g.frames = append(g.frames, frame{runner: runner})
+}
+
+// finish ends the runner's innermost run, if its start was seen, with result.
+func (g *ledger) finish(from reader, runner string, result Result) {
+	if at := g.find(runner); at > 0 {
+		g.flushOthers(from)
+		g.frames = g.frames[:min(at, len(g.frames))]
+	}
+	g.conclude(runner)
+	g.add(result)
+}
+
+// add records a finding that ends no run.
+func (g *ledger) add(result Result) {
+	g.conclude(result.Format)
+	g.top().found.Add(result)
+}
+
+func (g *ledger) conclude(runner string) {
+	for i := range g.frames {
+		g.frames[i].concluded = g.frames[i].concluded || g.frames[i].runner == runner
+	}
+}
+
+// fragment records a finding that lacks its context.
+func (g *ledger) fragment(result Result) {
+	if !g.top().late {
+		g.conclude(result.Format)
+		g.top().fragments.Add(result)
+	}
+}
+
+// claimFragments drops the fragments so far as the output of the run that has
+// just ended. With late set it drops those to come as well, until another
+// run begins: Python holds back what tests print until it exits.
+func (g *ledger) claimFragments(from reader, late bool) {
+	g.flushOthers(from)
+	g.top().fragments, g.top().late = Result{}, late
+}
+
+// flushOthers has every other reader record what it holds, so that it lands on
+// the right side of a run's boundary.
+func (g *ledger) flushOthers(from reader) {
+	for _, r := range g.readers {
+		if r != from {
+			r.flush()
+		}
+	}
+}
+
+func (f *frame) sum() Result {
+	var sum Result
+	sum.Add(f.found)
+	sum.Add(f.fragments)
+	if f.runner != "" && !f.concluded {
+		unfinished := Result{Format: f.runner}
+		unfinished.problem("%s started, but the output ends before its summary", f.runner)
+		sum.Add(unfinished)
+	}
+	return sum
+}

@@ -1,0 +1,122 @@
+package testresult
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// A report must begin within this many bytes and lines. What stands before it,
+// such as a build tool's banner, is passed over.
+const (
+	maxPreambleSize  = 1 << 20
+	maxPreambleLines = 10_000
+	sniffSize        = 64 << 10
+)
+
+// Errors of [ParseReport], for errors.Is.
+var (
+	ErrUnknownFormat = errors.New("not a JUnit, go test -json, TAP, TRX or CTRF report")
+	ErrCutOff        = errors.New("cut off")
+)
+
+// format is one kind of report.
+type format struct {
+	name string
+	// starts reports whether such a report begins with head, which is at the
+	// start of a line.
+	starts func(head []byte) bool
+	// parse adds the cases in r to result. The first line of r has the number
+	// firstLine.
+	parse func(r *bufio.Reader, firstLine int, result *Result) error
+}
+
+// formats are tried in this order.
+func formats() []format {
+	return []format{
+		{"trx", startsTRX, parseTRX},
+		{"junit", startsJUnit, parseJUnit},
+		{goJSONFormat, startsGoJSON, parseGoJSON},
+		{"ctrf", startsCTRF, parseCTRF},
+		{tapFormat, startsTAP, parseTAP},
+	}
+}
+
+// ParseReport tells the format of a report by its content and counts its
+// cases; summary fields are never counted. With an error, which says where the
+// report broke, it returns what it had read until then.
+func ParseReport(r io.Reader) (Result, error) {
+	in := bufio.NewReaderSize(decoded(r), maxPreambleSize)
+	head, err := in.Peek(maxPreambleSize)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return Result{}, err
+	}
+	if len(bytes.TrimSpace(head)) == 0 {
+		return Result{}, fmt.Errorf("the file is empty, so it is %w", ErrUnknownFormat)
+	}
+	known, rest := formats(), head
+	for number := 1; len(rest) > 0 && number <= maxPreambleLines; number++ {
+		for _, f := range known {
+			if !f.starts(rest[:min(len(rest), sniffSize)]) {
+				continue
+			}
+			_, _ = in.Discard(len(head) - len(rest)) // these bytes are buffered
+			result := Result{Format: f.name, Counted: true}
+			err := f.parse(in, number, &result)
+			return result, err
+		}
+		end := bytes.IndexAny(rest, "\r\n")
+		if end < 0 {
+			break
+		}
+		rest = bytes.TrimPrefix(rest[end:], []byte("\r"))
+		rest = bytes.TrimPrefix(rest, []byte("\n"))
+	}
+	first, _, _ := bytes.Cut(bytes.TrimSpace(head), []byte("\n"))
+	return Result{}, fmt.Errorf("%w: it starts with %q", ErrUnknownFormat, printable(string(first[:min(len(first), 40)])))
+}
+
+// decoded drops a byte order mark and turns UTF-16, marked or not, into UTF-8.
+// A declared encoding is ignored: files that were converted keep the old one.
+func decoded(r io.Reader) io.Reader {
+	in := bufio.NewReader(r)
+	head, err := in.Peek(4)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return failingReader{err}
+	}
+	utf16 := func(order unicode.Endianness) io.Reader {
+		return transform.NewReader(in, unicode.UTF16(order, unicode.UseBOM).NewDecoder())
+	}
+	switch {
+	case bytes.HasPrefix(head, []byte("\xef\xbb\xbf")):
+		_, _ = in.Discard(3) // these bytes are buffered
+	case len(head) < 4:
+	case head[0] == 0xff && head[1] == 0xfe, head[0] != 0 && head[1] == 0 && head[3] == 0:
+		return utf16(unicode.LittleEndian)
+	case head[0] == 0xfe && head[1] == 0xff, head[0] == 0 && head[1] != 0 && head[2] == 0:
+		return utf16(unicode.BigEndian)
+	}
+	return in
+}
+
+type failingReader struct{ err error }
+
+func (r failingReader) Read([]byte) (int, error) { return 0, r.err }
+
+func cutOff(line int, where string, args ...any) error {
+	return fmt.Errorf("%w at line %d, %s", ErrCutOff, line, printable(fmt.Sprintf(where, args...)))
+}
+
+// firstLineOf returns the first line of head as plain text.
+func firstLineOf(head []byte) string {
+	if end := bytes.IndexAny(head, "\r\n"); end >= 0 {
+		head = head[:end]
+	}
+	plain, _ := stripEscapes(bytes.Clone(head))
+	return string(bytes.TrimRight(plain, " \t"))
+}

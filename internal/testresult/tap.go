@@ -1,0 +1,201 @@
+package testresult
+
+import (
+	"bufio"
+	"cmp"
+	"strconv"
+	"strings"
+)
+
+const tapFormat = "tap"
+
+func startsTAP(head []byte) bool {
+	text := firstLineOf(head)
+	_, isPlan := tapPlan(text)
+	point, isPoint := parseTAPPoint(text)
+	return isPlan || isTAPVersion(text) || isPoint && (point.number > 0 || point.outcome == failed || text == "ok" || strings.HasPrefix(text, "ok - ")) ||
+		isBailOut(text)
+}
+
+func isTAPVersion(text string) bool {
+	return len(text) > 12 && text[3] == ' ' && strings.EqualFold(text[:12], "TAP version ") && only(text[12:], "0123456789")
+}
+
+func isBailOut(text string) bool {
+	return len(text) >= 9 && text[4] == ' ' && strings.EqualFold(text[:9], "Bail out!")
+}
+
+// tapPlan reads a line such as "1..4 # comment".
+func tapPlan(text string) (int, bool) {
+	rest, ok := strings.CutPrefix(text, "1..")
+	if !ok {
+		return 0, false
+	}
+	n, rest, ok := cutNumber(rest)
+	rest = strings.TrimSpace(rest)
+	return n, ok && (rest == "" || rest[0] == '#')
+}
+
+type tapPoint struct {
+	number  int // 0 where it has none
+	name    string
+	outcome outcome
+}
+
+// parseTAPPoint reads a line such as "not ok 2 - name # TODO why".
+func parseTAPPoint(text string) (p tapPoint, ok bool) {
+	if rest, not := strings.CutPrefix(text, "not "); not {
+		text, p.outcome = rest, failed
+	}
+	text, ok = strings.CutPrefix(text, "ok")
+	if !ok || text != "" && text[0] != ' ' || strings.HasPrefix(text, "  \t") { // the last is go test's
+		return p, false
+	}
+	p.number, text, _ = cutNumber(strings.TrimSpace(text))
+	for i := 0; i < len(text); i++ {
+		if text[i] == '\\' {
+			i++
+		} else if text[i] == '#' && (i == 0 || text[i-1] == ' ' || text[i-1] == '\t') {
+			directive := strings.TrimSpace(text[i+1:])
+			directive = strings.ToLower(directive[:min(len(directive), 5)])
+			if strings.HasPrefix(directive, "skip") || strings.TrimRight(directive, " :") == "todo" {
+				p.outcome, text = skipped, text[:i]
+			} else if directive == "time=" {
+				text = text[:i]
+			}
+		}
+	}
+	p.name = strings.TrimPrefix(strings.TrimSpace(text), "- ")
+	return p, true
+}
+
+// tapStream counts the top-level points of one TAP document.
+type tapStream struct {
+	result             Result
+	points             int
+	firstNumber        int
+	lastNumber         int
+	planned            int
+	versioned, hasPlan bool
+	planLast           bool // the plan came after the points
+	bailedOut          bool
+	inYAML             bool
+}
+
+func (s *tapStream) started() bool { return s.versioned || s.hasPlan || s.points > 0 || s.bailedOut }
+
+// endsBefore reports whether text begins the next document, as where the
+// output of several test programs is joined.
+func (s *tapStream) endsBefore(text string) bool {
+	if _, isPlan := tapPlan(text); isPlan {
+		return s.hasPlan
+	}
+	if p, isPoint := parseTAPPoint(text); isPoint {
+		return p.number == 1 && s.hasPlan && (s.planLast || s.points >= s.planned)
+	}
+	return isTAPVersion(text) && s.started()
+}
+
+func (s *tapStream) read(text string) {
+	inner := strings.TrimLeft(text, " \t")
+	if indented := len(inner) < len(text); indented && (inner == "---" || inner == "...") {
+		s.inYAML = inner == "---"
+	} else if !indented && text != "" {
+		s.inYAML = false
+	}
+	if p, ok := parseTAPPoint(text); ok {
+		if s.points++; s.points == 1 {
+			s.firstNumber = p.number
+		}
+		s.lastNumber = p.number
+		s.result.count(p.outcome, cmp.Or(p.name, "test "+strconv.Itoa(cmp.Or(p.number, s.points))))
+	} else if n, ok := tapPlan(text); ok {
+		s.planned, s.hasPlan, s.planLast = n, true, s.points > 0
+	} else if isTAPVersion(text) {
+		s.versioned = true
+	} else if isBailOut(inner) && !s.inYAML {
+		s.bailedOut = true
+		s.result.problem("%s", inner)
+	}
+}
+
+// end returns the document's result, with a plan that is not met as a problem.
+func (s *tapStream) end() Result {
+	s.result.Format, s.result.Counted = tapFormat, true
+	if s.hasPlan && s.planned != s.points && !s.bailedOut {
+		s.result.problem("the plan is %d tests, but %d reported", s.planned, s.points)
+	}
+	return s.result
+}
+
+func parseTAP(in *bufio.Reader, firstLine int, result *Result) error {
+	var stream tapStream
+	var damage error
+	end := func(number int) {
+		if !stream.hasPlan && !stream.bailedOut && damage == nil {
+			damage = cutOff(number, "before the plan (a line such as 1..%d)", stream.points)
+		}
+		result.Add(stream.end())
+		stream = tapStream{}
+	}
+	last, err := eachLine(in, firstLine, func(l line) {
+		if stream.endsBefore(l.text) {
+			end(l.number)
+		}
+		stream.read(l.text)
+		// Node says "ok" of a suite in which every test was skipped.
+		if r := &stream.result; l.text == "# pass 0" && stream.planLast {
+			r.Skipped, r.Skipping = r.Skipped+r.Passed, appendBounded(r.Skipping, r.Passing)
+			r.Passed, r.Passing = 0, nil
+		}
+	})
+	end(last)
+	return cmp.Or(err, damage)
+}
+
+// tapConsole reads TAP among other output, where a line that starts with "ok"
+// need not be a test.
+type tapConsole struct {
+	log    *ledger
+	stream tapStream
+}
+
+func (t *tapConsole) read(l line) {
+	s := &t.stream
+	if strings.HasPrefix(l.text, "# duration_ms ") { // node's own summary counts these
+		*s = tapStream{}
+		return
+	}
+	if !s.started() && strings.IndexByte("1Tton", l.text[0]) < 0 {
+		return
+	}
+	if s.endsBefore(l.text) {
+		t.flush()
+	}
+	open := s.versioned && !s.hasPlan || s.hasPlan && !s.planLast && s.points < s.planned
+	if p, ok := parseTAPPoint(l.text); ok && !open && (p.number == 0 || s.hasPlan && p.number != s.points+1) {
+		return
+	}
+	s.read(l.text)
+}
+
+func (t *tapConsole) flush() {
+	s := t.stream
+	t.stream = tapStream{}
+	result := s.end()
+	switch {
+	case s.planLast && s.firstNumber > 1 && s.lastNumber == s.planned: // its head was cut
+		result.Counted, result.Problems = false, nil
+		t.log.add(result)
+	case s.versioned, s.hasPlan && (s.points > 0 || s.bailedOut):
+		if !s.hasPlan && !s.bailedOut {
+			result.problem("the TAP output ends before its plan")
+		}
+		t.log.add(result)
+	case s.hasPlan && s.planned == 0:
+		t.log.fragment(result)
+	case !s.hasPlan && result.Fails():
+		result.Counted = false
+		t.log.fragment(result)
+	}
+}

@@ -1,0 +1,39 @@
+package testresult
+
+import (
+	"bufio"
+	"strings"
+)
+
+func startsTRX(head []byte) bool { return rootElement(head) == "TestRun" }
+
+// parseTRX counts every UnitTestResult element, at any depth.
+func parseTRX(in *bufio.Reader, firstLine int, result *Result) error {
+	var runOutcome string
+	err := eachTag(in, firstLine, func(t tag) bool {
+		switch {
+		case t.end:
+		case t.name == "UnitTestResult":
+			result.count(trxOutcome(t.get("outcome")), t.get("testName"))
+		case t.name == "ResultSummary" && t.get("outcome") != "" && trxOutcome(t.get("outcome")) == failed:
+			runOutcome = t.get("outcome")
+		}
+		return true
+	})
+	if runOutcome != "" && !result.Fails() {
+		result.problem("the run's outcome is %s, though no test case failed", runOutcome)
+	}
+	return err
+}
+
+// trxOutcome takes what it does not know as a failure. That includes no
+// outcome at all, which is how the format writes its default, Error.
+func trxOutcome(name string) outcome {
+	switch strings.ToLower(name) {
+	case "passed", "completed", "warning", "passedbutrunaborted":
+		return passed
+	case "notexecuted", "inconclusive", "pending", "notrunnable", "skipped":
+		return skipped
+	}
+	return failed
+}
