@@ -1,0 +1,127 @@
+// Package config reads claimpin.toml. Whatever it returns has been checked:
+// keys are known, durations are positive, and paths are slash-separated and
+// stay inside the work tree.
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+// FileName is the config file's name at the root of the work tree.
+const FileName = "claimpin.toml"
+
+// MaxSize is the largest config that is read: room for thousands of checks.
+const MaxSize = 1 << 20
+
+// Config is a project's settings. The zero value holds the defaults.
+type Config struct {
+	Exists    bool     // false where the project has no config file
+	Exclude   []string // inputs of no check
+	Export    bool     // save also exports
+	Checks    map[string]Check
+	Gate      Gate
+	Resume    Resume
+	Hooks     Hooks
+	Retention Retention
+	Signers   []Signer
+}
+
+// Check is a configured command. Exactly one of Script and Argv is set. Every
+// path is relative to the root, whatever Dir is.
+type Check struct {
+	Script    string   // runs in a shell
+	Argv      []string // runs directly
+	Dir       string   // "." for the root
+	Inputs    []string // empty means everything
+	Exclude   []string
+	Env       []string
+	Tools     []string
+	Report    string
+	Artifacts []string
+	Timeout   time.Duration // zero means none
+	MaxAge    time.Duration // zero means none
+	MinTests  int
+	Required  Required
+}
+
+// Required says when a check must have a verified run.
+type Required int
+
+// The values of a check's "required" key.
+const (
+	NotRequired Required = iota
+	Always
+	Affected // only in the gate, and only where its inputs differ from the base
+)
+
+// Gate is what a change must satisfy beyond the required checks.
+type Gate struct {
+	Require []string // REFs
+	Protect []string // globs
+}
+
+// Resume holds the settings of the recovery prompt.
+type Resume struct {
+	Template string // empty for the built-in one
+}
+
+// Hooks holds the settings of the agent hooks.
+type Hooks struct {
+	Stop StopMode
+}
+
+// StopMode is what the stop hook does about an item that is not verified.
+type StopMode int
+
+// The values of "hooks.stop".
+const (
+	StopBlock StopMode = iota
+	StopWarn
+	StopOff
+)
+
+// Retention says what gc may remove.
+type Retention struct {
+	Logs time.Duration // zero keeps the logs that an open task rests on
+}
+
+// Signer is someone whose runs the gate accepts: a Key, or an Identity with
+// its Issuer.
+type Signer struct {
+	Name, Key, Identity, Issuer, TrustRoot string
+}
+
+// Load reads the config at root. A project without one gets the defaults.
+func Load(root string) (*Config, error) {
+	name := filepath.Join(root, FileName)
+	info, err := os.Stat(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		// A dangling link must not pass for "no policy".
+		if target, err := os.Readlink(name); err == nil {
+			return nil, &Error{File: FileName, Problem: "is a link to " + target + ", which does not exist", Hint: "restore the target, or remove the link"}
+		}
+		return &Config{}, nil
+	}
+	if err != nil {
+		return nil, fmt.Errorf("read config: %w", err)
+	}
+	if !info.Mode().IsRegular() {
+		return nil, &Error{File: FileName, Problem: "is not a regular file", Hint: "replace it with a TOML file, or remove it"}
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, fmt.Errorf("read config: %w", err)
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, MaxSize+1))
+	if err != nil {
+		return nil, fmt.Errorf("read config: %w", err)
+	}
+	return Parse(FileName, data)
+}
