@@ -1,0 +1,141 @@
+package forge
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Artifact is a CI artifact that exists now.
+type Artifact struct {
+	// Digest is "sha256:HEX" of the archive where the forge knows it. Otherwise
+	// it is "listing:HEX", a digest of the names and sizes that the forge lists.
+	Digest string
+	// ExpiresAt is zero where no expiry lies ahead.
+	ExpiresAt time.Time
+	// Overdue means GitLab keeps the artifact past its expiry date, as it does
+	// until the ref has a newer successful pipeline.
+	Overdue bool
+}
+
+// Artifact looks up github-artifact:OWNER/REPO/ID or gitlab-job:PROJECT/ID.
+// It downloads nothing.
+func (c *Client) Artifact(ctx context.Context, ref string) (Artifact, error) {
+	t, err := parseArtifact(ref)
+	if err != nil {
+		return Artifact{}, err
+	}
+	e, lookUp := c.github, c.githubArtifact
+	if t.gitlab {
+		e, lookUp = c.gitlab, c.gitlabJob
+	}
+	ctx, cancel := context.WithTimeout(ctx, e.deadline)
+	defer cancel()
+	artifact, err := lookUp(ctx, t)
+	switch {
+	case hasStatus(err, http.StatusGone):
+		return Artifact{}, gone("has expired or was deleted")
+	case !hasStatus(err, http.StatusNotFound):
+		return artifact, err
+	case e.credential != nil:
+		return Artifact{}, gone("has expired or was deleted, unless the token cannot see the project")
+	case e.offers(ctx, t.project) == nil:
+		// Both forges hide a private project behind 404, but this one is public.
+		return Artifact{}, gone("has expired or was deleted")
+	}
+	return Artifact{}, err
+}
+
+type githubArtifact struct {
+	Name      string    `json:"name"`
+	Size      int64     `json:"size_in_bytes"`
+	Expired   *bool     `json:"expired"`
+	ExpiresAt time.Time `json:"expires_at"`
+	Digest    string    `json:"digest"`
+}
+
+func (c *Client) githubArtifact(ctx context.Context, t target) (Artifact, error) {
+	reply, err := get[githubArtifact](ctx, c.github, t.path)
+	switch {
+	case err != nil:
+		return Artifact{}, err
+	case reply.Expired == nil:
+		return Artifact{}, c.github.unexpected()
+	case c.isPast(reply.ExpiresAt):
+		return Artifact{}, expiredOn(reply.ExpiresAt)
+	case *reply.Expired:
+		return Artifact{}, gone("has expired")
+	case reply.Digest == "": // uploaded before GitHub kept digests
+		reply.Digest = listingDigest(fmt.Sprintf("%q %d", reply.Name, reply.Size))
+	}
+	return Artifact{Digest: reply.Digest, ExpiresAt: reply.ExpiresAt}, nil
+}
+
+type gitlabJob struct {
+	Status string `json:"status"`
+	Commit struct {
+		ID string `json:"id"`
+	} `json:"commit"`
+	ExpiresAt time.Time `json:"artifacts_expire_at"`
+	ErasedAt  time.Time `json:"erased_at"`
+	Artifacts []struct {
+		Type string `json:"file_type"`
+		Name string `json:"filename"`
+		Size int64  `json:"size"`
+	} `json:"artifacts"`
+}
+
+// files lists what the job uploaded. Its log is not among that: the log
+// outlives the artifacts.
+func (j *gitlabJob) files() []string {
+	var files []string
+	for _, a := range j.Artifacts {
+		if a.Type != "trace" && a.Type != "metadata" {
+			files = append(files, fmt.Sprintf("%q %q %d", a.Type, a.Name, a.Size))
+		}
+	}
+	slices.Sort(files)
+	return files
+}
+
+func (c *Client) gitlabJob(ctx context.Context, t target) (Artifact, error) {
+	job, err := get[gitlabJob](ctx, c.gitlab, t.path)
+	files, overdue := job.files(), c.isPast(job.ExpiresAt)
+	switch {
+	case err != nil:
+		return Artifact{}, err
+	case job.Status == "":
+		return Artifact{}, c.gitlab.unexpected()
+	case !job.ErasedAt.IsZero():
+		return Artifact{}, gone("was erased on " + job.ErasedAt.UTC().Format(time.DateOnly))
+	case len(files) == 0 && !slices.Contains([]string{"success", "failed", "canceled", "skipped"}, job.Status):
+		return Artifact{}, fmt.Errorf("the job has not finished: its status is %.40q", job.Status)
+	case len(files) == 0 && overdue:
+		return Artifact{}, expiredOn(job.ExpiresAt)
+	case len(files) == 0:
+		return Artifact{}, gone("has no artifacts: they were deleted or never uploaded")
+	}
+	artifact := Artifact{Digest: listingDigest(append(files, job.Commit.ID)...), ExpiresAt: job.ExpiresAt}
+	if overdue {
+		// Neither a past date nor a listing settles it; the download does.
+		if err := c.gitlab.offers(ctx, t.path+"/artifacts"); hasStatus(err, http.StatusNotFound) {
+			return Artifact{}, expiredOn(job.ExpiresAt)
+		} else if err != nil {
+			return Artifact{}, err
+		}
+		artifact.ExpiresAt, artifact.Overdue = time.Time{}, true
+	}
+	return artifact, nil
+}
+
+func (c *Client) isPast(t time.Time) bool { return !t.IsZero() && t.Before(c.now()) }
+
+func expiredOn(t time.Time) error { return gone("expired on " + t.UTC().Format(time.DateOnly)) }
+
+func listingDigest(lines ...string) string {
+	return fmt.Sprintf("listing:%x", sha256.Sum256([]byte(strings.Join(lines, "\n"))))
+}
