@@ -1,0 +1,139 @@
+package baseline
+
+import (
+	"crypto/sha1"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"syscall"
+)
+
+// Difference is a path at which the work tree is not the base.
+type Difference struct {
+	Path string
+	// How is "edited", "added" or "deleted", going from the base to the work tree.
+	How string
+	// Submodule means anything under Path may differ.
+	Submodule bool
+	// Behind means the change left the path alone, and the base has moved on.
+	Behind bool
+}
+
+// Differences compares the work tree with the base's tip, sorted by path. dirty
+// lists the paths at which the work tree is not HEAD.
+//
+// Committed content is compared as git stores it, so converted line ends and
+// large-file pointers raise no false alarm. The exception is under a
+// .gitattributes that the change edits: that can alter a file's checked-out
+// bytes while its object stays the same, so the bytes are compared.
+func (b *Base) Differences(dirty []string) []Difference {
+	here := b.head.files()
+	for _, name := range dirty {
+		here[name] = b.onDisk(name)
+	}
+	var reattributed []string
+	noteAttributes := func(name string) {
+		if path.Base(name) == ".gitattributes" && here[name] != b.Fork.file(name) {
+			reattributed = append(reattributed, strings.TrimSuffix(name, ".gitattributes"))
+		}
+	}
+	names := b.Tip.files()
+	maps.Copy(names, here)
+	for name := range names {
+		noteAttributes(name)
+	}
+
+	var differences []Difference
+	for name := range names {
+		now, then := here[name], b.Tip.file(name)
+		if now.mode != modeSubmodule && slices.ContainsFunc(reattributed, func(dir string) bool { return strings.HasPrefix(name, dir) }) {
+			now = b.onDisk(name)
+		}
+		if now == then {
+			continue
+		}
+		d := Difference{Path: name, How: "edited", Submodule: now.mode == modeSubmodule || then.mode == modeSubmodule, Behind: now == b.Fork.file(name)}
+		switch (entry{}) {
+		case now:
+			d.How = "deleted"
+		case then:
+			d.How = "added"
+		}
+		differences = append(differences, d)
+	}
+	slices.SortFunc(differences, func(a, b Difference) int { return strings.Compare(a.Path, b.Path) })
+	return differences
+}
+
+// file is the entry at name, or the zero entry for a directory.
+func (t *Tree) file(name string) entry {
+	if e := t.entries[name]; e.mode != modeDir {
+		return e
+	}
+	return entry{}
+}
+
+func (t *Tree) files() map[string]entry {
+	files := maps.Clone(t.entries)
+	maps.DeleteFunc(files, func(_ string, e entry) bool { return e.mode == modeDir })
+	return files
+}
+
+// unreadable equals no entry of any commit.
+var unreadable = entry{mode: "unreadable"}
+
+// onDisk is the entry that git would store for the bytes now at name.
+func (b *Base) onDisk(name string) entry {
+	full := filepath.Join(b.root, filepath.FromSlash(name))
+	stat, err := os.Lstat(full)
+	switch {
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
+		return entry{}
+	case err != nil:
+		return unreadable
+	case stat.IsDir() && b.head.entries[name].mode == modeSubmodule:
+		return entry{mode: modeSubmodule}
+	case stat.IsDir():
+		return entry{}
+	case stat.Mode()&fs.ModeSymlink != 0:
+		target, err := os.Readlink(full)
+		if err != nil {
+			return unreadable
+		}
+		return b.hashed(modeLink, int64(len(target)), strings.NewReader(target))
+	case !stat.Mode().IsRegular():
+		return unreadable
+	}
+	content, err := os.Open(full)
+	if err != nil {
+		return unreadable
+	}
+	defer content.Close()
+	const executable = "100755"
+	if stat.Mode()&0o100 != 0 || runtime.GOOS == "windows" && b.head.entries[name].mode == executable {
+		return b.hashed(executable, stat.Size(), content)
+	}
+	return b.hashed("100644", stat.Size(), content)
+}
+
+func (b *Base) hashed(mode string, size int64, content io.Reader) entry {
+	h := sha1.New()
+	if len(b.Tip.Commit) == hex.EncodedLen(sha256.Size) {
+		h = sha256.New()
+	}
+	fmt.Fprintf(h, "blob %d\x00", size)
+	if _, err := io.Copy(h, content); err != nil {
+		return unreadable
+	}
+	return entry{mode: mode, object: hex.EncodeToString(h.Sum(nil))}
+}
