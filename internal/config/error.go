@@ -44,10 +44,12 @@ func syntaxError(name string, err error) *Error {
 	}
 	fault.Line, fault.Key, fault.Problem = parse.Position.Line, parse.LastKey, parse.Message
 	switch {
+	case strings.HasSuffix(parse.Message, `table name, but got '\n' instead`):
+		fault.Line-- // the library has already counted the line end
 	case strings.Contains(parse.Message, "escape"), strings.Contains(parse.Message, "hexadecimal digits"):
 		fault.Hint = `a backslash in "double quotes" starts an escape: write paths with /, or use 'single quotes'`
 	case strings.Contains(parse.Message, "already"):
-		fault.Hint = "keep one of the two definitions"
+		fault.Key, fault.Hint = "", "keep one of the two definitions"
 	case strings.ContainsAny(parse.Message, "“”‘’â"):
 		fault.Hint = `TOML needs straight quotes ("), not typographic ones`
 	}

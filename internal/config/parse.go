@@ -30,6 +30,9 @@ func Parse(name string, data []byte) (*Config, error) {
 	if err != nil {
 		return nil, &Error{File: name, Problem: err.Error(), Hint: "save it as UTF-8 text"}
 	}
+	if line := tooDeep(text); line > 0 {
+		return nil, &Error{File: name, Line: line, Problem: fmt.Sprintf("nests more than %d levels deep", MaxNesting), Hint: "look for a missing quote or closing bracket"}
+	}
 	var fields map[string]any
 	if _, err := toml.Decode(text, &fields); err != nil {
 		return nil, syntaxError(name, err)

@@ -87,7 +87,7 @@ func (t table) only(known []string) table {
 
 func suggest(key string, known []string) string {
 	list := "the keys here are " + strings.Join(known, ", ")
-	if slices.Contains(topKeys(), key) && !slices.Contains(known, key) && nearest(key, known) == "" {
+	if slices.Contains(topKeys(), key) {
 		return fmt.Sprintf("%q belongs at the top level, before the first [table]; %s", key, list)
 	}
 	if word := nearest(key, known); word != "" {

@@ -47,7 +47,7 @@ func ParseDuration(s string) (time.Duration, error) {
 	bad := func() (time.Duration, error) {
 		return 0, hint.Wrap(fmt.Errorf("%q is not a duration", s), "give a number and a unit (ms, s, m, h, d, w), as in 90s, 1h30m or 7d")
 	}
-	rest := strings.Join(strings.Fields(s), "")
+	rest := strings.TrimSpace(s)
 	switch rest {
 	case "":
 		return bad()
@@ -58,7 +58,7 @@ func ParseDuration(s string) (time.Duration, error) {
 	for rest != "" {
 		afterNumber := strings.TrimLeftFunc(rest, isNumber)
 		next := strings.TrimLeftFunc(afterNumber, func(r rune) bool { return !isNumber(r) })
-		number, unit := strings.TrimSuffix(rest, afterNumber), strings.TrimSuffix(afterNumber, next)
+		number, unit := strings.TrimSuffix(rest, afterNumber), strings.TrimSpace(strings.TrimSuffix(afterNumber, next))
 		times := time.Duration(1)
 		switch unit {
 		case "d":
@@ -67,7 +67,7 @@ func ParseDuration(s string) (time.Duration, error) {
 			unit, times = "h", 7*24
 		}
 		part, err := time.ParseDuration(number + unit)
-		if err != nil || number == "" || part > (math.MaxInt64-total)/times {
+		if err != nil || number == "" || unit == "" || part > (math.MaxInt64-total)/times {
 			return bad()
 		}
 		total, rest = total+part*times, next
@@ -83,12 +83,12 @@ func CleanPath(name string) (string, error) {
 }
 
 // CleanGlob is CleanPath for a pattern. In one that uses slashes, a backslash
-// before a special character keeps its meaning as an escape.
+// before a bracket or brace keeps its meaning as an escape.
 func CleanGlob(pattern string) (string, error) {
 	slashed := []byte(pattern)
 	escapes := strings.Contains(pattern, "/")
 	for i, c := range slashed {
-		if c == '\\' && (!escapes || i+1 == len(slashed) || !strings.ContainsRune("*?[]{}!", rune(slashed[i+1]))) {
+		if c == '\\' && (!escapes || i+1 == len(slashed) || !strings.ContainsRune("[]{}", rune(slashed[i+1]))) {
 			slashed[i] = '/'
 		}
 	}

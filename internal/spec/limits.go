@@ -7,13 +7,16 @@ import (
 	"github.com/claimpin/claimpin/internal/hint"
 )
 
-// The parser's time grows with the square of these, so they are checked first.
+// The parser's time can grow with the square of a document's size, so these
+// are checked first.
 const (
-	// maxNesting is the most columns of indentation and of list and quote
-	// markers before the marker that opens a line's text.
+	// maxNesting is the last column at which a list or quote marker may stand.
 	maxNesting = 400
-	// maxMarkup is the most brackets, emphasis marks and backticks in a paragraph.
-	maxMarkup = 10_000
+	// maxMarkup is the most brackets, emphasis marks and backticks in one
+	// paragraph. Several paragraphs share it by their squares.
+	maxMarkup = 15_000
+	// maxCells is the most table cells, counting those that pad a short row.
+	maxCells = 500_000
 )
 
 // maxPinSize bounds a document's normalised text, in which a link's target is
@@ -21,7 +24,8 @@ const (
 const maxPinSize = 4 * MaxFileSize
 
 func checkComplexity(path, source string) error {
-	number, markup, fence := 0, 0, ""
+	var number, marks, squares, columns, cells int
+	fence := ""
 	for l := range strings.Lines(source) {
 		number++
 		start := strings.TrimLeft(l, " \t")
@@ -31,25 +35,35 @@ func checkComplexity(path, source string) error {
 			}
 			continue
 		}
-		if len(l)-len(start) < 4 && (strings.HasPrefix(start, "```") && !strings.Contains(strings.TrimLeft(start, "`"), "`") || strings.HasPrefix(start, "~~~")) {
-			fence, markup = start[:3], 0
+		if len(l)-len(start) < 4 && opensFence(start) {
+			fence = start[:3]
 			continue
 		}
-		columns := nesting(l)
-		if columns > maxNesting {
-			return tooComplex(path, fmt.Sprintf("nests lists or quotes more than %d columns deep at line %d", maxNesting, number))
+		depth, blank := nesting(l), strings.TrimLeft(start, "> \n") == ""
+		if blank || depth > 0 && start[0] != '>' || start[0] == '#' || columns > 0 {
+			squares, marks = squares+marks*marks, 0
 		}
-		if columns > 0 && !strings.HasPrefix(start, ">") || strings.TrimLeft(start, "> \n") == "" || start[0] == '|' || start[0] == '#' {
-			markup = 0
+		if strings.Trim(l, "|-:> \t\n") == "" && (blank || columns == 0) {
+			columns = strings.Count(l, "|")
 		}
+		cells += columns
 		for _, mark := range []string{"[", "]", "<", "*", "_", "~", "`"} {
-			markup += strings.Count(l, mark)
+			marks += strings.Count(l, mark)
 		}
-		if markup > maxMarkup {
-			return tooComplex(path, fmt.Sprintf("has more than %d marks such as [ and * in the paragraph at line %d", maxMarkup, number))
+		switch {
+		case depth > maxNesting:
+			return tooComplex(path, fmt.Sprintf("nests lists or quotes more than %d columns deep at line %d", maxNesting, number))
+		case marks > maxMarkup || squares+marks*marks > maxMarkup*maxMarkup:
+			return tooComplex(path, fmt.Sprintf("has paragraphs with thousands of marks such as [ and *, the last at line %d", number))
+		case cells > maxCells:
+			return tooComplex(path, fmt.Sprintf("has more than %d table cells by line %d", maxCells, number))
 		}
 	}
 	return nil
+}
+
+func opensFence(l string) bool {
+	return strings.HasPrefix(l, "~~~") || strings.HasPrefix(l, "```") && !strings.Contains(strings.TrimLeft(l, "`"), "`")
 }
 
 // nesting returns the column after the last list or quote marker that opens l.

@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"strings"
+	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -44,19 +45,19 @@ func toUTF8(data []byte) (string, bool) {
 }
 
 // utf16Order returns nil unless data is UTF-16: it has the mark, or it opens
-// with printable ASCII in every other byte.
+// with printable Latin-1 in every other byte.
 func utf16Order(data []byte) binary.ByteOrder {
 	const sample = 8
 	for _, order := range []binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
 		if len(data) >= 2 && order.Uint16(data) == 0xfeff {
 			return order
 		}
-		ascii := len(data) >= sample
-		for i := 0; ascii && i < sample; i += 2 {
+		latin := len(data) >= sample
+		for i := 0; latin && i < sample; i += 2 {
 			unit := order.Uint16(data[i:])
-			ascii = unit < utf8.RuneSelf && !isControl(byte(unit))
+			latin = unit <= unicode.MaxLatin1 && !isControl(byte(unit))
 		}
-		if ascii {
+		if latin {
 			return order
 		}
 	}
