@@ -45,6 +45,14 @@ func (j *job) postGuard() {
 	if err != nil {
 		return
 	}
+	if hasTerminal() {
+		// A member that touches the terminal stops the whole group, and a guard
+		// stopped between fork and exec would hang us. So the group holds still.
+		// One that was stopped unseen then tries again, and the guard reports it.
+		j.signal(unix.SIGSTOP)
+		defer j.signal(unix.SIGCONT)
+		time.Sleep(time.Millisecond)
+	}
 	cmd := &exec.Cmd{
 		Path: systemShell, Args: []string{"claimpin-guard", "-c", guardScript}, Dir: "/", Env: []string{},
 		Stdin: theirs, SysProcAttr: &syscall.SysProcAttr{Setpgid: true, Pgid: j.pid},

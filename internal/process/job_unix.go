@@ -40,7 +40,8 @@ type job struct {
 	outcome     Outcome
 	interrupt   syscall.Signal
 	endingSince time.Time
-	kill        <-chan time.Time
+	// kill and resume fire when the group is due SIGKILL and SIGCONT.
+	kill, resume <-chan time.Time
 }
 
 // waited is a stop or the end of a child.
@@ -116,11 +117,6 @@ func (j *job) supervise(ctx context.Context, signals <-chan os.Signal, deadline 
 			j.stoppedBy(event.status.StopSignal())
 		case <-guardDue:
 			j.postGuard()
-			if hasTerminal() {
-				// A grandchild may have been stopped for the terminal unseen. It
-				// tries again now, and the guard stops with it.
-				j.signal(unix.SIGCONT)
-			}
 		case event := <-j.guard.reports():
 			j.guardReported(event)
 		case received := <-signals:
@@ -139,6 +135,8 @@ func (j *job) supervise(ctx context.Context, signals <-chan os.Signal, deadline 
 				j.outcome.TimedOut = true
 				j.end(unix.SIGTERM, killGrace)
 			}
+		case <-j.resume:
+			j.signal(unix.SIGCONT)
 		case <-j.kill:
 			j.killAll()
 		}

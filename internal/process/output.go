@@ -2,6 +2,7 @@ package process
 
 import (
 	"bytes"
+	"context"
 	"io"
 	"os"
 	"os/exec"
@@ -107,21 +108,34 @@ func (o *output) relay() {
 	}
 }
 
-// finish returns when all that the command wrote has been delivered, or when
-// giveUp fires.
-func (o *output) finish(giveUp <-chan time.Time) {
+// await returns when all that the command wrote has been delivered. After an
+// interruption it gives up on a reader that has stalled, and since output is
+// then lost, the outcome becomes an interruption if it was none.
+func (o *output) await(ctx context.Context, outcome Outcome) Outcome {
 	defer o.capture.close()
 	for _, s := range o.streams {
 		_ = s.ours.SetReadDeadline(time.Now().Add(stragglerGrace))
 		close(s.ended)
 	}
-	for _, s := range o.streams {
+	done := ctx.Done()
+	var giveUp <-chan time.Time
+	if outcome.Interrupted {
+		giveUp = time.After(stalledReaderGrace)
+	}
+	for waiting := o.streams; len(waiting) > 0; {
 		select {
-		case <-s.done:
+		case <-waiting[0].done:
+			waiting = waiting[1:]
+		case <-done:
+			done, giveUp = nil, time.After(stalledReaderGrace)
 		case <-giveUp:
-			return
+			if outcome.Interrupted {
+				return outcome
+			}
+			return cancelled
 		}
 	}
+	return outcome
 }
 
 // capture serialises writes to the caller's Capture.

@@ -81,7 +81,7 @@ func Run(ctx context.Context, spec Spec) (Outcome, error) {
 	running, err := start(cmd)
 	out.relay()
 	if err != nil {
-		out.finish(nil)
+		out.await(ctx, Outcome{})
 		return Outcome{}, explain(spec.Argv[0], cmd.Path, err)
 	}
 	var deadline <-chan time.Time
@@ -89,12 +89,8 @@ func Run(ctx context.Context, spec Spec) (Outcome, error) {
 		deadline = time.After(spec.Timeout)
 	}
 	outcome, err := running.supervise(ctx, signals, deadline, out)
-	var giveUp <-chan time.Time
-	if outcome.Interrupted {
-		giveUp = time.After(stalledReaderGrace)
-	}
-	out.finish(giveUp)
-	return outcome, err
+	stopListening()
+	return out.await(ctx, outcome), err
 }
 
 // cancelled is the outcome of a command that ctx ended, as if by SIGTERM.

@@ -48,9 +48,8 @@ func (j *job) stoppedBy(sig syscall.Signal) {
 		j.terminal.reclaim()
 		if underJobControl() {
 			_ = unix.Kill(0, sig)
-			time.Sleep(stopSettle)
 		}
-		j.signal(unix.SIGCONT)
+		j.resume = time.After(stopSettle)
 	}
 }
 
@@ -64,7 +63,8 @@ func (j *job) suspend() {
 	j.terminal.reclaim()
 	_ = unix.Kill(os.Getpid(), unix.SIGSTOP)
 	time.Sleep(stopSettle)
-	j.signal(unix.SIGCONT)
+	// The reports of the stop are heard first, lest one be taken for a new Ctrl-Z.
+	j.resume = time.After(stopSettle)
 }
 
 // underJobControl reports whether there is a shell that could resume us. There

@@ -18,6 +18,8 @@ const (
 	// maxShape is the longest token or key. An 8192-bit RSA key has 6.4 KB, and
 	// twice that with a logger's prefix on each line.
 	maxShape = 32 << 10
+	// maxLead is how far after its anchor's start a secret may begin.
+	maxLead = 2 << 10
 	// lookBehind is how much a rule may see before its anchor.
 	lookBehind = 16
 )
@@ -63,7 +65,7 @@ func (r *Redactor) add(added rule) {
 	key := hash(uint32(added.anchor[0])<<16 | uint32(added.anchor[1])<<8 | uint32(added.anchor[2]))
 	r.rules[key] = append(r.rules[key], added)
 	r.filter[key/64] |= 1 << (key % 64)
-	r.reach = max(r.reach, len(added.anchor)+maxShape)
+	r.reach = max(r.reach, maxLead+len(added.anchor)+maxShape)
 }
 
 // hash mixes the low anchorSize bytes of window.
@@ -86,9 +88,14 @@ func (r *Redactor) scan(clean, text []byte, from, to int) ([]byte, int) {
 			at++
 			continue
 		}
-		clean = append(append(clean, text[copied:at+start]...), Mark...)
-		at += end
-		copied = at
+		clean, copied = append(clean, text[copied:at]...), at
+		if start > 0 { // What leads up to it, such as a URL's user, may be a secret too.
+			clean, copied = r.scan(append(clean, text[at]), text, at+1, at+start)
+		}
+		if copied < at+end {
+			clean, copied = append(clean, Mark...), at+end
+		}
+		at = copied
 	}
 	to = max(to, copied)
 	return append(clean, text[copied:to]...), to

@@ -107,7 +107,7 @@ func webToken(before, rest []byte) (start, end int) {
 func urlPassword(_, rest []byte) (start, end int) {
 	authority := rest[:span(rest, func(c byte) bool { return c > ' ' && strings.IndexByte("/\"'<>\\?#,", c) < 0 })]
 	colon, at := bytes.IndexByte(authority, ':'), bytes.LastIndexByte(authority, '@')
-	if colon < 0 || at <= colon+1 {
+	if colon < 0 || colon > maxLead/2 || at <= colon+1 {
 		return 0, 0
 	}
 	if password := string(authority[colon+1 : at]); placeholder(password) || commonWord(password) {
