@@ -1,0 +1,130 @@
+package gitstate
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/claimpin/claimpin/internal/merkle"
+)
+
+// Nodes may come from anywhere, and a few can describe an endless tree. Past
+// these limits Diff names a deleted directory instead of what was in it.
+const (
+	maxDeletedItems = 1_000_000
+	maxDeletedPath  = 4096
+)
+
+// NodeLoader returns the bytes that [Manifest.Store] put under a digest.
+type NodeLoader func(Digest) ([]byte, error)
+
+// Op says how a path changed.
+type Op string
+
+// The ways in which a path can change. A new type or executable bit is an edit.
+const (
+	Edited  Op = "edited"
+	Added   Op = "added"
+	Deleted Op = "deleted"
+)
+
+// Change is one difference between two manifests.
+type Change struct {
+	Path string
+	Op   Op
+	// Dir says that Path is a directory ("." for the root) whose earlier node
+	// was not available, so that the files in it cannot be named.
+	Dir bool
+}
+
+// Diff returns what changed since the manifest whose root was old, sorted by
+// path. It loads only the nodes of directories that differ. An input that is
+// unreadable now is not known to have changed and is left out, so the result
+// can be empty although the roots differ.
+func (m *Manifest) Diff(old Digest, load NodeLoader) []Change {
+	if old == m.Root() {
+		return nil
+	}
+	d := differ{load: load}
+	d.compare(old, m.top)
+	slices.SortFunc(d.changes, func(a, b Change) int {
+		return cmp.Or(strings.Compare(a.Path, b.Path), cmp.Compare(a.Op, b.Op))
+	})
+	return d.changes
+}
+
+type differ struct {
+	load    NodeLoader
+	changes []Change
+	deleted int
+}
+
+// items treats a node that does not match its digest as not available.
+func (d *differ) items(digest Digest) ([]merkle.Item, bool) {
+	if d.load == nil {
+		return nil, false
+	}
+	node, err := d.load(digest)
+	if err != nil || digestOf(node) != digest {
+		return nil, false
+	}
+	items, err := merkle.Parse(node)
+	return items, err == nil
+}
+
+func (d *differ) compare(digest Digest, v view) {
+	olds, ok := d.items(digest)
+	if !ok {
+		d.changes = append(d.changes, Change{Path: cmp.Or(strings.TrimSuffix(v.prefix, "/"), "."), Op: Edited, Dir: true})
+		return
+	}
+	for now := range v.items() {
+		for ; len(olds) > 0 && olds[0].Name < now.Name; olds = olds[1:] {
+			d.delete(v.prefix, olds[0])
+		}
+		if len(olds) == 0 || olds[0].Name != now.Name {
+			d.add(v.prefix, now)
+			continue
+		}
+		old := olds[0]
+		olds = olds[1:]
+		switch {
+		case old == now.Item, now.Type == merkle.Unreadable:
+		case old.Type == merkle.Directory && now.Type == merkle.Directory:
+			d.compare(Digest(old.Sum.String()), now.view)
+		case old.Type == merkle.Directory || now.Type == merkle.Directory:
+			d.delete(v.prefix, old)
+			d.add(v.prefix, now)
+		default:
+			d.changes = append(d.changes, Change{Path: v.prefix + now.Name, Op: Edited})
+		}
+	}
+	for _, old := range olds {
+		d.delete(v.prefix, old)
+	}
+}
+
+func (d *differ) add(prefix string, now *item) {
+	switch {
+	case now.Type == merkle.Directory:
+		for below := range now.view.items() {
+			d.add(now.view.prefix, below)
+		}
+	case now.Dir == nil: // an unreadable directory may hold no input at all
+		d.changes = append(d.changes, Change{Path: prefix + now.Name, Op: Added})
+	}
+}
+
+func (d *differ) delete(prefix string, old merkle.Item) {
+	path := prefix + old.Name
+	d.deleted++
+	if old.Type == merkle.Directory && d.deleted < maxDeletedItems && len(path) < maxDeletedPath {
+		if items, ok := d.items(Digest(old.Sum.String())); ok && len(items) > 0 {
+			for _, below := range items {
+				d.delete(path+"/", below)
+			}
+			return
+		}
+	}
+	d.changes = append(d.changes, Change{Path: path, Op: Deleted, Dir: old.Type == merkle.Directory})
+}

@@ -1,0 +1,123 @@
+package gitstate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"path/filepath"
+
+	"github.com/claimpin/claimpin/internal/filetree"
+	"github.com/claimpin/claimpin/internal/fsdir"
+	"github.com/claimpin/claimpin/internal/gitrepo"
+	"github.com/claimpin/claimpin/internal/merkle"
+)
+
+var errOutside = errors.New("leads out of the work tree")
+
+// DigestPath returns the plain SHA-256 of a file, or the Merkle root of all
+// that is in a directory, ignored or not. It follows symlinks in path only as
+// long as they stay in the work tree, and never opens a FIFO. The error for a
+// path that does not exist is fs.ErrNotExist.
+func (w *Worktree) DigestPath(path string) (Digest, error) {
+	return (&Snapshot{worktree: w}).DigestPath(path)
+}
+
+// DigestPath is [Worktree.DigestPath] through the snapshot's cache, so that a
+// large artifact is read again only when it has changed. It describes the path
+// as it is now, not as it was during the scan.
+func (s *Snapshot) DigestPath(path string) (Digest, error) {
+	digest, err := s.digestPath(path)
+	if fsdir.Gone(err) {
+		err = fs.ErrNotExist
+	}
+	if err != nil {
+		return "", &fs.PathError{Op: "digest", Path: path, Err: err}
+	}
+	return digest, nil
+}
+
+func (s *Snapshot) digestPath(name string) (Digest, error) {
+	resolved, err := s.worktree.resolve(name)
+	if err != nil {
+		return "", err
+	}
+	child, err := s.scanPath(resolved)
+	switch {
+	case err != nil:
+		return "", err
+	case child.Err != nil:
+		return "", child.Err
+	case child.Type == 0 && !isDir(resolved):
+		return "", fsdir.ErrNotRegular
+	case child.Type == 0:
+		return digestOf([]byte(merkle.Header)), nil
+	case child.Dir != nil && child.Dir.Unreadable > 0:
+		first := newManifest(child.Dir, everything(), nil).Unreadable()[0]
+		return "", fmt.Errorf("%s: %w", first.Path, first.Err)
+	}
+	return Digest(child.Sum.String()), nil
+}
+
+// resolve returns the absolute path, free of symlinks, of a path in the tree.
+func (w *Worktree) resolve(name string) (string, error) {
+	if !filepath.IsLocal(name) {
+		return "", errOutside
+	}
+	resolved, err := filepath.EvalSymlinks(filepath.Join(w.Root, name))
+	if err != nil {
+		return "", err
+	}
+	if rel, err := filepath.Rel(w.Root, resolved); err != nil || !filepath.IsLocal(rel) {
+		return "", errOutside
+	}
+	return resolved, nil
+}
+
+// scanPath hashes all at an absolute path, ignored or not. The result has no
+// type if there is nothing to hash.
+func (s *Snapshot) scanPath(abs string) (filetree.Child, error) {
+	parent, name := filepath.Split(abs)
+	options := filetree.Options{
+		Location: gitrepo.Location{Root: parent},
+		Only:     name,
+		Cache:    s.options.Cache.Part("path " + abs),
+		Progress: s.options.Progress,
+	}
+	if abs == s.worktree.Root {
+		options.Omit = []string{name + "/" + stateDir}
+	}
+	tree, err := filetree.Scan(context.Background(), options, nil)
+	if err != nil {
+		return filetree.Child{}, err
+	}
+	if child, ok := tree.Lookup(name); ok {
+		return child, nil
+	}
+	return filetree.Child{}, nil
+}
+
+// withLiteral returns tree with the file or directory at a literal path, if
+// the scan left it out or entered it only for its tracked files.
+func (s *Snapshot) withLiteral(tree *filetree.Dir, literal string) (*filetree.Dir, error) {
+	if child, ok := s.tree.Lookup(literal); ok && (child.Dir == nil || !child.Dir.Ignored()) {
+		return tree, nil
+	}
+	child, err := s.extras.get(literal, func() (filetree.Child, error) {
+		parent, err := s.worktree.resolve(path.Dir(literal))
+		if err != nil {
+			return filetree.Child{}, err
+		}
+		return s.scanPath(filepath.Join(parent, path.Base(literal)))
+	})
+	switch {
+	case errors.Is(err, errOutside):
+		return nil, fmt.Errorf("input %q %w", literal, err)
+	case fsdir.Gone(err), err == nil && child.Type == 0:
+		return tree, nil
+	case err != nil:
+		child = filetree.Child{Item: merkle.Item{Type: merkle.Unreadable}, Err: err}
+	}
+	return tree.Graft(literal, child), nil
+}
