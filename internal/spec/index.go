@@ -177,13 +177,15 @@ func (d *document) lookUp(fragment string) (*unit, string, error) {
 
 // key returns the step that names u, or "" for a bullet that has no ID.
 func (d *document) key(u *unit) string {
-	switch {
-	case u.label.id != "" && position(d.index.anywhere[strings.ToLower(u.label.id)], u) >= 0 && (u.label.listed || u.kind != section && u.number == ""):
-		return u.label.id
-	case u.kind == section:
-		return u.slug()
+	other := u.number
+	if u.kind == section {
+		other = u.slug()
 	}
-	return u.number
+	id := strings.ToLower(u.label.id)
+	if position(d.index.anywhere[id], u) >= 0 && (u.label.listed || other == "" || other == id) {
+		return u.label.id
+	}
+	return other
 }
 
 // name returns a fragment that resolves to u alone, or "" if it has none. A
