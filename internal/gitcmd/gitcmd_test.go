@@ -1,0 +1,24 @@
+package gitcmd_test
+
+import (
+	"errors"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/claimpin/claimpin/internal/gitcmd"
+)
+
+func TestErrorsCarryGitsMessage(t *testing.T) {
+	_, err := gitcmd.Output(t.Context(), t.TempDir(), "hash-object", "no-such-file")
+	if _, ok := errors.AsType[*exec.ExitError](err); !ok || !strings.HasPrefix(err.Error(), "git hash-object: ") || !strings.Contains(err.Error(), "no-such-file") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestMissingGitSaysWhatToDo(t *testing.T) {
+	t.Setenv("PATH", "")
+	if _, err := gitcmd.Output(t.Context(), t.TempDir(), "version"); !errors.Is(err, exec.ErrNotFound) || !strings.Contains(err.Error(), "install git") {
+		t.Errorf("got %v", err)
+	}
+}
