@@ -168,7 +168,9 @@ func (b *Book) load() error {
 	for at, file := range files {
 		switch {
 		case errors.Is(errs[at], errGenerated):
-			b.pages = append(b.pages, file)
+			if isIndexPage(file) {
+				b.pages = append(b.pages, file)
+			}
 		case errs[at] != nil:
 			b.broken = append(b.broken, Broken{file, errs[at]})
 		default:
@@ -205,15 +207,10 @@ func errTooMany(dir string) error {
 	return hint.Wrap(fmt.Errorf("%s is past the limit of %d notes", dir, MaxNotes), "delete the notes that are no longer needed")
 }
 
-var errGenerated = errors.New("a page of the index")
-
 func readNote(folder *os.Root, file string) (*Note, error) {
 	data, info, err := readLimited(folder, file, MaxNoteBytes)
 	if err != nil {
 		return nil, err
-	}
-	if isIndexPage(file) && isGenerated(data) {
-		return nil, errGenerated
 	}
 	n, err := parse(file, data)
 	if err != nil {

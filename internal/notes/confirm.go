@@ -72,12 +72,9 @@ func (b *Book) renew(p *present, old *Note) (revision, error) {
 		n.Files = append(n.Files, now)
 	}
 	for _, requirement := range old.Requirements {
-		now, err := p.Requirement(requirement.Ref)
+		now, _, err := requirement.Follow(p)
 		if err != nil {
-			var moved bool
-			if now, moved = p.Moved(requirement); !moved {
-				return revision{}, err
-			}
+			return revision{}, err
 		}
 		n.Requirements = append(n.Requirements, pin.Of(now))
 	}

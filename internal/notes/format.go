@@ -50,20 +50,32 @@ func (n *Note) rewrite(body string, changes ...change) ([]byte, error) {
 	if body != "" {
 		out.WriteString("\n" + body + "\n")
 	}
-	if out.Len() > MaxNoteBytes {
-		return nil, fmt.Errorf("note %s would have %d KiB, past the limit of %d KiB", n.Name, out.Len()>>10, MaxNoteBytes>>10)
-	}
 	return out.Bytes(), nil
 }
 
-// Marked returns the note's file with its present state written into it, for
-// a copy that is read without claimpin.
-func (j Judged) Marked() ([]byte, error) {
-	var why []string
-	for _, reason := range j.Item.Reasons {
-		why = append(why, Describe(reason))
+// MarkedCopy returns the files of a folder that can be read without claimpin:
+// the judged notes, each with its state and its duplicates written into it, and
+// their index.
+func (b *Book) MarkedCopy(notes []Judged, duplicates map[string][]string) ([]Page, error) {
+	notes = slices.Clone(notes)
+	var files []Page
+	for at, j := range notes {
+		if isIndexPage(j.file) { // another program's own index
+			aside := *j.Note
+			aside.file = "_" + j.file
+			notes[at].Note = &aside
+		}
+		var why []string
+		for _, reason := range j.Item.Reasons {
+			why = append(why, Describe(reason))
+		}
+		content, err := j.rewrite(j.Body, change{"state", text(j.Label())}, change{"state_reasons", texts(why)}, change{"duplicates", texts(duplicates[j.Name])})
+		if err != nil {
+			return nil, fmt.Errorf("copy note %s: %w", j.Name, err)
+		}
+		files = append(files, Page{notes[at].file, content})
 	}
-	return j.rewrite(j.Body, change{"state", text(j.Label())}, change{"state_reasons", texts(why)})
+	return append(files, b.index(notes)...), nil
 }
 
 func text(s string) *yaml.Node {

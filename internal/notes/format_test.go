@@ -48,7 +48,7 @@ func TestEveryIndexPageFitsAndEveryNoteIsReachable(t *testing.T) {
 			all[at] = Judged{Note: &Note{Name: name, file: name + ".md", Summary: summary}, State: Unchecked}
 		}
 		lines := 0
-		pages := Index(all)
+		pages := new(Book).index(all)
 		for at, page := range pages {
 			if len(page.Content) > maxPageBytes || bytes.Count(page.Content, []byte("\n")) > maxPageLines {
 				t.Fatalf("%s is too big", page.File)

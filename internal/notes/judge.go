@@ -13,6 +13,7 @@ import (
 	"github.com/claimpin/claimpin/internal/notes/mention"
 	"github.com/claimpin/claimpin/internal/pin"
 	"github.com/claimpin/claimpin/internal/report"
+	"github.com/claimpin/claimpin/internal/spec"
 )
 
 // State is one word for how a note stands. It is finer than its verdict.
@@ -236,4 +237,10 @@ func (b *Book) judgeMentions(p *present, n *Note) (reasons []report.Reason, name
 		}
 	}
 	return reasons, named
+}
+
+// RequirementText returns the present text of a requirement, in its pinned form.
+func (b *Book) RequirementText(ctx context.Context, ref spec.Ref) (string, error) {
+	now, err := b.now(ctx).Requirement(ref)
+	return now.Text, err
 }

@@ -83,9 +83,6 @@ type Quote struct {
 	Text   string `yaml:"text"`
 }
 
-// File is the note's path in its folder.
-func (n *Note) File() string { return n.file }
-
 // At is when the note was last written or confirmed, as far as is known.
 func (n *Note) At() time.Time {
 	for _, at := range []time.Time{n.Updated, n.Created} {

@@ -20,12 +20,19 @@ import (
 	"github.com/claimpin/claimpin/internal/textfile"
 )
 
+var errGenerated = errors.New("not a note, but a generated file")
+
 // parse reads the note in file. A file without front matter is a note too,
 // summed up by its first line.
 func parse(file string, data []byte) (*Note, error) {
 	text, err := textfile.Decode(data)
 	if err != nil {
 		return nil, err
+	}
+	// Git's conflict marker may come first, where two branches made an index.
+	if first, rest, _ := strings.Cut(text, "\n"); strings.HasPrefix(text, GeneratedMark) ||
+		strings.HasPrefix(first, "<<<<<<<") && strings.HasPrefix(rest, GeneratedMark) {
+		return nil, errGenerated
 	}
 	n := &Note{Name: nameOf(file), file: file}
 	if n.header, n.Body, err = split(text); err != nil {

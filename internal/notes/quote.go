@@ -18,6 +18,24 @@ import (
 	"github.com/claimpin/claimpin/internal/textfile"
 )
 
+// Source returns the present text of a file of the work tree.
+func (b *Book) Source(path string) (string, error) { return readSource(b.tree.Root, path) }
+
+func readSource(dir, path string) (string, error) {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return "", err
+	}
+	defer root.Close()
+	data, _, err := readLimited(root, path, MaxSourceBytes)
+	if errors.Is(err, syscall.ENOTDIR) {
+		return "", fs.ErrNotExist
+	} else if err != nil {
+		return "", err
+	}
+	return textfile.Decode(data)
+}
+
 // present is what a book's sources are like now.
 type present struct {
 	*pin.Source
@@ -41,18 +59,7 @@ func (p *present) source(path string) (string, error) {
 	if text, ok := p.quoted[path]; ok {
 		return text, nil
 	}
-	root, err := os.OpenRoot(p.root)
-	if err != nil {
-		return "", err
-	}
-	defer root.Close()
-	data, _, err := readLimited(root, path, MaxSourceBytes)
-	if errors.Is(err, syscall.ENOTDIR) {
-		return "", fs.ErrNotExist
-	} else if err != nil {
-		return "", err
-	}
-	text, err := textfile.Decode(data)
+	text, err := readSource(p.root, path)
 	if err != nil {
 		return "", err
 	}

@@ -66,6 +66,10 @@ func (b *Book) commit(ctx context.Context, revisions ...revision) error {
 		if contents[at], err = r.note.rewrite(r.body, r.changes...); err == nil {
 			_, err = parse(r.note.file, contents[at])
 		}
+		if size := len(contents[at]); size > MaxNoteBytes {
+			err = hint.Wrap(fmt.Errorf("it would have %d KiB, past the limit of %d KiB", (size+1023)>>10, MaxNoteBytes>>10),
+				"shorten the body, or pin a section or a quote instead of a whole document")
+		}
 		if err != nil {
 			return fmt.Errorf("write %s: %w", b.path(r.note.file), err)
 		}
