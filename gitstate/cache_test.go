@@ -93,6 +93,7 @@ func TestLargeTreeCachedEqualsUncached(t *testing.T) {
 	for _, edit := range []string{
 		"true", "true", "echo x >big/in/x.go", "echo x >big/x.o", "echo x >big/2198.go; git checkout -q e", "echo x >sub/x",
 		"mv big/in big/out; rm a.txt", "commit", "cp -R big/out big/in; git update-index --assume-unchanged d/b.txt; echo x >d/b.txt",
+		"git reset -q --soft HEAD~", "git commit -qm back", "echo x >>sub/x; git -C sub add x; git -C sub commit -qm x", "git commit -qam x",
 	} {
 		w.sh(edit)
 		got, want := w.scan(), w.scanUncached()
@@ -105,6 +106,7 @@ func TestLargeTreeCachedEqualsUncached(t *testing.T) {
 		if diff := cmp.Diff(must(want.Dirty(t.Context())), must(got.Dirty(t.Context()))); diff != "" {
 			t.Errorf("after %s, dirty files differ (-uncached +cached):\n%s", edit, diff)
 		}
+		must(got.Rescan(t.Context())) // lets the cache keep what Dirty found
 	}
 	if list := paths(all(w.scanUncached())); slices.Contains(list, "big/x.o") || len(list) != 2210 {
 		t.Errorf("got %d inputs, want 2210 without big/x.o", len(list))

@@ -61,9 +61,9 @@ func (w *Worktree) lacks(path string) bool {
 	return fsdir.Gone(err)
 }
 
-// dirtyPaths keeps git's answer for a whole large tree in the cache, with the
-// tree that it was given for. While HEAD stays, git is then asked only about
-// the paths that differ from that tree.
+// dirtyPaths starts from a baseline in the cache where it can: an earlier tree
+// and commit, with the paths at which they differed. Git is then asked only
+// about the paths at which the tree or HEAD has moved since.
 func (s *Snapshot) dirtyPaths(ctx context.Context) ([]string, error) {
 	loc := gitrepo.Location(*s.worktree)
 	if s.tree.Files < worthCaching || s.options.Cache.Path == "" {
@@ -73,25 +73,56 @@ func (s *Snapshot) dirtyPaths(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	cache := s.options.Cache.Part("dirty")
-	base, note := filetree.Decode(cache.Read())
-	if known := strings.Split(note, "\x00"); base != nil && known[0] == head.Commit {
-		if changed := slices.Collect(filetree.Differences(base, s.tree)); len(changed) == 0 {
-			return known[1:], nil
-		} else if len(changed) <= maxPathspecs {
-			paths, err := loc.Uncommitted(ctx, changed)
-			return append(paths, slices.DeleteFunc(known[1:], func(path string) bool { return within(path, changed) })...), err
+	base, note := filetree.Decode(s.options.Cache.Part(baselinePart).Read())
+	known := strings.Split(note, "\x00")
+	commit, known := known[0], known[1:]
+	var moved []string
+	usable := base != nil
+	if usable && commit != head.Commit {
+		moved, err = loc.Between(ctx, commit, head.Commit)
+		usable = err == nil // the old commit may be gone
+	}
+	if usable {
+		moved = slices.AppendSeq(moved, filetree.Differences(base, s.tree))
+		slices.Sort(moved)
+		moved = slices.Compact(moved)
+	}
+	if !usable || len(moved) > maxPathspecs {
+		known, moved, usable = nil, nil, false
+	}
+	paths := slices.DeleteFunc(known, func(path string) bool { return within(path, moved) })
+	if !usable || len(moved) > 0 {
+		found, err := loc.Uncommitted(ctx, moved)
+		if err != nil {
+			return nil, err
 		}
+		paths = append(paths, found...)
 	}
-	paths, err := loc.Uncommitted(ctx, nil)
-	if err != nil {
-		return nil, err
-	}
-	// The answer belongs to this tree only if nothing changed while git looked.
-	if after, err := s.Rescan(ctx); err == nil && after.tree.Sum == s.tree.Sum {
-		cache.Write(s.tree.Encode(strings.Join(append([]string{head.Commit}, paths...), "\x00")))
+	if !usable || commit != head.Commit {
+		s.baseline.Store(&baseline{head, slices.Clone(paths)})
 	}
 	return paths, nil
+}
+
+const baselinePart = "dirty"
+
+// baseline is an answer of git's that waits for a rescan to confirm it.
+type baseline struct {
+	head  Head
+	paths []string
+}
+
+// keepBaseline caches git's answer for s if the later snapshot shows that
+// nothing changed while git was looking.
+func (s *Snapshot) keepBaseline(later *Snapshot) {
+	b := s.baseline.Swap(nil)
+	if b == nil || later.tree.Sum != s.tree.Sum {
+		return
+	}
+	if head, err := s.worktree.Head(); err == nil && head == b.head {
+		note := strings.Join(append([]string{head.Commit}, b.paths...), "\x00")
+		s.options.Cache.Part(baselinePart).Write(s.tree.Encode(note))
+	}
 }
 
 // within reports whether path is one of roots, or lies below one.

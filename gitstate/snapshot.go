@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 
 	"github.com/claimpin/claimpin/internal/cachefile"
 	"github.com/claimpin/claimpin/internal/filetree"
@@ -38,6 +39,7 @@ type Snapshot struct {
 
 	manifests memo[*Manifest]      // by scope
 	extras    memo[filetree.Child] // by path
+	baseline  atomic.Pointer[baseline]
 }
 
 // Scan finds and hashes the inputs. It leaves out .claimpin/, claimpin.toml and
@@ -66,7 +68,11 @@ func (w *Worktree) Scan(ctx context.Context, opts ScanOptions) (*Snapshot, error
 // Rescan returns the present state of the same tree. It hashes only what has
 // changed since s, which stays as it is.
 func (s *Snapshot) Rescan(ctx context.Context) (*Snapshot, error) {
-	return s.worktree.scan(ctx, s.tree, s.options)
+	later, err := s.worktree.scan(ctx, s.tree, s.options)
+	if err == nil {
+		s.keepBaseline(later)
+	}
+	return later, err
 }
 
 func (w *Worktree) scan(ctx context.Context, earlier *filetree.Dir, options filetree.Options) (*Snapshot, error) {

@@ -2,6 +2,7 @@ package gitrepo
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -33,6 +34,15 @@ func (l Location) Uncommitted(ctx context.Context, within []string) ([]string, e
 	})
 	err := group.Wait()
 	return append(shown, hidden...), err
+}
+
+// Between returns the paths at which two commits differ.
+func (l Location) Between(ctx context.Context, from, to string) ([]string, error) {
+	if !isObjectID(from) || !isObjectID(to) {
+		return nil, errors.New("compare commits: there is no commit")
+	}
+	out, err := l.list(ctx, nil, "diff-tree", "-r", "-z", "--name-only", "--no-renames", "--ignore-submodules=none", from, to)
+	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), err
 }
 
 func (l Location) list(ctx context.Context, within []string, args ...string) (string, error) {
