@@ -1,11 +1,13 @@
 package testresult
 
+import "strings"
+
 // reader recognises one runner's output and tells the ledger what it finds.
 type reader interface {
 	// read takes the next line that is not blank.
 	read(line)
-	// flush records what the reader still holds. It must not begin or finish a
-	// run.
+	// flush records what the reader still holds. Until the output has ended, it
+	// must not begin or finish a run.
 	flush()
 }
 
@@ -24,10 +26,29 @@ func NewConsole() *Console {
 	log.readers = []reader{
 		&goJSONConsole{log: log},
 		&tapConsole{log: log},
-		//READERS
+		&goTest{log: log},
+		&pytest{log: log},
+		&unittest{log: log},
+		&cargo{log: log},
+		&jest{log: log},
+		&vitest{log: log},
+		&nodeTest{log: log},
+		&maven{log: log},
 	}
 	c.lines.each = c.read
 	return c
+}
+
+// ForCommand says whose output follows. Where the command line pipes into a
+// filter such as tail, a lone summary line is always believed, and never put
+// down to another runner's tests.
+func (c *Console) ForCommand(argv []string) {
+	for _, stage := range strings.Split(strings.Join(argv, " "), "|")[1:] {
+		switch program, _, _ := strings.Cut(strings.TrimLeft(stage, "& \t\n"), " "); program {
+		case "tail", "head", "grep", "egrep", "rg", "sed", "awk":
+			c.log.filtered = true
+		}
+	}
 }
 
 // Write takes output in pieces of any size. It never fails.
@@ -49,6 +70,7 @@ func (c *Console) read(l line) {
 // known runner. Call it after the last Write.
 func (c *Console) Result() (Result, bool) {
 	c.lines.flush()
+	c.log.ended = true
 	c.log.flushOthers(nil)
 	var sum Result
 	for i := range c.log.frames {

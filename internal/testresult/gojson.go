@@ -51,7 +51,7 @@ func parseGoJSON(in *bufio.Reader, firstLine int, result *Result) error {
 		if at := strings.Index(text, `{"Time":`); at > 0 && !isGoEvent(text) {
 			text = text[at:]
 		}
-		started := text != "" && (strings.HasPrefix(text, `{"Time":`) || strings.HasPrefix(`{"Time":`, text))
+		started := text != "" && (strings.HasPrefix(text, `{"Time":`) || strings.HasPrefix(`{"Time":`, text) || strings.HasPrefix(`{"Action":`, text))
 		if (started || isGoEvent(text)) && !events.read(text) && damage == nil {
 			damage = cutOff(l.number, "in the middle of an event")
 		}

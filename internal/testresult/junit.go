@@ -63,7 +63,7 @@ func (j *junit) visit(t tag) bool {
 		failures, _, _ := cutNumber(t.get("failures"))
 		errors, _, _ := cutNumber(t.get("errors"))
 		if failures+errors > 0 {
-			j.blamed = cmp.Or(t.get("name"), "the report")
+			j.blamed = cmp.Or(t.get("name"), "a suite")
 		}
 	case "testcase":
 		j.open = append(j.open, junitCase{junitName(t), max(junitStatus(t.get("status")), junitStatus(t.get("result")))})

@@ -19,13 +19,17 @@ type ledger struct {
 	frames []frame
 	// lines counts the lines so far that are not blank.
 	lines int
+	// ended is set once the output is complete.
+	ended bool
+	// filtered is set where the command is known to cut its output.
+	filtered bool
 }
 
 type frame struct {
 	runner           string
 	found, fragments Result
-	// concluded is set where a summary of this runner followed the start.
-	concluded bool
+	// excused is set where the want of a summary is no sign of a crash.
+	excused bool
 	// late is set after a run whose tests' output may follow its summary.
 	late bool
 }
@@ -61,34 +65,35 @@ func (g *ledger) finish(from reader, runner string, result Result) {
 		g.flushOthers(from)
 		g.frames = g.frames[:min(at, len(g.frames))]
 	}
-	g.conclude(runner)
-	g.add(result)
+	g.top().found.Add(result)
 }
 
 // add records a finding that ends no run.
 func (g *ledger) add(result Result) {
-	g.conclude(result.Format)
 	g.top().found.Add(result)
 }
 
-func (g *ledger) conclude(runner string) {
-	for i := range g.frames {
-		g.frames[i].concluded = g.frames[i].concluded || g.frames[i].runner == runner
+// excuse lets the innermost run go without a summary, if it is the runner's.
+func (g *ledger) excuse(runner string) {
+	if top := g.top(); top.runner == runner {
+		top.excused = true
 	}
 }
 
 // fragment records a finding that lacks its context.
 func (g *ledger) fragment(result Result) {
 	if !g.top().late {
-		g.conclude(result.Format)
 		g.top().fragments.Add(result)
 	}
 }
 
 // claimFragments drops the fragments so far as the output of the run that has
 // just ended. With late set it drops those to come as well, until another
-// run begins: Python holds back what tests print until it exits.
+// run begins: Python and Jest hold back what tests print until they exit.
 func (g *ledger) claimFragments(from reader, late bool) {
+	if g.filtered {
+		return
+	}
 	g.flushOthers(from)
 	g.top().fragments, g.top().late = Result{}, late
 }
@@ -107,7 +112,7 @@ func (f *frame) sum() Result {
 	var sum Result
 	sum.Add(f.found)
 	sum.Add(f.fragments)
-	if f.runner != "" && !f.concluded {
+	if f.runner != "" && !f.excused {
 		unfinished := Result{Format: f.runner}
 		unfinished.problem("%s started, but the output ends before its summary", f.runner)
 		sum.Add(unfinished)

@@ -74,7 +74,7 @@ func (w *lineWriter) flush() {
 	}
 }
 
-// eachLine calls each for every line of r, and returns how many there were.
+// eachLine calls each for every line of r, and returns the number of the last.
 // The first is numbered firstLine.
 func eachLine(r io.Reader, firstLine int, each func(line)) (lastLine int, err error) {
 	w := lineWriter{each: each, number: firstLine - 1}

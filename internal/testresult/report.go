@@ -7,8 +7,7 @@ import (
 	"fmt"
 	"io"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/claimpin/claimpin/internal/textstream"
 )
 
 // A report must begin within this many bytes and lines. What stands before it,
@@ -51,7 +50,7 @@ func formats() []format {
 // cases; summary fields are never counted. With an error, which says where the
 // report broke, it returns what it had read until then.
 func ParseReport(r io.Reader) (Result, error) {
-	in := bufio.NewReaderSize(decoded(r), maxPreambleSize)
+	in := bufio.NewReaderSize(textstream.UTF8(r), maxPreambleSize)
 	head, err := in.Peek(maxPreambleSize)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return Result{}, err
@@ -80,33 +79,6 @@ func ParseReport(r io.Reader) (Result, error) {
 	first, _, _ := bytes.Cut(bytes.TrimSpace(head), []byte("\n"))
 	return Result{}, fmt.Errorf("%w: it starts with %q", ErrUnknownFormat, printable(string(first[:min(len(first), 40)])))
 }
-
-// decoded drops a byte order mark and turns UTF-16, marked or not, into UTF-8.
-// A declared encoding is ignored: files that were converted keep the old one.
-func decoded(r io.Reader) io.Reader {
-	in := bufio.NewReader(r)
-	head, err := in.Peek(4)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return failingReader{err}
-	}
-	utf16 := func(order unicode.Endianness) io.Reader {
-		return transform.NewReader(in, unicode.UTF16(order, unicode.UseBOM).NewDecoder())
-	}
-	switch {
-	case bytes.HasPrefix(head, []byte("\xef\xbb\xbf")):
-		_, _ = in.Discard(3) // these bytes are buffered
-	case len(head) < 4:
-	case head[0] == 0xff && head[1] == 0xfe, head[0] != 0 && head[1] == 0 && head[3] == 0:
-		return utf16(unicode.LittleEndian)
-	case head[0] == 0xfe && head[1] == 0xff, head[0] == 0 && head[1] != 0 && head[2] == 0:
-		return utf16(unicode.BigEndian)
-	}
-	return in
-}
-
-type failingReader struct{ err error }
-
-func (r failingReader) Read([]byte) (int, error) { return 0, r.err }
 
 func cutOff(line int, where string, args ...any) error {
 	return fmt.Errorf("%w at line %d, %s", ErrCutOff, line, printable(fmt.Sprintf(where, args...)))

@@ -91,7 +91,7 @@ func (s *tapStream) endsBefore(text string) bool {
 		return s.hasPlan
 	}
 	if p, isPoint := parseTAPPoint(text); isPoint {
-		return p.number == 1 && s.hasPlan && (s.planLast || s.points >= s.planned)
+		return p.number == 1 && (s.lastNumber > 0 || s.hasPlan && (s.planLast || s.points >= s.planned))
 	}
 	return isTAPVersion(text) && s.started()
 }
@@ -158,6 +158,8 @@ func parseTAP(in *bufio.Reader, firstLine int, result *Result) error {
 type tapConsole struct {
 	log    *ledger
 	stream tapStream
+	// interrupted is set where something other than TAP followed the last point.
+	interrupted bool
 }
 
 func (t *tapConsole) read(l line) {
@@ -169,9 +171,13 @@ func (t *tapConsole) read(l line) {
 	if !s.started() && strings.IndexByte("1Tton", l.text[0]) < 0 {
 		return
 	}
-	if s.endsBefore(l.text) {
+	// A plan that follows other output does not belong to a stray point before that.
+	planned, isPlan := tapPlan(l.text)
+	if s.endsBefore(l.text) || isPlan && !s.versioned && t.interrupted && planned != s.lastNumber {
 		t.flush()
 	}
+	_, isPoint := parseTAPPoint(l.text)
+	t.interrupted = !isPoint && (t.interrupted || l.text[0] != '#' && l.text[0] != ' ')
 	open := s.versioned && !s.hasPlan || s.hasPlan && !s.planLast && s.points < s.planned
 	if p, ok := parseTAPPoint(l.text); ok && !open && (p.number == 0 || s.hasPlan && p.number != s.points+1) {
 		return
@@ -180,6 +186,9 @@ func (t *tapConsole) read(l line) {
 }
 
 func (t *tapConsole) flush() {
+	if !t.stream.started() {
+		return
+	}
 	s := t.stream
 	t.stream = tapStream{}
 	result := s.end()
@@ -187,7 +196,7 @@ func (t *tapConsole) flush() {
 	case s.planLast && s.firstNumber > 1 && s.lastNumber == s.planned: // its head was cut
 		result.Counted, result.Problems = false, nil
 		t.log.add(result)
-	case s.versioned, s.hasPlan && (s.points > 0 || s.bailedOut):
+	case s.versioned, s.points > 0 && s.bailedOut, s.hasPlan && (s.points > 0 || s.bailedOut):
 		if !s.hasPlan && !s.bailedOut {
 			result.problem("the TAP output ends before its plan")
 		}

@@ -1,0 +1,94 @@
+package testresult
+
+import "strings"
+
+const nodeRunner = "node --test"
+
+// nodeTest reads the closing lines from "tests 3" to "duration_ms 9.5", which
+// start with "#" in TAP and with "ℹ" on a terminal.
+type nodeTest struct {
+	log     *ledger
+	names   Result
+	last    tapPoint // named once it is known not to be a suite
+	suites  []string // the open suites on a terminal
+	totals  counts
+	totalAt int
+	shown   bool // a test's result was seen, so the output is not just a tail
+}
+
+func (n *nodeTest) read(l line) {
+	text := strings.TrimLeft(l.text, " ")
+	if text == "" || text[0] < 0x80 && strings.IndexByte("#otn", text[0]) < 0 {
+		return
+	}
+	mark, rest, _ := strings.Cut(text, " ")
+	switch mark {
+	case "#", "ℹ":
+		if len(text) == len(l.text) {
+			n.total(l.number, rest)
+		}
+	case "type:":
+		if rest == "'suite'" {
+			n.last = tapPoint{}
+		}
+	case "ok", "not":
+		if p, ok := parseTAPPoint(text); ok && p.number > 0 {
+			n.next(p)
+		}
+	case "▶":
+		if len(n.suites) < maxDepth {
+			n.suites = append(n.suites, rest)
+		}
+	case "✔", "✖", "﹣":
+		rest, _, _ = strings.Cut(rest, " # ")
+		name, last := withoutDuration(rest), len(n.suites)-1
+		n.shown = n.shown || name != rest
+		if last >= 0 && n.suites[last] == name {
+			n.suites = n.suites[:last]
+		} else if name != rest {
+			n.next(tapPoint{name: name, outcome: map[string]outcome{"✖": failed, "﹣": skipped}[mark]})
+		}
+	}
+}
+
+func (n *nodeTest) next(p tapPoint) {
+	n.names.name(n.last.outcome, n.last.name)
+	n.last = p
+}
+
+func (n *nodeTest) total(number int, text string) {
+	key, value, _ := strings.Cut(text, " ")
+	count, _, ok := cutNumber(value)
+	if !ok {
+		return
+	}
+	switch key {
+	case "tests", "suites", "pass", "fail", "cancelled", "skipped", "todo":
+		if n.totals == nil || n.totalAt != number-1 {
+			n.totals = counts{}
+		}
+		n.totals[key], n.totalAt = count, number
+	case "duration_ms":
+		if n.totals != nil && n.totalAt == number-1 {
+			n.summary()
+		}
+	}
+}
+
+func (n *nodeTest) summary() {
+	n.next(tapPoint{})
+	result := n.names
+	result.Format = nodeRunner
+	_, result.Counted = n.totals["pass"]
+	result.Passed, result.Skipped = n.totals["pass"], n.totals["skipped"]+n.totals["todo"]
+	if result.Failed = n.totals["fail"] + n.totals["cancelled"]; result.Failed == 0 {
+		result.Failing = nil
+	}
+	if n.shown {
+		n.log.claimFragments(n, false)
+	}
+	n.log.add(result)
+	*n = nodeTest{log: n.log}
+}
+
+func (n *nodeTest) flush() {}
