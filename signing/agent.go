@@ -22,7 +22,9 @@ import (
 // Its signatures are the same as the key file's would be, so a verifier needs
 // to know nothing of SSH.
 func AgentKey(conn io.ReadWriter, id KeyID) (*Key, error) {
-	client := agent.NewClient(conn)
+	// Given a Closer, the client reads ahead for good and would take the
+	// answers meant for conn's other users.
+	client := agent.NewClient(struct{ io.ReadWriter }{conn})
 	held, err := client.List()
 	if err != nil {
 		return nil, fmt.Errorf("list the keys of ssh-agent: %w", err)
