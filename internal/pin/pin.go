@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"strings"
 	"time"
 
 	"github.com/claimpin/claimpin/gitstate"
@@ -41,8 +42,9 @@ type Evidence struct {
 type Present interface {
 	// Requirement fails with spec.ErrNotFound for one that is gone.
 	Requirement(spec.Ref) (spec.Requirement, error)
-	// Moved finds a requirement that is gone under another REF.
-	Moved(Requirement) (spec.Requirement, bool)
+	// Moved finds a requirement's text under another REF: in its own file or,
+	// if anywhere is set, in any.
+	Moved(old Requirement, anywhere bool) (spec.Requirement, bool)
 	// Digest fails with fs.ErrNotExist for a path that is gone.
 	Digest(path string) (gitstate.Digest, error)
 	// Artifact fails with forge.ErrGone for one that expired or was deleted.
@@ -62,27 +64,45 @@ func Of(r spec.Requirement) Requirement {
 	return Requirement{Ref: r.Ref, Title: r.Title, Text: r.Text}
 }
 
+// Follow returns the requirement that the pin stands for now. That is the one
+// at its REF unless its text has moved: a renamed section is found anywhere,
+// and a numbered one among its siblings, where another has taken its number.
+func (p Requirement) Follow(present Present) (now spec.Requirement, moved bool, err error) {
+	now, err = present.Requirement(p.Ref)
+	if err == nil && now.Text == p.Text || err != nil && !gone(err) {
+		return now, false, err
+	}
+	found, ok := present.Moved(p, err != nil)
+	if ok && (err != nil || unnumbered(found.Ref) == unnumbered(p.Ref)) {
+		return found, true, nil
+	}
+	return now, false, err
+}
+
+func gone(err error) bool {
+	return errors.Is(err, spec.ErrNotFound) || errors.Is(err, spec.ErrAmbiguous) || errors.Is(err, forge.ErrGone)
+}
+
+func unnumbered(ref spec.Ref) string { return strings.TrimRight(string(ref), "0123456789-/") }
+
 // Judge returns no reason exactly when the requirement still has its text.
 func (p Requirement) Judge(present Present, remedy Remedy) []report.Reason {
 	reason := report.Reason{Kind: report.KindRequirement, Subject: string(p.Ref)}
-	now, err := present.Requirement(p.Ref)
+	now, moved, err := p.Follow(present)
 	switch {
+	case moved:
+		reason.Verdict, reason.Detail, reason.Fix = report.Missing, fmt.Sprintf("moved, with its text intact, to %s", now.Ref), remedy.Confirm
 	case err == nil && now.Text == p.Text:
 		return nil
 	case err == nil:
 		reason.Verdict, reason.Detail, reason.Line = report.Changed, spec.Change(p.Text, now.Text), now.Line
 		reason.Advice, reason.Fix = "bring code and tests in line", remedy.Confirm
-	case errors.Is(err, spec.ErrNotFound), errors.Is(err, spec.ErrAmbiguous), errors.Is(err, forge.ErrGone):
-		reason.Verdict = report.Missing
-		if moved, ok := present.Moved(p); ok {
-			reason.Detail, reason.Fix = fmt.Sprintf("moved, with its text intact, to %s", moved.Ref), remedy.Confirm
-			break
-		}
-		reason.Detail = "is gone"
+	case gone(err):
+		reason.Verdict, reason.Detail = report.Missing, "is gone"
 		if errors.Is(err, spec.ErrAmbiguous) {
 			reason.Detail = "now matches more than once"
 		}
-		reason.Advice, reason.Fix = "restore it; only if it no longer applies", remedy.Drop
+		reason.Advice, reason.Fix = "restore it, or make sure that it no longer applies", remedy.Drop
 	default:
 		reason.Verdict, reason.Detail = report.Unknown, "could not be read: "+err.Error()
 	}
@@ -115,11 +135,13 @@ func (p Evidence) Judge(present Present, at time.Time, remedy Remedy) ([]report.
 	switch {
 	case errors.Is(err, forge.ErrGone):
 		reason.Verdict, reason.Detail, reason.Fix = report.Missing, "is gone: "+err.Error(), remedy.Drop
-		reason.Advice = "state the claim again with other evidence; only if there is none"
+		reason.Advice = "state the claim again with other evidence, or give it up"
 	case err != nil:
 		reason.Verdict, reason.Detail = report.Unknown, "could not be checked: "+err.Error()
 	case now.Digest != p.Digest:
 		reason.Verdict, reason.Detail, reason.Fix = report.Changed, "has another digest", remedy.Confirm
+	case now.Overdue:
+		return nil, []report.Warning{{Kind: report.WarnExpiring, Detail: p.Ref + " is past its expiry date, and may go at any time"}}
 	case !now.ExpiresAt.IsZero() && now.ExpiresAt.Sub(at) < expiryNotice:
 		detail := fmt.Sprintf("%s expires on %s", p.Ref, now.ExpiresAt.UTC().Format(time.DateOnly))
 		return nil, []report.Warning{{Kind: report.WarnExpiring, Detail: detail}}

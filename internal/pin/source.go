@@ -86,13 +86,17 @@ func (s *Source) issue(ref spec.Ref) (spec.Requirement, error) {
 	return spec.Requirement{Ref: ref, Title: title, Text: title + "\n" + spec.Normalize(body)}, err
 }
 
-// Moved looks for a requirement's text in its own file, then in the others.
-func (s *Source) Moved(old Requirement) (spec.Requirement, bool) {
+// Moved looks for a requirement's text in its own file, then perhaps in the others.
+func (s *Source) Moved(old Requirement, anywhere bool) (spec.Requirement, bool) {
 	reader, err := s.reader()
 	if err != nil || old.Ref.Remote() {
 		return spec.Requirement{}, false
 	}
-	return reader.Locate(spec.Requirement{Ref: old.Ref, Title: old.Title, Text: old.Text}, s.markdown)
+	var others func() []string
+	if anywhere {
+		others = s.markdown
+	}
+	return reader.Locate(spec.Requirement{Ref: old.Ref, Text: old.Text}, others)
 }
 
 // Digest hashes a file or directory.

@@ -1,0 +1,183 @@
+package evidence
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/clip"
+	"github.com/claimpin/claimpin/internal/hint"
+	"github.com/claimpin/claimpin/internal/process"
+	"github.com/claimpin/claimpin/internal/redact"
+	"github.com/claimpin/claimpin/internal/testresult"
+)
+
+// maxNamed bounds each list of file or test names in a Run.
+const maxNamed = 20
+
+// Streams are a command's standard streams. Nil gives no input and discards
+// output.
+type Streams struct {
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+}
+
+// Request says what Capture runs.
+type Request struct {
+	Check      string
+	Definition Definition
+	// Timeout is zero for none.
+	Timeout time.Duration
+	Streams Streams
+	// Project holds the excludes and outputs that apply to every check.
+	Project gitstate.Scope
+	// Key is needed only if Definition.Env names a secret.
+	Key Key
+	// Published says that the definition stands in a shared file, so that its
+	// digest gives no secret away. Otherwise the redacted form is digested.
+	Published bool
+	// Earlier is the result of the check's last run, if any, and EarlierSeen
+	// the content of its Seen blob. They reveal tests that no longer run.
+	Earlier     *Tests
+	EarlierSeen []byte
+}
+
+// Result is a run together with the data that it names by digest.
+type Result struct {
+	Run Run
+	// Blobs are the log, the reports and the list of tests, all redacted.
+	Blobs map[gitstate.Digest][]byte
+	// Inputs is the manifest behind Run.Inputs.Before.
+	Inputs *gitstate.Manifest
+	// After is the work tree as the command left it.
+	After *gitstate.Snapshot
+}
+
+// Capture runs a check in tree, of which before is a scan made just now. A
+// command that fails is a Result like any other; an error means that there is
+// nothing to record.
+func Capture(ctx context.Context, tree *gitstate.Worktree, before *gitstate.Snapshot, request Request) (*Result, error) {
+	c := capture{Request: request, tree: tree, redactor: redact.New(os.Environ())}
+	c.Result = Result{Run: Run{Check: request.Check, Timeout: request.Timeout}, Blobs: map[gitstate.Digest][]byte{}}
+	c.Definition.Dir = cmp.Or(c.Definition.Dir, ".")
+	if err := c.prepare(ctx, before); err != nil {
+		return nil, err
+	}
+	oldReports := c.reportFiles()
+	console, err := c.execute(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// An interrupted run is recorded too.
+	if c.After, err = before.Rescan(context.WithoutCancel(ctx)); err != nil {
+		return nil, err
+	}
+	if err := c.compareInputs(); err != nil {
+		return nil, err
+	}
+	c.countTests(oldReports, console)
+	c.pinArtifacts()
+	return &c.Result, nil
+}
+
+type capture struct {
+	Request
+	Result
+	tree     *gitstate.Worktree
+	redactor *redact.Redactor
+}
+
+func (c *capture) dir() string {
+	return filepath.Join(c.tree.Root, filepath.FromSlash(c.Definition.Dir))
+}
+
+// prepare pins all that must be known before the command starts.
+func (c *capture) prepare(ctx context.Context, before *gitstate.Snapshot) (err error) {
+	if len(c.Definition.Command) == 0 {
+		return errors.New("the check has no command")
+	}
+	if info, err := os.Stat(c.dir()); err != nil || !info.IsDir() || !filepath.IsLocal(filepath.FromSlash(c.Definition.Dir)) {
+		return hint.Wrap(fmt.Errorf("the check's directory %q is no directory of this work tree", c.Definition.Dir), "create it, or define the check anew")
+	}
+	c.Run.Definition = c.Definition.redacted(c.redactor)
+	if plain, hidden := c.Definition.Identity(), c.Run.Definition.Identity(); plain != hidden {
+		c.Run.Redacted = &hidden
+		if c.Published {
+			c.Run.Redacted = &plain
+		}
+	}
+	scope := c.Definition.Scope(c.Project)
+	if c.Inputs, err = before.Select(scope); err != nil {
+		return err
+	}
+	if idle := c.Inputs.Unmatched(); len(idle) > 0 {
+		return hint.Wrap(fmt.Errorf("no file matches the input pattern %s", strings.Join(idle, ", ")),
+			"correct or remove it; a glob skips ignored and excluded files, a literal path does not")
+	}
+	c.Run.Inputs = Inputs{Exclude: scope.Exclude, Outputs: scope.Outputs, Before: c.Inputs.Root(), Files: c.Inputs.Len()}
+	return c.pinEnvironment(ctx)
+}
+
+func (c *capture) execute(ctx context.Context) (*testresult.Console, error) {
+	log, console := clip.New(), testresult.NewConsole()
+	redacted := c.redactor.Writer(log)
+	c.Run.StartedAt = time.Now().UTC()
+	outcome, err := process.Run(ctx, process.Spec{
+		Argv: c.Definition.argv(), Dir: c.dir(), Timeout: c.Timeout,
+		Stdin: c.Streams.Stdin, Stdout: c.Streams.Stdout, Stderr: c.Streams.Stderr,
+		Capture: io.MultiWriter(console, redacted),
+	})
+	if err = errors.Join(err, redacted.Close()); err != nil {
+		return nil, err
+	}
+	c.Run.FinishedAt = time.Now().UTC()
+	c.Run.ExitStatus, c.Run.Signal = outcome.Status, outcome.Signal
+	c.Run.TimedOut, c.Run.Interrupted = outcome.TimedOut, outcome.Interrupted
+	c.Run.Log = c.keep(log.Bytes())
+	return console, nil
+}
+
+func (c *capture) compareInputs() error {
+	after, err := c.After.Select(c.Definition.Scope(c.Project))
+	if err != nil {
+		return err
+	}
+	inputs := &c.Run.Inputs
+	inputs.After, inputs.Touched = after.Root(), first(after.Touched(c.Inputs))
+	for _, file := range slices.Concat(c.Inputs.Unreadable(), after.Unreadable()) {
+		inputs.Unreadable = append(inputs.Unreadable, file.Path)
+	}
+	inputs.Unreadable = first(set(inputs.Unreadable))
+	if inputs.After == inputs.Before {
+		return nil
+	}
+	nodes := map[gitstate.Digest][]byte{}
+	err = c.Inputs.Store(func(gitstate.Digest) bool { return false }, func(d gitstate.Digest, node []byte) error {
+		nodes[d] = slices.Clone(node)
+		return nil
+	})
+	for _, change := range first(after.Diff(inputs.Before, func(d gitstate.Digest) ([]byte, error) { return nodes[d], nil })) {
+		inputs.Written = append(inputs.Written, change.Path)
+	}
+	return err
+}
+
+// keep adds a blob to the result and returns its name, which is empty for no data.
+func (c *capture) keep(data []byte) gitstate.Digest {
+	if len(data) == 0 {
+		return ""
+	}
+	name := digest(data)
+	c.Blobs[name] = data
+	return name
+}
+
+func first[T any](list []T) []T { return list[:min(len(list), maxNamed)] }

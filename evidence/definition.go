@@ -1,0 +1,102 @@
+// Package evidence runs a check and captures what it left: exit status, test
+// counts, log, and digests of all that the result depended on. It stores
+// nothing and passes no verdict; package checkpoint does both.
+package evidence
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"strconv"
+
+	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/process"
+	"github.com/claimpin/claimpin/internal/redact"
+)
+
+// Definition says what a check runs and what its result depends on. Paths are
+// slash-separated and relative to the root of the work tree.
+type Definition struct {
+	// Command is a program and its arguments or, with Shell, one script.
+	Command []string `json:"command"`
+	Shell   bool     `json:"shell,omitempty"`
+	// Dir is where the command runs; "." is the root.
+	Dir string `json:"dir"`
+	// Inputs are glob patterns; none means every file.
+	Inputs  []string `json:"inputs,omitempty"`
+	Exclude []string `json:"exclude,omitempty"`
+	// Env names the variables whose values are pinned.
+	Env []string `json:"env,omitempty"`
+	// Tools are shell commands whose output is pinned.
+	Tools []string `json:"tools,omitempty"`
+	// Report is a glob for the test reports that the command writes.
+	Report string `json:"report,omitempty"`
+	// Artifacts are the files or directories that the command produces.
+	Artifacts []string `json:"artifacts,omitempty"`
+}
+
+// Identity tells definitions apart.
+type Identity struct {
+	// Command covers the command and its directory, which a claim pins.
+	Command gitstate.Digest `json:"command"`
+	// Definition covers every field. The order of a list plays no part, except
+	// in the command and the tools.
+	Definition gitstate.Digest `json:"definition"`
+}
+
+// Identity returns the digests that runs of this definition share.
+func (d Definition) Identity() Identity {
+	command := appendLists(nil, d.Command, []string{strconv.FormatBool(d.Shell), d.Dir})
+	whole := appendLists(command, set(d.Inputs), set(d.Exclude), set(d.Env), d.Tools, []string{d.Report}, set(d.Artifacts))
+	return Identity{Command: digest(command), Definition: digest(whole)}
+}
+
+// Scope returns the files that count as inputs, given the excludes and outputs
+// that hold for every check of the project.
+func (d Definition) Scope(project gitstate.Scope) gitstate.Scope {
+	outputs := slices.Concat(project.Outputs, d.Artifacts)
+	if d.Report != "" {
+		outputs = append(outputs, d.Report)
+	}
+	return gitstate.Scope{Include: set(d.Inputs), Exclude: set(slices.Concat(project.Exclude, d.Exclude)), Outputs: set(outputs)}
+}
+
+func (d Definition) argv() []string {
+	if d.Shell {
+		return process.Shell(d.Command[0])
+	}
+	return d.Command
+}
+
+func (d Definition) redacted(r *redact.Redactor) Definition {
+	d.Command = r.Args(d.Command)
+	d.Tools = slices.Clone(d.Tools)
+	for i, tool := range d.Tools {
+		d.Tools[i] = r.Args([]string{tool})[0]
+	}
+	return d
+}
+
+// appendLists writes each list as its length and its items, each number in
+// decimal followed by a colon and each item behind its length in bytes.
+func appendLists(out []byte, lists ...[]string) []byte {
+	for _, list := range lists {
+		out = append(strconv.AppendInt(out, int64(len(list)), 10), ':')
+		for _, item := range list {
+			out = append(append(strconv.AppendInt(out, int64(len(item)), 10), ':'), item...)
+		}
+	}
+	return out
+}
+
+func set(list []string) []string {
+	if len(list) < 2 {
+		return list
+	}
+	return slices.Compact(slices.Sorted(slices.Values(list)))
+}
+
+func digest(data []byte) gitstate.Digest {
+	sum := sha256.Sum256(data)
+	return gitstate.Digest(hex.EncodeToString(sum[:]))
+}

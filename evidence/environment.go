@@ -1,0 +1,161 @@
+package evidence
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/clip"
+	"github.com/claimpin/claimpin/internal/hint"
+	"github.com/claimpin/claimpin/internal/process"
+	"github.com/claimpin/claimpin/internal/redact"
+	"github.com/claimpin/claimpin/signing"
+)
+
+const (
+	probeTimeout = 30 * time.Second
+	// maxShown bounds how much of a probe's output is kept as text.
+	maxShown = 120
+)
+
+// Key digests secrets so that nobody else can test a guess against them.
+type Key interface {
+	ID() signing.KeyID
+	MAC(data []byte) string
+}
+
+// Variable pins an environment variable without its value.
+type Variable struct {
+	Name   string `json:"name"`
+	Salt   string `json:"salt"`
+	Digest string `json:"digest"`
+	// Key is set for a secret: only that key can reproduce Digest.
+	Key signing.KeyID `json:"key,omitempty"`
+}
+
+// Holds compares the pin with this process's environment. Known is false for a
+// secret that was pinned with another key; key may be nil.
+func (v Variable) Holds(key Key) (holds, known bool) {
+	if v.Key != "" && (key == nil || key.ID() != v.Key) {
+		return false, false
+	}
+	return v.digestNow(key) == v.Digest, true
+}
+
+func (v Variable) digestNow(key Key) string {
+	value, isSet := os.LookupEnv(v.Name)
+	data := appendLists(nil, []string{v.Salt, v.Name, strconv.FormatBool(isSet), value})
+	if v.Key != "" {
+		return key.MAC(data)
+	}
+	return string(digest(data))
+}
+
+// Tool pins the output of the probe at the same place in Definition.Tools.
+type Tool struct {
+	// Digest covers the exit status and both streams.
+	Digest gitstate.Digest `json:"digest"`
+	// Shown is the start of the output, redacted.
+	Shown string `json:"shown,omitempty"`
+}
+
+// Probe runs a tool's command in dir. If the command fails, the error comes
+// with a Tool that differs from that of any success.
+func Probe(ctx context.Context, dir, command string) (Tool, error) {
+	stdout, stderr := clip.New(), clip.New()
+	outcome, err := process.Run(ctx, process.Spec{Argv: process.Shell(command), Dir: dir, Timeout: probeTimeout, Stdout: stdout, Stderr: stderr})
+	if err != nil {
+		return Tool{}, err
+	}
+	if outcome.TimedOut || outcome.Interrupted {
+		return Tool{}, fmt.Errorf("it was stopped, or took more than %s", probeTimeout)
+	}
+	out, errOut := stdout.Bytes(), stderr.Bytes()
+	shown, _, _ := strings.Cut(redact.New(os.Environ()).String(string(bytes.TrimSpace(append(out[:len(out):len(out)], errOut...)))), "\n")
+	tool := Tool{
+		Digest: digest(appendLists(nil, []string{strconv.Itoa(outcome.Status), string(out), string(errOut)})),
+		Shown:  strings.ToValidUTF8(strings.TrimSpace(shown[:min(len(shown), maxShown)]), ""),
+	}
+	if outcome.Status != 0 {
+		return tool, fmt.Errorf("it exited with status %d: %s", outcome.Status, tool.Shown)
+	}
+	return tool, nil
+}
+
+// Executable pins the program that a command starts.
+type Executable struct {
+	// Path is relative to the root where the program lies in the work tree.
+	Path   string          `json:"path"`
+	Digest gitstate.Digest `json:"digest"`
+}
+
+// HashExecutable returns the digest that an Executable at path would have now.
+func HashExecutable(path string) (gitstate.Digest, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return "", fmt.Errorf("%s is not a regular file", path)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	hash := sha256.New()
+	if _, err := io.Copy(hash, file); err != nil {
+		return "", err
+	}
+	return gitstate.Digest(hex.EncodeToString(hash.Sum(nil))), nil
+}
+
+func (c *capture) pinEnvironment(ctx context.Context) error {
+	for _, name := range set(c.Definition.Env) {
+		variable := Variable{Name: name, Salt: rand.Text()}
+		if redact.Secret(name, os.Getenv(name)) {
+			if c.Key == nil {
+				return fmt.Errorf("%s looks like a secret, and there is no key to digest it with", name)
+			}
+			variable.Key = c.Key.ID()
+		}
+		variable.Digest = variable.digestNow(c.Key)
+		c.Run.Env = append(c.Run.Env, variable)
+	}
+	for i, command := range c.Definition.Tools {
+		tool, err := Probe(ctx, c.dir(), command)
+		if err != nil {
+			return hint.Wrap(fmt.Errorf("tool probe %q: %w", c.Run.Definition.Tools[i], err), `give a command that succeeds and prints a version, such as "go version"`)
+		}
+		c.Run.Tools = append(c.Run.Tools, tool)
+	}
+	return c.pinExecutable()
+}
+
+// pinExecutable takes the first word of a script where that names a program,
+// since the shell itself says little about the result.
+func (c *capture) pinExecutable() error {
+	path, err := process.LookPath(c.Definition.argv()[0], c.dir())
+	if err != nil {
+		return err
+	}
+	if words := strings.Fields(c.Definition.Command[0]); c.Definition.Shell && len(words) > 0 {
+		if program, err := process.LookPath(words[0], c.dir()); err == nil {
+			path = program
+		}
+	}
+	// A program that may be executed but not read stays unpinned.
+	if sum, err := HashExecutable(path); err == nil {
+		if inside, err := filepath.Rel(c.tree.Root, path); err == nil && filepath.IsLocal(inside) {
+			path = filepath.ToSlash(inside)
+		}
+		c.Run.Executable = &Executable{Path: path, Digest: sum}
+	}
+	return nil
+}
