@@ -26,6 +26,14 @@ func isGoEvent(text string) bool {
 	return strings.HasPrefix(text, "{") && strings.Contains(text, `"Action":`)
 }
 
+// startsLikeGoEvent holds for an event however early it was cut.
+func startsLikeGoEvent(text string) bool {
+	return text != "" && slices.ContainsFunc([]string{`{"Time":`, `{"Action":`, `{"ImportPath":`}, func(start string) bool {
+		size := min(len(text), len(start))
+		return text[:size] == start[:size]
+	})
+}
+
 // goEvents counts each pass, fail or skip event that names a test.
 type goEvents struct {
 	result     *Result
@@ -51,8 +59,7 @@ func parseGoJSON(in *bufio.Reader, firstLine int, result *Result) error {
 		if at := strings.Index(text, `{"Time":`); at > 0 && !isGoEvent(text) {
 			text = text[at:]
 		}
-		started := text != "" && (strings.HasPrefix(text, `{"Time":`) || strings.HasPrefix(`{"Time":`, text) || strings.HasPrefix(`{"Action":`, text))
-		if (started || isGoEvent(text)) && !events.read(text) && damage == nil {
+		if (startsLikeGoEvent(text) || isGoEvent(text)) && !events.read(text) && damage == nil {
 			damage = cutOff(l.number, "in the middle of an event")
 		}
 	})

@@ -50,9 +50,9 @@ func formats() []format {
 // cases; summary fields are never counted. With an error, which says where the
 // report broke, it returns what it had read until then.
 func ParseReport(r io.Reader) (Result, error) {
-	in := bufio.NewReaderSize(textstream.UTF8(r), maxPreambleSize)
-	head, err := in.Peek(maxPreambleSize)
-	if err != nil && !errors.Is(err, io.EOF) {
+	r = textstream.UTF8(r)
+	head, err := io.ReadAll(io.LimitReader(r, maxPreambleSize))
+	if err != nil {
 		return Result{}, err
 	}
 	if len(bytes.TrimSpace(head)) == 0 {
@@ -64,7 +64,7 @@ func ParseReport(r io.Reader) (Result, error) {
 			if !f.starts(rest[:min(len(rest), sniffSize)]) {
 				continue
 			}
-			_, _ = in.Discard(len(head) - len(rest)) // these bytes are buffered
+			in := bufio.NewReaderSize(io.MultiReader(bytes.NewReader(rest), r), 32<<10)
 			result := Result{Format: f.name, Counted: true}
 			err := f.parse(in, number, &result)
 			return result, err

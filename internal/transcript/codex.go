@@ -32,10 +32,10 @@ type script string
 
 func (s *script) UnmarshalJSON(data []byte) error {
 	var argv []string
-	if json.Unmarshal(data, &argv) != nil {
-		_ = json.Unmarshal(data, (*string)(s)) // anything else is no command
-		return nil
+	if data[0] == '"' {
+		return json.Unmarshal(data, (*string)(s))
 	}
+	_ = json.Unmarshal(data, &argv) // anything else is no command
 	*s = script(report.Command(argv).String())
 	if len(argv) == 3 && strings.HasSuffix(path.Base(argv[0]), "sh") && (argv[1] == "-c" || argv[1] == "-lc") {
 		*s = script(argv[2])

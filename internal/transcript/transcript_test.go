@@ -93,8 +93,10 @@ func TestOtherFilesAreRefused(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	f.Add(fixture(f, "claude.jsonl"))
-	f.Add(fixture(f, "codex.jsonl"))
+	lines := strings.SplitAfter(fixture(f, "claude.jsonl")+fixture(f, "codex.jsonl"), "\n")
+	for i := range len(lines) - 1 {
+		f.Add(lines[i] + lines[i+1])
+	}
 	f.Fuzz(func(t *testing.T, text string) {
 		_ = transcript.Read(strings.NewReader(text), func(e transcript.Event) {
 			if e.Kind == "" || e.Line < 1 || (e.Kind == transcript.Command) != (e.Outcome != "") {
