@@ -67,6 +67,7 @@ var hardTrees = []struct{ name, build, edit, want string }{
 	{"ignored ignore file", "repo; echo '*' >d/.gitignore; touch d/x", "echo .gitignore >d/.gitignore", "added d/x"},
 	{"tracked but ignored", "repo; echo d >.gitignore", "echo x >>d/b.txt; touch d/x", "edited d/b.txt"},
 	{"tracked but ignored, restored", "repo; echo d >.gitignore; rm -r d", "mkdir d; touch d/b.txt", "added d/b.txt"},
+	{"tracked directory becomes an ignored file", "repo; echo d >.gitignore", "rm -r d; touch d", "deleted d/b.txt"},
 	{"force-added", "repo; echo out >.gitignore; mkdir -p out/n; touch out/n/x out/n/y", "git add -f out/n/x", "added out/n/x"},
 	{"force-added to a split index", "repo; git config core.splitIndex true; echo x >.gitignore; commit; touch x", "git add -f x", "added x"},
 	{"force-added in other letters", "repo; git config core.ignoreCase true; echo x >.gitignore; touch x; git add -f x; mv x X", "echo x >X", "edited X"},

@@ -160,14 +160,14 @@ func (s *scanner) classify(handle fsdir.Dir, prefix string, d *Dir, at place) er
 // track asks every repository around entry i: an outer one may track files in
 // a directory that has since become a repository of its own.
 func (d *Dir) track(i int, prefix string, tree *workTree) error {
-	found := false
+	e, found := &d.entries[i], false
 	for ; tree != nil && !found; tree = tree.outer {
 		var err error
-		if found, err = tree.Tracked(prefix[len(tree.prefix):] + d.nameOf(&d.entries[i])); err != nil {
+		if found, err = tree.Tracked(prefix[len(tree.prefix):]+d.nameOf(e), e.kind == fsdir.Directory); err != nil {
 			return err
 		}
 	}
-	if found != (d.entries[i].flags&tracked != 0) {
+	if found != (e.flags&tracked != 0) {
 		d.edit(i).flags ^= tracked
 	}
 	return nil

@@ -39,7 +39,7 @@ func (g *gitMatcher) ignored(dir string, names []fsdir.Name) ([]bool, error) {
 	var open []int
 	var questions []byte
 	for i, name := range names {
-		if path := dir + name.Name; g.unignored == nil || !g.unignored.holds(path) {
+		if path := dir + name.Name; g.unignored == nil || !g.unignored.holds(path, name.IsDir) {
 			open = append(open, i)
 			questions = append(questions, "./"+path+"\x00"...) // "./" keeps a leading colon from being magic
 		}

@@ -26,11 +26,11 @@ func FuzzParse(f *testing.F) {
 func TestPathList(t *testing.T) {
 	list := newPathList([]byte("a\x00b.c\x00b/c/d\x00b0\x00zz\x00"), false)
 	for path, want := range map[string]bool{"a": true, "b": true, "b/c": true, "b/c/d": true, "b0": true, "zz": true, "0": false, "b/d": false, "b.": false, "z": false, "zzz": false} {
-		if list.holds(path) != want {
+		if list.holds(path, true) != want {
 			t.Errorf("%s: want %v", path, want)
 		}
 	}
-	if !newPathList([]byte("Z\x00caf\u00e9\x00"), true).holds("CAFE\u0301") {
+	if !newPathList([]byte("Z\x00caf\u00e9\x00"), true).holds("CAFE\u0301", false) {
 		t.Error("letter case and composition must not matter where the file system ignores them")
 	}
 }

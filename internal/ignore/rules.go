@@ -77,10 +77,10 @@ func (r *Rules) Ignored(dir string, names []fsdir.Name) ([]bool, error) {
 	return r.matcher.ignored(dir, names)
 }
 
-// Tracked reports whether the index holds path, or anything below it.
-func (r *Rules) Tracked(path string) (bool, error) {
+// Tracked reports whether the index holds path or, for a directory, anything below it.
+func (r *Rules) Tracked(path string, isDir bool) (bool, error) {
 	list, err := r.tracked()
-	return list.holds(path), err
+	return list.holds(path, isDir), err
 }
 
 // Close ends the git process that Ignored may have started.

@@ -37,12 +37,12 @@ func newPathList(data []byte, fold bool) pathList {
 // foldName equates the spellings that the file systems of macOS and Windows do.
 func foldName(name string) string { return norm.NFC.String(strings.ToLower(name)) }
 
-// holds reports whether the list has path, or anything below it.
-func (l pathList) holds(path string) bool {
+// holds reports whether the list has path or, for a directory, anything below it.
+func (l pathList) holds(path string, isDir bool) bool {
 	if l.fold {
 		path = foldName(path)
 	}
-	return l.hasPrefix(path+"\x00") || l.hasPrefix(path+"/")
+	return l.hasPrefix(path+"\x00") || isDir && l.hasPrefix(path+"/")
 }
 
 func (l pathList) hasPrefix(prefix string) bool {
