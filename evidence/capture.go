@@ -128,6 +128,7 @@ func (c *capture) prepare(ctx context.Context, before *gitstate.Snapshot) (err e
 
 func (c *capture) execute(ctx context.Context) (*testresult.Console, error) {
 	log, console := clip.New(), testresult.NewConsole()
+	console.ForCommand(c.Definition.argv())
 	redacted := c.redactor.Writer(log)
 	c.Run.StartedAt = time.Now().UTC()
 	outcome, err := process.Run(ctx, process.Spec{

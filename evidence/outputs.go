@@ -52,7 +52,7 @@ func (c *capture) countTests(old map[string]stamp.Stamp, console *testresult.Con
 	} else {
 		result, known = c.readReports(old)
 		// A report may cover only a part of what the command ran.
-		if result.Failed == 0 && len(result.Problems) == 0 && (printed.Failed > 0 || len(printed.Problems) > 0) {
+		if !result.Fails() && printed.Fails() {
 			known = true
 			result.Problems = slices.Concat([]string{"the runner's output shows a failure that no report has"}, printed.Failing, printed.Problems)
 		}

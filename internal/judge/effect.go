@@ -2,10 +2,12 @@ package judge
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/claimpin/claimpin/internal/ledger"
 	"github.com/claimpin/claimpin/internal/record"
 	"github.com/claimpin/claimpin/internal/report"
+	"github.com/claimpin/claimpin/signing"
 )
 
 func (j *Judge) effects(task *ledger.Task) []report.Item {
@@ -31,6 +33,14 @@ func Step(task *ledger.Task, name string) *record.Record {
 		}
 	}
 	return step
+}
+
+// OwnProbe reports whether the key signed a step in which this machine chose or
+// ran the effect's probe. A statement of the outcome only repeats it.
+func OwnProbe(task *ledger.Task, e *record.Effect, key signing.KeyID) bool {
+	return slices.ContainsFunc(task.About(record.KindEffect, e.Name), func(r *record.Record) bool {
+		return r.SignedBy(key) && r.Effect.Witness != record.ByPerson && r.Effect.Probe == e.Probe && r.Effect.Dir == e.Dir
+	})
 }
 
 // Unclear reports whether an effect may or may not have happened.
@@ -62,7 +72,7 @@ func (j *Judge) effect(task *ledger.Task, step *record.Record) report.Item {
 	switch {
 	case e.Probe == "" || e.ProbeRedacted:
 		reason.Advice, reason.Fix = "do not repeat it; look at the destination and, if it did not happen, say not-done instead", j.fix("effect", e.Name, "--outcome", "done")
-	case step.SignedBy(j.Key):
+	case OwnProbe(task, e, j.Key):
 		reason.Advice, reason.Fix = "do not repeat it; ask its probe, `"+e.Probe+"`", j.fix("effect", e.Name, "--inspect")
 	default:
 		reason.Advice = "do not repeat it; make sure that you want to run its probe, `" + e.Probe + "`, which another machine recorded"

@@ -83,10 +83,19 @@ func (j *Judge) Task(task *ledger.Task) *report.Report {
 	for _, claim := range claims {
 		r.Items, names = append(r.Items, claim.item), append(names, claim.item.Checks...)
 	}
-	r.Items = slices.Concat(r.Items, j.checkItems(names), j.requirements(task, claims))
+	r.Items = slices.Concat(r.Items, j.checkItems(names), j.requirements(task, task.Items(record.KindRequire), claims))
 	list(r, task)
 	r.Finish()
 	return r
+}
+
+// Item judges the one claim or effect with that ID, which must stand.
+func (j *Judge) Item(task *ledger.Task, id string) report.Item {
+	j.begin(task)
+	if current := task.Current(record.KindClaim, id); len(current) > 0 {
+		return j.claim(Merged(task, current))
+	}
+	return j.effect(task, Step(task, id))
 }
 
 func (j *Judge) begin(tasks ...*ledger.Task) {

@@ -11,12 +11,29 @@ import (
 	"github.com/claimpin/claimpin/internal/spec"
 )
 
+// Checklist judges the requirements under some REFs, in the documents' order.
+// Without REFs it takes those that the task requires.
+func (j *Judge) Checklist(task *ledger.Task, refs []spec.Ref) []report.Item {
+	j.begin(task)
+	var names []string
+	for _, ref := range refs {
+		names = append(names, string(ref))
+	}
+	if len(refs) == 0 {
+		names = task.Items(record.KindRequire)
+	}
+	return j.requirements(task, names, j.claims(task))
+}
+
 // requirements lists what is under each required REF now, so that one added
 // later is an item too.
-func (j *Judge) requirements(task *ledger.Task, claims []claim) []report.Item {
+func (j *Judge) requirements(task *ledger.Task, refs []string, claims []claim) []report.Item {
+	if len(refs) == 0 {
+		return nil
+	}
 	var items []report.Item
 	listed, answers := map[spec.Ref]bool{}, j.answers(claims)
-	for _, ref := range task.Items(record.KindRequire) {
+	for _, ref := range refs {
 		under, err := j.Present.Requirements(spec.Ref(ref))
 		if err != nil {
 			items = append(items, j.unlisted(ref, err))

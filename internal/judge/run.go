@@ -10,6 +10,7 @@ import (
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/ledger"
 	"github.com/claimpin/claimpin/internal/pin"
+	"github.com/claimpin/claimpin/internal/plain"
 	"github.com/claimpin/claimpin/internal/record"
 	"github.com/claimpin/claimpin/internal/report"
 )
@@ -142,7 +143,7 @@ func (t *trial) tests(run *evidence.Run) []report.Reason {
 	case tests != nil && tests.Counted && tests.Ran() == 0:
 		add(report.NeverRun, "", "make the command select some tests", strings.TrimSuffix(fmt.Sprintf("no test ran; %d skipped", tests.Skipped), "; 0 skipped"))
 	case tests != nil && tests.Counted && tests.Ran() < least:
-		add(report.NeverRun, "", "find out why tests are missing", fmt.Sprintf("%s ran, and min_tests is %d", count(tests.Ran(), "test"), least))
+		add(report.NeverRun, "", "find out why tests are missing", fmt.Sprintf("%s ran, and min_tests is %d", plain.Count(tests.Ran(), "test"), least))
 	case least > 0 && (tests == nil || !tests.Counted):
 		add(report.Unknown, "", "give the check a report, or a flag that makes the runner count (go test -v)",
 			fmt.Sprintf("min_tests is %d, and the output has no count of tests", least))
@@ -153,7 +154,7 @@ func (t *trial) tests(run *evidence.Run) []report.Reason {
 func failures(tests *evidence.Tests) string {
 	var parts []string
 	if tests.Failed > 0 {
-		parts = append(parts, strings.TrimSuffix(count(tests.Failed, "test")+" failed: "+some(tests.Failing), ": "))
+		parts = append(parts, strings.TrimSuffix(plain.Count(tests.Failed, "test")+" failed: "+some(tests.Failing), ": "))
 	}
 	if len(tests.Problems) > 0 {
 		parts = append(parts, some(tests.Problems))

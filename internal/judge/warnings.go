@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/claimpin/claimpin/evidence"
+	"github.com/claimpin/claimpin/internal/plain"
 	"github.com/claimpin/claimpin/internal/record"
 	"github.com/claimpin/claimpin/internal/report"
 )
@@ -27,7 +28,7 @@ func runWarnings(run *evidence.Run) []report.Warning {
 		warnings = append(warnings, report.Warning{Kind: report.WarnFewerTests, Detail: "ran before, and now skipped or gone: " + some(tests.Lost)})
 	case tests.Counted && tests.Ran() < tests.MostRan:
 		warnings = append(warnings, report.Warning{Kind: report.WarnFewerTests,
-			Detail: fmt.Sprintf("%s ran, and %d in an earlier run", count(tests.Ran(), "test"), tests.MostRan)})
+			Detail: fmt.Sprintf("%s ran, and %d in an earlier run", plain.Count(tests.Ran(), "test"), tests.MostRan)})
 	}
 	return warnings
 }
@@ -47,7 +48,7 @@ func (t *trial) history(check *Check) []report.Warning {
 	}
 	if passes > 0 && failures > 0 {
 		warnings = append(warnings, report.Warning{Kind: report.WarnFlaky,
-			Detail: fmt.Sprintf("on this same content, %s failed and %d passed", count(failures, "run"), passes)})
+			Detail: fmt.Sprintf("on this same content, %s failed and %d passed", plain.Count(failures, "run"), passes)})
 	}
 	if check.Run.Run.Identity() != t.defined.Identity {
 		return warnings // a reason says it already
@@ -66,10 +67,10 @@ func (t *trial) history(check *Check) []report.Warning {
 // they are in most of a long history.
 func sameDefinition(a, b *evidence.Run) bool {
 	x, y := &a.Definition, &b.Definition
-	plain := a.Redacted == nil && b.Redacted == nil && x.Shell == y.Shell && x.Dir == y.Dir && x.Report == y.Report &&
+	equal := a.Redacted == nil && b.Redacted == nil && x.Shell == y.Shell && x.Dir == y.Dir && x.Report == y.Report &&
 		slices.Equal(x.Command, y.Command) && slices.Equal(x.Inputs, y.Inputs) && slices.Equal(x.Exclude, y.Exclude) &&
 		slices.Equal(x.Env, y.Env) && slices.Equal(x.Tools, y.Tools) && slices.Equal(x.Artifacts, y.Artifacts)
-	return plain || a.Identity() == b.Identity()
+	return equal || a.Identity() == b.Identity()
 }
 
 // some joins the first few names.
@@ -79,13 +80,6 @@ func some(names []string) string {
 		return strings.Join(names[:most], ", ") + " and more"
 	}
 	return strings.Join(names, ", ")
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // span writes a duration as the config would.

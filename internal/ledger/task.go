@@ -176,7 +176,7 @@ func (t *Task) Checkpoint() *record.Record {
 // Dropped reports whether a drop of the item has seen every one of the records.
 func (t *Task) Dropped(item string, records []*record.Record) bool {
 	drops := t.About(record.KindDrop, item)
-	return len(drops) > 0 && len(t.graph.unseen(records, drops)) == 0
+	return len(drops) > 0 && len(records) > 0 && len(t.graph.unseen(records, drops)) == 0
 }
 
 // Unresolved returns the damage that no drop has accepted.

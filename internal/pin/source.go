@@ -12,6 +12,7 @@ import (
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/forge"
 	"github.com/claimpin/claimpin/internal/gitcmd"
+	"github.com/claimpin/claimpin/internal/memo"
 	"github.com/claimpin/claimpin/internal/spec"
 )
 
@@ -31,9 +32,9 @@ type Source struct {
 	reader    func() (*spec.Reader, error)
 	forge     func() *forge.Client
 	markdown  func() []string
-	digests   memo[string, gitstate.Digest]
-	issues    memo[spec.Ref, spec.Requirement]
-	artifacts memo[string, forge.Artifact]
+	digests   memo.Map[string, gitstate.Digest]
+	issues    memo.Map[spec.Ref, spec.Requirement]
+	artifacts memo.Map[string, forge.Artifact]
 }
 
 // NewSource returns a Source whose reads cannot leave the work tree.
@@ -56,7 +57,7 @@ func NewSource(ctx context.Context, tree *gitstate.Worktree) *Source {
 // Requirement resolves a REF to its present text.
 func (s *Source) Requirement(ref spec.Ref) (spec.Requirement, error) {
 	if ref.Remote() {
-		return s.issues.get(ref, s.issue)
+		return s.issues.Get(ref, s.issue)
 	}
 	reader, err := s.reader()
 	if err != nil {
@@ -101,7 +102,7 @@ func (s *Source) Moved(old Requirement, anywhere bool) (spec.Requirement, bool) 
 
 // Digest hashes a file or directory.
 func (s *Source) Digest(path string) (gitstate.Digest, error) {
-	return s.digests.get(path, s.DigestPath)
+	return s.digests.Get(path, s.DigestPath)
 }
 
 // Artifact asks the forge about a CI artifact.
@@ -109,7 +110,7 @@ func (s *Source) Artifact(ref string) (forge.Artifact, error) {
 	if s.Offline {
 		return forge.Artifact{}, ErrOffline
 	}
-	return s.artifacts.get(ref, func(ref string) (forge.Artifact, error) { return s.forge().Artifact(s.ctx, ref) })
+	return s.artifacts.Get(ref, func(ref string) (forge.Artifact, error) { return s.forge().Artifact(s.ctx, ref) })
 }
 
 // markdownFiles lists where a section may have moved. It is best effort: a
@@ -133,23 +134,4 @@ func markdownFiles(ctx context.Context, tree *gitstate.Worktree) []string {
 		keep(name)
 	}
 	return files
-}
-
-type answer[V any] struct {
-	value V
-	err   error
-}
-
-type memo[K comparable, V any] map[K]answer[V]
-
-func (m *memo[K, V]) get(key K, find func(K) (V, error)) (V, error) {
-	a, ok := (*m)[key]
-	if !ok {
-		if *m == nil {
-			*m = memo[K, V]{}
-		}
-		a.value, a.err = find(key)
-		(*m)[key] = a
-	}
-	return a.value, a.err
 }

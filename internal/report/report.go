@@ -5,6 +5,7 @@ package report
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -148,6 +149,34 @@ func (i *Item) Blocks() bool {
 	return !i.Verdict.Passes() && (i.Blocking == nil || *i.Blocking)
 }
 
+// Listed returns the item with no list nil, as JSON wants it.
+func (i Item) Listed() Item {
+	i.Reasons, i.Warnings = list(i.Reasons), list(i.Warnings)
+	return i
+}
+
+// String says the reason in one line.
+func (r Reason) String() string {
+	switch {
+	case r.Subject == "":
+		return r.Detail
+	case strings.HasPrefix(r.Detail, `"`):
+		return string(r.Kind) + " " + r.Subject + ": " + r.Detail
+	default:
+		return string(r.Kind) + " " + r.Subject + " " + r.Detail
+	}
+}
+
+// Advice returns what a person must do before the item's Fix can succeed.
+func (i *Item) Advice() string {
+	for _, r := range i.Reasons {
+		if r.Advice != "" && (r.Fix == nil || slices.Equal(r.Fix, i.Fix)) {
+			return r.Advice
+		}
+	}
+	return ""
+}
+
 // Settle orders the reasons worst first and takes the verdict and the fix from
 // them. An item without reasons gets the verdict clean.
 func (i *Item) Settle(clean Verdict) {
@@ -169,9 +198,8 @@ func (r *Report) Finish() {
 	})
 	r.Version, r.OK = Version, len(r.Items) > 0
 	for n := range r.Items {
-		item := &r.Items[n]
-		item.Reasons, item.Warnings = list(item.Reasons), list(item.Warnings)
-		r.OK = r.OK && !item.Blocks()
+		r.Items[n] = r.Items[n].Listed()
+		r.OK = r.OK && !r.Items[n].Blocks()
 	}
 	r.Items, r.Warnings = list(r.Items), list(r.Warnings)
 	r.Guesses, r.Todos, r.Superseded = list(r.Guesses), list(r.Todos), list(r.Superseded)

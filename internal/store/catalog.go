@@ -7,6 +7,7 @@ import (
 
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/bundle"
+	"github.com/claimpin/claimpin/internal/ledger"
 	"github.com/claimpin/claimpin/internal/record"
 	"github.com/claimpin/claimpin/internal/stamp"
 )
@@ -26,6 +27,8 @@ type entry struct {
 	Stamp   stamp.Stamp
 	Task    string
 	Damaged bool
+	// Closed is set where a close in the source retires all its records.
+	Closed bool
 	// Holds is sorted, and has the mark of each run, effect and blob.
 	Holds []mark
 }
@@ -128,6 +131,7 @@ func (s *Store) catalog(of shelf) []entry {
 func (s *Store) describe(path string, now stamp.Stamp) entry {
 	src := s.source(path)
 	e := entry{Path: path, Stamp: now, Task: src.Task, Damaged: len(src.damage) > 0}
+	closes := false
 	present := make(map[record.ID]bool, len(src.Records))
 	for _, r := range src.Records {
 		present[r.ID] = true
@@ -136,12 +140,17 @@ func (s *Store) describe(path string, now stamp.Stamp) entry {
 		if r.Run != nil {
 			e.Holds = append(e.Holds, runMark(r.Run.Check, r.Run.Inputs.Before))
 		}
+		closes = closes || r.Close != nil && r.Task == src.Task
 		if r.Effect != nil {
 			e.Holds = append(e.Holds, effectMark())
 		}
 		if r.Stored && slices.ContainsFunc(r.Parents, func(id record.ID) bool { return !present[id] }) {
 			e.Holds = append(e.Holds, gapMark())
 		}
+	}
+	if closes {
+		own := slices.DeleteFunc(slices.Clone(src.Records), func(r *record.Record) bool { return r.Task != src.Task })
+		e.Closed = len(ledger.New(src.Task, own, nil).Live) == 0
 	}
 	for _, name := range src.Blobs {
 		e.Holds = append(e.Holds, blobMark(name))

@@ -54,16 +54,34 @@ func (u *union) add(r *record.Record) {
 		u.at[r.ID], u.list = len(u.list), append(u.list, r)
 		return
 	}
-	joined := *u.list[at]
-	joined.Stored = joined.Stored || r.Stored
-	joined.Bundles = slices.Concat(joined.Bundles, r.Bundles)
-	joined.Signers = slices.Compact(slices.Sorted(slices.Values(slices.Concat(joined.Signers, r.Signers))))
-	u.list[at] = &joined
+	u.list[at] = new(join(u.list[at], r))
+}
+
+// join returns a record with the places and signers of two copies of it.
+func join(a, b *record.Record) record.Record {
+	joined := *a
+	joined.Stored = a.Stored || b.Stored
+	joined.Bundles = slices.Compact(slices.Sorted(slices.Values(slices.Concat(a.Bundles, b.Bundles))))
+	joined.Signers = slices.Clone(a.Signers)
+	for _, key := range b.Signers {
+		if !a.SignedBy(key) {
+			joined.Signers = append(joined.Signers, key)
+		}
+	}
+	return joined
 }
 
 // TaskNames returns the tasks that have records, closed ones too, sorted.
 func (s *Store) TaskNames() []string {
 	return s.tasksWhere(func(entry) bool { return true })
+}
+
+// OpenTasks returns the tasks that have live records, sorted.
+func (s *Store) OpenTasks() []string {
+	closed := s.tasksWhere(func(e entry) bool { return e.Closed })
+	return slices.DeleteFunc(s.tasksWhere(func(e entry) bool { return !e.Closed }), func(name string) bool {
+		return slices.Contains(closed, name) && len(s.Task(name).Live) == 0
+	})
 }
 
 // EffectTasks returns the names of the tasks that have recorded an effect.
@@ -118,7 +136,7 @@ func (s *Store) Lenders(check string, content gitstate.Digest) []*ledger.Task {
 			continue
 		}
 		for _, r := range s.source(e.Path).Records {
-			if r.Run == nil || r.Task == e.Task {
+			if r.Run == nil || r.Task == e.Task || runMark(r.Run.Check, r.Run.Inputs.Before) != wanted {
 				continue
 			}
 			if whole[r.Task] == nil {
@@ -129,6 +147,8 @@ func (s *Store) Lenders(check string, content gitstate.Digest) []*ledger.Task {
 			if own := whole[r.Task].Record(r.ID); own == nil || !slices.Contains(whole[r.Task].Live, own) {
 				travelled[r.Task] = cmp.Or(travelled[r.Task], &union{})
 				travelled[r.Task].add(r)
+			} else {
+				*own = join(own, r) // this copy may have more signatures
 			}
 		}
 	}
@@ -155,7 +175,7 @@ func (s *Store) Envelope(r *record.Record) (*signing.Envelope, error) {
 	var joined *signing.Envelope
 	for _, envelope := range copies {
 		switch {
-		case record.IDOf(envelope.Payload) != r.ID:
+		case envelope.PayloadType != signing.PayloadType || record.IDOf(envelope.Payload) != r.ID:
 		case joined == nil:
 			joined = &signing.Envelope{PayloadType: envelope.PayloadType, Payload: envelope.Payload, Signatures: slices.Clone(envelope.Signatures)}
 		default:
@@ -166,4 +186,14 @@ func (s *Store) Envelope(r *record.Record) (*signing.Envelope, error) {
 		return nil, fmt.Errorf("record %s is no longer in the store", r.ID.Short())
 	}
 	return joined, nil
+}
+
+// Knows reports whether a task has any record, sound or not.
+func (s *Store) Knows(task string) bool {
+	for _, dir := range s.Dirs {
+		if src := s.source(filepath.Join(dir, RecordsDir, TaskDir(task))); len(src.Records)+len(src.damage) > 0 {
+			return true
+		}
+	}
+	return slices.ContainsFunc(s.catalog(bundles), func(e entry) bool { return e.Task == task })
 }

@@ -1,0 +1,55 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/claimpin/claimpin/checkpoint"
+	"github.com/claimpin/claimpin/internal/record"
+	"github.com/claimpin/claimpin/internal/render"
+)
+
+func newClaimCommand(a *app) *cobra.Command {
+	var claim checkpoint.Claim
+	cmd := &cobra.Command{
+		Use:   "claim TEXT",
+		Short: "State something, with the checks and requirements behind it",
+		Long: `Record a claim, and pin the commands of its checks, the text of its
+requirements, and its files. A claim that cites no evidence is never-run.
+
+Stating a claim again, or superseding it, keeps the old pins. Only confirm
+accepts a requirement, command or file that has changed.`,
+		Example: `  claimpin claim "Retries stop after two" --check unit --requirement SPEC.md#retries
+  claimpin claim "The limit lives in retry.conf" --file retry.conf
+  claimpin claim "DNS may cause the flake" --guess`,
+		Args: arguments(1, 1, "one text, in quotes"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			task, err := a.open(checkpoint.Options{})
+			if err != nil {
+				return err
+			}
+			claim.Text = args[0]
+			item, err := task.Claim(cmd.Context(), claim)
+			if err != nil {
+				return err
+			}
+			return emit(a, item, func(p *render.Printer) {
+				if claim.Guess {
+					p.Labelled("guess", item.ID+"  "+item.Text)
+				} else {
+					p.Items([]checkpoint.Item{item})
+				}
+			})
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&claim.ID, "id", "", "the claim's `ID` (default: a slug of its text)")
+	flags.StringArrayVar(&claim.Checks, "check", nil, "the `NAME` of a check that must pass")
+	flags.StringArrayVar(&claim.Requirements, "requirement", nil, "a `REF` that the claim answers, such as SPEC.md#retries")
+	flags.StringArrayVar(&claim.Files, "file", nil, "pin the file or directory at `PATH`")
+	flags.StringArrayVar(&claim.Evidence, "evidence", nil, "pin a CI artifact, whose `REF` is github-artifact:OWNER/REPO/ID or gitlab-job:PROJECT/ID")
+	flags.BoolVar(&claim.Guess, "guess", false, "list it as a guess, which is never judged")
+	flags.StringVar(&claim.Supersedes, "supersedes", "", "the `ID` of a claim or guess that this one corrects")
+	_ = cmd.RegisterFlagCompletionFunc("check", a.completeIDs(record.KindRun))
+	_ = cmd.RegisterFlagCompletionFunc("supersedes", a.completeIDs(record.KindClaim))
+	return a.withJSON(cmd)
+}

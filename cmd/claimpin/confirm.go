@@ -1,0 +1,48 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/claimpin/claimpin/checkpoint"
+	"github.com/claimpin/claimpin/internal/record"
+	"github.com/claimpin/claimpin/internal/render"
+)
+
+func newConfirmCommand(a *app) *cobra.Command {
+	var trust bool
+	cmd := &cobra.Command{
+		Use:   "confirm ID...",
+		Short: "Accept a claim's changed requirement, command or file",
+		Long: `Show what changed under a claim, run its checks, and pin it anew if they pass.
+A section that moved is followed. The ID may also name a note.
+
+An old test may still pass after its requirement changed, so confirm only once
+code and tests match the new words. The exit status is as for run.`,
+		Example:           "  claimpin confirm retries-work",
+		Args:              arguments(1, -1, "the IDs of claims"),
+		ValidArgsFunction: a.completeIDs(record.KindClaim),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			p := render.New(a.stderr)
+			task, err := a.open(checkpoint.Options{Trust: trust, Starting: announce(p, true)})
+			if err != nil {
+				return err
+			}
+			result, err := task.Confirm(cmd.Context(), checkpoint.ConfirmOptions{IDs: args, Accepting: func(id string, differences []checkpoint.Reason) {
+				p.Labelled("confirm", id)
+				for _, difference := range differences {
+					p.Detail(difference.String())
+				}
+			}})
+			summarise(p, result.Outcomes, result.Items...)
+			for _, id := range result.Refused {
+				p.Line(id, " is not confirmed, since a check did not pass; its pins are as they were")
+			}
+			if err != nil {
+				return err
+			}
+			return exit(checkpoint.Status(result.Outcomes))
+		},
+	}
+	cmd.Flags().BoolVar(&trust, "trust", false, "allow a command that another machine recorded")
+	return relaying(cmd)
+}

@@ -1,0 +1,43 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/claimpin/claimpin/checkpoint"
+	"github.com/claimpin/claimpin/internal/render"
+)
+
+func newDropCommand(a *app) *cobra.Command {
+	var why string
+	cmd := &cobra.Command{
+		Use:   "drop ID...",
+		Short: "Retire an item, a todo, a require or a note",
+		Long: `Retire an item. History keeps it, and reports warn of a claim, requirement or
+effect that was dropped while it was not verified.`,
+		Example:           `  claimpin drop retries-work --why "Retries moved to the gateway"`,
+		Args:              arguments(1, -1, "the IDs to drop"),
+		ValidArgsFunction: a.completeItems(),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			task, err := a.open(checkpoint.Options{})
+			if err != nil {
+				return err
+			}
+			dropped, err := task.Drop(cmd.Context(), why, args...)
+			if err != nil {
+				return err
+			}
+			return emit(a, struct {
+				Dropped []checkpoint.Dropped `json:"dropped"`
+			}{dropped}, func(p *render.Printer) {
+				for _, d := range dropped {
+					if d.Verdict != "" {
+						d.ID += ", which was " + string(d.Verdict)
+					}
+					p.Line("dropped ", d.ID)
+				}
+			})
+		},
+	}
+	cmd.Flags().StringVar(&why, "why", "", "the reason, as `TEXT`")
+	return a.withJSON(cmd)
+}

@@ -1,0 +1,44 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/claimpin/claimpin/checkpoint"
+	"github.com/claimpin/claimpin/internal/render"
+)
+
+func newRequireCommand(a *app) *cobra.Command {
+	var list bool
+	cmd := &cobra.Command{
+		Use:   "require REF... | require --list [REF...]",
+		Short: "Ask for a verified claim on every requirement under a REF",
+		Long: `Make a checklist of a spec. Each requirement under REF, also one added later,
+is never-run until a verified claim answers it.`,
+		Example: `  claimpin require SPEC.md
+  claimpin require --list specs/login/spec.md`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 && !list {
+				return usageError(cmd, errors.New("require needs a REF, such as SPEC.md"))
+			}
+			task, err := a.open(checkpoint.Options{})
+			if err != nil {
+				return err
+			}
+			do := task.Require
+			if list {
+				do = task.Requirements
+			}
+			items, err := do(cmd.Context(), args...)
+			if err != nil {
+				return err
+			}
+			return emit(a, struct {
+				Items []checkpoint.Item `json:"items"`
+			}{items}, func(p *render.Printer) { p.Checklist(items) })
+		},
+	}
+	cmd.Flags().BoolVar(&list, "list", false, "only show the requirements; without a REF, those already required")
+	return a.withJSON(cmd)
+}

@@ -1,0 +1,58 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/claimpin/claimpin/checkpoint"
+	"github.com/claimpin/claimpin/internal/plain"
+	"github.com/claimpin/claimpin/internal/render"
+)
+
+func newShowCommand(a *app) *cobra.Command {
+	var log bool
+	cmd := &cobra.Command{
+		Use:   "show ID",
+		Short: "Show one item with its history, or its log",
+		Long: `Show an item as it stands now, with its chain of runs or corrections: who wrote
+each, when, and at which commit. The ID may also be the start of a record's.`,
+		Example: `  claimpin show retries-work
+  claimpin show unit --log`,
+		Args:              arguments(1, 1, "one ID"),
+		ValidArgsFunction: a.completeItems(),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			task, err := a.open(checkpoint.Options{})
+			if err != nil {
+				return err
+			}
+			if log {
+				text, err := task.Log(cmd.Context(), args[0])
+				if err != nil {
+					return err
+				}
+				return a.printLog(args[0], string(text))
+			}
+			shown, err := task.Show(cmd.Context(), args[0])
+			if err != nil {
+				return err
+			}
+			return emit(a, shown, func(p *render.Printer) {
+				if shown.Item != nil {
+					p.Item(*shown.Item)
+				} else {
+					p.Line(shown.ID, " is not a judged item now")
+				}
+				p.Events(shown.History)
+			})
+		},
+	}
+	cmd.Flags().BoolVar(&log, "log", false, "print the stored output of the check, effect or claim")
+	return a.withJSON(cmd)
+}
+
+func (a *app) printLog(id, log string) error {
+	if a.json {
+		return render.JSON(a.stdout, map[string]string{"id": id, "log": log})
+	}
+	_, err := a.stdout.Write([]byte(plain.Lines(log)))
+	return err
+}

@@ -1,0 +1,32 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/claimpin/claimpin/checkpoint"
+	"github.com/claimpin/claimpin/internal/render"
+)
+
+func newTodoCommand(a *app) *cobra.Command {
+	var id string
+	cmd := &cobra.Command{
+		Use:     "todo TEXT",
+		Short:   "Record what remains unresolved",
+		Long:    "Record a todo. Reports and prompts list it until it is dropped; it changes no exit code.",
+		Example: `  claimpin todo "Decide whether a 429 is retried"`,
+		Args:    arguments(1, 1, "one text, in quotes"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			task, err := a.open(checkpoint.Options{})
+			if err != nil {
+				return err
+			}
+			todo, err := task.Todo(cmd.Context(), args[0], id)
+			if err != nil {
+				return err
+			}
+			return emit(a, todo, func(p *render.Printer) { p.Labelled("todo", todo.ID+"  "+todo.Text) })
+		},
+	}
+	cmd.Flags().StringVar(&id, "id", "", "the todo's `ID` (default: a slug of its text)")
+	return a.withJSON(cmd)
+}

@@ -1,0 +1,48 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/claimpin/claimpin/checkpoint"
+	"github.com/claimpin/claimpin/internal/record"
+	"github.com/claimpin/claimpin/internal/render"
+)
+
+func newVerifyCommand(a *app) *cobra.Command {
+	var options checkpoint.Options
+	var earlier string
+	cmd := &cobra.Command{
+		Use:   "verify",
+		Short: "Say which claims and checks hold now, and what clears the others",
+		Long: `Compare all that the task pinned with the present. No check is run.
+
+Exit status: 0 if everything is verified or unchanged; 1 if not; 2 if claimpin
+could not work; 3 if there is nothing to judge.`,
+		Example: `  claimpin verify
+  claimpin verify --json --task retry-fix`,
+		Args: arguments(0, 0, "only flags"),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			task, err := a.open(options)
+			if err != nil {
+				return err
+			}
+			var r *checkpoint.Report
+			if cmd.Flags().Changed("checkpoint") {
+				r, err = task.VerifyCheckpoint(cmd.Context(), earlier)
+			} else {
+				r, err = task.Verify(cmd.Context())
+			}
+			if err != nil {
+				return err
+			}
+			return a.conclude(r, (*render.Printer).Report)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&earlier, "checkpoint", "", "judge only what the checkpoint with this `ID` covers")
+	flags.BoolVar(&options.Rehash, "rehash", false, "read every file and record, and believe no cache")
+	flags.BoolVar(&options.Offline, "offline", false, "ask no forge; remote pins are then unknown")
+	flags.BoolVar(&options.Trust, "trust", false, "run tool probes that this machine has never run")
+	_ = cmd.RegisterFlagCompletionFunc("checkpoint", a.completeIDs(record.KindCheckpoint))
+	return a.withJSON(cmd)
+}
