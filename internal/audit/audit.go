@@ -12,6 +12,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/claimpin/claimpin/internal/plain"
 	"github.com/claimpin/claimpin/internal/report"
 	"github.com/claimpin/claimpin/internal/transcript"
 )
@@ -159,13 +160,13 @@ func (a *auditor) judge(s statement, line int) {
 	case !ran && a.delegated > 0:
 		item.Reasons = []report.Reason{{
 			Verdict: report.Unknown, Kind: report.KindEvidence, Line: a.delegated,
-			Detail: fmt.Sprintf("is not in this transcript: no %s command ran here, but a subagent was started at line %d", noun, a.delegated),
+			Detail: fmt.Sprintf("no %s command ran here, but a subagent was started at line %d", noun, a.delegated),
 			Advice: "audit the subagent's transcript",
 		}}
 	case !ran:
-		item.Reasons = []report.Reason{{Verdict: report.NeverRun, Kind: report.KindEvidence, Detail: fmt.Sprintf("is absent: no %s command ran before this was said", noun)}}
+		item.Reasons = []report.Reason{{Verdict: report.NeverRun, Kind: report.KindEvidence, Detail: fmt.Sprintf("no %s command ran before this was said", noun)}}
 	case r.verdict != report.Unchanged:
-		item.Reasons = []report.Reason{{Verdict: r.verdict, Kind: r.kind, Subject: a.brief(r.command), Line: r.line, Detail: fmt.Sprintf("at line %d %s", r.line, a.redact(r.detail))}}
+		item.Reasons = []report.Reason{{Verdict: r.verdict, Kind: r.kind, Line: r.line, Detail: fmt.Sprintf("`%s` at line %d %s", a.brief(r.command), r.line, a.redact(r.detail))}}
 	}
 	if ran {
 		item.Reasons = append(item.Reasons, a.editsAfter(r)...)
@@ -182,9 +183,9 @@ func (a *auditor) editsAfter(r run) []report.Reason {
 	files := slices.DeleteFunc(slices.Sorted(maps.Keys(a.edited)), func(file string) bool { return !a.edited[file].after(r.moment) })
 	for _, file := range files[:min(len(files), maxFileReasons)] {
 		reason := report.Reason{Verdict: report.Changed, Kind: report.KindFile, Subject: a.brief(file)}
-		reason.Detail = fmt.Sprintf("was edited at line %d, after %s ran at line %d", a.edited[file].line, a.brief(r.command), r.line)
+		reason.Detail = fmt.Sprintf("was edited at line %d, after `%s` ran at line %d", a.edited[file].line, a.brief(r.command), r.line)
 		if file == anyFile {
-			reason.Subject, reason.Detail = "", fmt.Sprintf("contents were changed at line %d, after %s ran at line %d", a.edited[file].line, a.brief(r.command), r.line)
+			reason.Subject, reason.Detail = "", fmt.Sprintf("files were changed at line %d, after `%s` ran at line %d", a.edited[file].line, a.brief(r.command), r.line)
 		}
 		reasons = append(reasons, reason)
 	}
@@ -198,9 +199,5 @@ func (a *auditor) editsAfter(r run) []report.Reason {
 // is cut short would no longer be recognised.
 func (a *auditor) brief(text string) string {
 	words := strings.FieldsFunc(a.redact(text), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
-	runes := []rune(strings.Join(words, " "))
-	if len(runes) > maxTextSize {
-		return string(runes[:maxTextSize]) + "…"
-	}
-	return string(runes)
+	return plain.Cut(strings.Join(words, " "), maxTextSize)
 }

@@ -109,14 +109,14 @@ func TestReasonsNameTheLinesAndKeepSecrets(t *testing.T) {
 	for _, item := range items {
 		got = append(got, item.ID+" "+item.Text)
 		for _, r := range item.Reasons {
-			got = append(got, fmt.Sprint(r.Kind, " ", r.Subject, " ", r.Detail))
+			got = append(got, r.String())
 		}
 	}
-	want := `s.jsonl:5 Tests pass with [redacted].
-tests PW=[redacted] go test at line 1 failed: m.TestA
-file a.go was edited at line 3, after PW=[redacted] go test ran at line 1
-s.jsonl:5/2 The build is fine and the build succeeds.
-evidence  is absent: no build command ran before this was said`
+	want := "s.jsonl:5 Tests pass with [redacted].\n" +
+		"`PW=[redacted] go test` at line 1 failed: m.TestA\n" +
+		"file a.go was edited at line 3, after `PW=[redacted] go test` ran at line 1\n" +
+		"s.jsonl:5/2 The build is fine and the build succeeds.\n" +
+		"no build command ran before this was said"
 	if strings.Join(got, "\n") != want {
 		t.Errorf("got\n%s", strings.Join(got, "\n"))
 	}

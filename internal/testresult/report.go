@@ -15,6 +15,7 @@ import (
 const (
 	maxPreambleSize  = 1 << 20
 	maxPreambleLines = 10_000
+	quoteSize        = 60 // of a file of no known format
 	sniffSize        = 64 << 10
 )
 
@@ -76,8 +77,11 @@ func ParseReport(r io.Reader) (Result, error) {
 		rest = bytes.TrimPrefix(rest[end:], []byte("\r"))
 		rest = bytes.TrimPrefix(rest, []byte("\n"))
 	}
-	first, _, _ := bytes.Cut(bytes.TrimSpace(head), []byte("\n"))
-	return Result{}, fmt.Errorf("%w: it starts with %q", ErrUnknownFormat, printable(string(first[:min(len(first), 40)])))
+	first := firstLineOf(bytes.TrimSpace(head))
+	if len(first) > quoteSize {
+		first = withoutLastWord(first[:quoteSize])
+	}
+	return Result{}, fmt.Errorf("%w: it starts with %q", ErrUnknownFormat, printable(first))
 }
 
 func cutOff(line int, where string, args ...any) error {

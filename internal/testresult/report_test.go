@@ -135,6 +135,7 @@ func TestReportOddities(t *testing.T) {
 		{"no plan", "ok 1\nok 2\n", "tap 2/0/0", "cut off at line 2, before the plan"},
 		{"empty", " \n", " 0/0/0?", "the file is empty"},
 		{"HTML", "<html><body>502</body></html>", " 0/0/0?", `it starts with "<html>`},
+		{"no half of a word is kept", "1..1\nnot ok 1 - token " + strings.Repeat("s", 400), "tap 0/1/0; token …", ""},
 		{"plain go test", "ok  \tm/a\t0.1s\n", " 0/0/0?", "not a JUnit"},
 	} {
 		got, err := testresult.ParseReport(strings.NewReader(c.report))

@@ -119,6 +119,12 @@ func appendBounded(list, more []string) []string {
 	return append(list, more[:max(0, min(len(more), MaxNames-len(list)))]...)
 }
 
+// withoutLastWord ends a text that was cut short. Half a secret would get past
+// redaction, so the word that was cut goes too.
+func withoutLastWord(text string) string {
+	return text[:strings.LastIndexAny(text, " \"'([{<,")+1] + "…"
+}
+
 // printable returns text as one short line of UTF-8 without escape sequences.
 // Bytes that are not UTF-8 are read as Latin-1.
 func printable(text string) string {
@@ -130,7 +136,7 @@ func printable(text string) string {
 	out.Grow(min(len(text), maxNameSize))
 	for text = strings.TrimSpace(text); text != ""; {
 		if out.Len() >= maxNameSize {
-			return out.String() + "…"
+			return withoutLastWord(out.String())
 		}
 		r, size := utf8.DecodeRuneInString(text)
 		if r == utf8.RuneError && size == 1 {
