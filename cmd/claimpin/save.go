@@ -1,9 +1,13 @@
 package main
 
 import (
+	"context"
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"github.com/claimpin/claimpin/checkpoint"
+	"github.com/claimpin/claimpin/internal/exchange"
 	"github.com/claimpin/claimpin/internal/record"
 	"github.com/claimpin/claimpin/internal/render"
 )
@@ -36,12 +40,32 @@ With export = true in claimpin.toml, save also exports.`,
 			if err != nil {
 				return err
 			}
+			sent, err := a.exportIfConfigured(cmd.Context())
+			if err != nil {
+				return fmt.Errorf("the checkpoint is saved, but not exported: %w", err)
+			}
 			return emit(a, r, func(p *render.Printer) {
 				p.Line("saved ", record.ID(r.Checkpoint.ID).Short(), " of task ", r.Task, render.Place(r.Checkpoint), "; ", render.Tally(r.Items))
+				if sent != nil {
+					printExported(p, sent)
+				}
 			})
 		},
 	}
 	cmd.Flags().StringVar(&summary, "summary", "", "`TEXT` that says where the work stands")
 	cmd.Flags().StringVar(&next, "next", "", "`TEXT` that says what to do next")
 	return a.withJSON(cmd)
+}
+
+// exportIfConfigured returns nil unless the config says export = true.
+func (a *app) exportIfConfigured(ctx context.Context) (*exchange.Sent, error) {
+	w, err := a.workspace()
+	if err != nil || !w.Config.Export {
+		return nil, err
+	}
+	sent, err := exchange.Export(ctx, w, false)
+	if err == nil {
+		a.warnOf(sent.Warnings...)
+	}
+	return sent, err
 }

@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/plain"
 	"github.com/claimpin/claimpin/internal/record"
 	"github.com/claimpin/claimpin/internal/textfile"
 	"github.com/claimpin/claimpin/signing"
@@ -89,7 +90,7 @@ func Decode(data []byte) (*Bundle, error) {
 		}
 	}
 	if count != h.Lines {
-		return b, fmt.Errorf("it has %d lines after its header, which promises %d", count, h.Lines)
+		return b, fmt.Errorf("it has %s after its header, which promises %d", plain.Count(count, "line"), h.Lines)
 	}
 	return b, nil
 }
@@ -125,8 +126,16 @@ func (b *Bundle) Records() ([]*record.Record, error) {
 	return records, nil
 }
 
-// Read returns a file's content as Encode wrote it, undoing what a checkout or
-// an editor does to text: other line ends, a byte order mark, the last newline.
+// TaskOf returns the task that a bundle's header names, or "".
+func TaskOf(data []byte) string {
+	first, _, _ := bytes.Cut(data, []byte("\n"))
+	if b, _ := Decode(first); b != nil {
+		return b.Task
+	}
+	return ""
+}
+
+// Read returns a regular file's content, through Tidy.
 func Read(path string) ([]byte, error) {
 	info, err := os.Stat(path)
 	switch {
@@ -137,22 +146,35 @@ func Read(path string) ([]byte, error) {
 	case info.Size() > MaxSize:
 		return nil, tooLarge(info.Size())
 	}
-	file, err := os.Open(path)
+	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	data := make([]byte, info.Size())
-	if _, err := io.ReadFull(file, data); err != nil {
+	return Tidy(data), nil
+}
+
+// ReadAll is Read for a stream.
+func ReadAll(r io.Reader) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(r, MaxSize+1))
+	if err != nil {
 		return nil, err
 	}
+	if len(data) > MaxSize {
+		return nil, fmt.Errorf("the export is over the limit of %d MiB", MaxSize>>20)
+	}
+	return Tidy(data), nil
+}
+
+// Tidy returns a bundle as Encode wrote it, undoing what a checkout or an
+// editor does to text: other line ends, a byte order mark, the last newline.
+func Tidy(data []byte) []byte {
 	if bytes.HasPrefix(data, []byte("{\"")) && bytes.HasSuffix(data, []byte("}\n")) && !bytes.Contains(data, []byte("\r")) {
-		return data, nil
+		return data
 	}
 	if text, err := textfile.Decode(data); err == nil {
-		data = []byte(strings.TrimSpace(text) + "\n")
+		return []byte(strings.TrimSpace(text) + "\n")
 	}
-	return data, nil
+	return data
 }
 
 // Name returns the file name of the bundle with this content.

@@ -40,9 +40,13 @@ type Set struct {
 	entries []entry // Files, and whatever else a later release keeps there
 }
 
-// FetchAll returns the files of every set.
-func (r *Remote) FetchAll(ctx context.Context) ([]File, error) {
-	sets, err := r.fetch(ctx, r.target, Namespace)
+// Files fetches the files of one set or, for the empty name, of all.
+func (r *Remote) Files(ctx context.Context, set string) ([]File, error) {
+	prefix := Namespace
+	if set != "" {
+		prefix = Ref(set)
+	}
+	sets, err := r.fetch(ctx, r.target, prefix)
 	var files []File
 	for _, set := range sets {
 		files = append(files, set.Files...)

@@ -59,7 +59,7 @@ func add(t *testing.T, r *Remote, set, name string) error {
 
 func wantFiles(t *testing.T, r *Remote, names ...string) {
 	t.Helper()
-	files, err := r.FetchAll(t.Context())
+	files, err := r.Files(t.Context(), "")
 	if err != nil {
 		t.Fatal(err)
 	}
