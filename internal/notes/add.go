@@ -17,6 +17,7 @@ import (
 	"github.com/claimpin/claimpin/internal/hint"
 	"github.com/claimpin/claimpin/internal/notes/wording"
 	"github.com/claimpin/claimpin/internal/pin"
+	"github.com/claimpin/claimpin/internal/plain"
 	"github.com/claimpin/claimpin/internal/redact"
 	"github.com/claimpin/claimpin/internal/report"
 	"github.com/claimpin/claimpin/internal/spec"
@@ -27,14 +28,14 @@ type Draft struct {
 	Name, Summary, Body string
 	// Kind defaults to Correction for a draft that supersedes, else Observation.
 	Kind Kind
-	// Author defaults to the book's DefaultAuthor.
-	Author       string
-	Expires      time.Time
-	Files        []string
-	Requirements []spec.Ref
-	Quotes       []Quote
-	Supersedes   []string
-	Contradicts  []string
+	// Author defaults to git's user, with Agent, the coding agent at work, if any.
+	Author, Agent string
+	Expires       time.Time
+	Files         []string
+	Requirements  []spec.Ref
+	Quotes        []Quote
+	Supersedes    []string
+	Contradicts   []string
 	// Update adds to the note of that name. What the draft leaves empty stays,
 	// and so do the pins: only Confirm accepts a source that changed.
 	Update bool
@@ -45,8 +46,8 @@ type Draft struct {
 // Added is the outcome of Add.
 type Added struct {
 	Judged
-	// Rivals are the notes on the same subject that the new one may disagree with.
-	Rivals []Pair
+	// Warnings name the notes on the same subject that this one may disagree with.
+	Warnings []report.Warning
 }
 
 // maxRivals is how many rivals Add names.
@@ -63,7 +64,9 @@ func (b *Book) Add(ctx context.Context, d Draft) (added Added, err error) {
 		return added, err
 	}
 	if d.Author == "" && !d.Update {
-		d.Author = b.DefaultAuthor(ctx)
+		if d.Author = b.user(ctx); d.Agent != "" {
+			d.Author = strings.TrimSuffix(d.Agent+" for "+d.Author, " for ")
+		}
 	}
 	err = b.locked(func() error {
 		n, err := b.target(d)
@@ -89,9 +92,9 @@ func (b *Book) Add(ctx context.Context, d Draft) (added Added, err error) {
 		if n, err = b.Get(n.Name); err != nil {
 			return err
 		}
-		added.Judged = b.Judge(ctx, n)
+		added = Added{b.Judge(ctx, n), []report.Warning{}}
 		for _, rival := range rivals {
-			added.Rivals = append(added.Rivals, Pair{A: rival, B: n})
+			added.Warnings = append(added.Warnings, Pair{A: rival, B: n}.warning())
 		}
 		return nil
 	})
@@ -265,7 +268,7 @@ func (b *Book) addPins(p *present, n *Note, d Draft) error {
 			return fmt.Errorf("quote: %w", err)
 		}
 		if quote.Text = evenSpace(quote.Text); !containsWhole(source, quote.Text) {
-			return hint.Wrap(fmt.Errorf("%s does not have the quote %q", quote.Source, shorten(quote.Text, 120)),
+			return hint.Wrap(fmt.Errorf("%s does not have the quote %q", quote.Source, plain.Cut(quote.Text, 120)),
 				"copy whole words from the file; only white space may differ")
 		}
 		n.Quotes = with(n.Quotes, quote)

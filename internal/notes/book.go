@@ -33,15 +33,15 @@ type Book struct {
 	present *present
 
 	notes      []*Note
-	broken     []Broken
+	broken     []brokenFile
 	pages      []string // generated index pages
 	byName     map[string]*Note
 	replacedBy map[*Note]*Note
 	contested  map[*Note][]*Note
 }
 
-// Broken is a file that could not be read as a note.
-type Broken struct {
+// brokenFile is a file that could not be read as a note.
+type brokenFile struct {
 	// File is the path in the folder.
 	File string
 	Err  error
@@ -70,8 +70,16 @@ func (b *Book) Folder() string { return b.dir }
 // Tree is the work tree that the notes are about.
 func (b *Book) Tree() *gitstate.Worktree { return b.tree }
 
-// Broken lists the files that were skipped.
-func (b *Book) Broken() []Broken { return b.broken }
+// Names lists the notes that are not retired.
+func (b *Book) Names() []string {
+	var names []string
+	for _, n := range b.notes {
+		if b.live(n) {
+			names = append(names, n.Name)
+		}
+	}
+	return names
+}
 
 // Empty reports whether the folder holds no note, readable or not.
 func (b *Book) Empty() bool { return len(b.notes)+len(b.broken) == 0 }
@@ -87,8 +95,8 @@ func (b *Book) Find(name string) *Note {
 // Has reports whether there is a note of that name.
 func (b *Book) Has(name string) bool { return b.Find(name) != nil || b.brokenAs(name) != nil }
 
-func (b *Book) brokenAs(name string) *Broken {
-	if at := slices.IndexFunc(b.broken, func(x Broken) bool { return key(x.File) == key(name) }); at >= 0 {
+func (b *Book) brokenAs(name string) *brokenFile {
+	if at := slices.IndexFunc(b.broken, func(x brokenFile) bool { return key(x.File) == key(name) }); at >= 0 {
 		return &b.broken[at]
 	}
 	return nil
@@ -172,7 +180,7 @@ func (b *Book) load() error {
 				b.pages = append(b.pages, file)
 			}
 		case errs[at] != nil:
-			b.broken = append(b.broken, Broken{file, errs[at]})
+			b.broken = append(b.broken, brokenFile{file, errs[at]})
 		default:
 			b.notes = append(b.notes, notes[at])
 		}
@@ -187,11 +195,11 @@ func (b *Book) list(folder *os.Root) (files []string, err error) {
 		case name == ".":
 			return err
 		case err != nil:
-			b.broken = append(b.broken, Broken{name, err})
+			b.broken = append(b.broken, brokenFile{name, err})
 		case strings.HasPrefix(entry.Name(), ".") && entry.IsDir():
 			return fs.SkipDir
 		case entry.IsDir() && strings.Count(name, "/") >= maxDepth:
-			b.broken = append(b.broken, Broken{name, fmt.Errorf("it is more than %d folders deep", maxDepth)})
+			b.broken = append(b.broken, brokenFile{name, fmt.Errorf("it is more than %d folders deep", maxDepth)})
 			return fs.SkipDir
 		case !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") && strings.EqualFold(path.Ext(name), ".md"):
 			if files = append(files, name); len(files) > MaxNotes {

@@ -29,7 +29,7 @@ func (b *Book) Check(ctx context.Context) *report.Report {
 	}
 	pairs := b.Pairs()
 	for _, pair := range pairs[:min(len(pairs), maxPairWarnings)] {
-		r.Warnings = append(r.Warnings, pair.Warning())
+		r.Warnings = append(r.Warnings, pair.warning())
 	}
 	if len(pairs) > maxPairWarnings {
 		r.Warnings = append(r.Warnings, report.Warning{
@@ -85,8 +85,7 @@ func (b *Book) Pairs() []Pair {
 	return pairs
 }
 
-// Warning describes the pair.
-func (p Pair) Warning() report.Warning {
+func (p Pair) warning() report.Warning {
 	if p.Duplicate {
 		return report.Warning{Kind: report.WarnDuplicate, Detail: fmt.Sprintf("%s and %s say the same: %q", p.A.Name, p.B.Name, p.A.Summary)}
 	}

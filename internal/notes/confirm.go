@@ -34,13 +34,14 @@ func (b *Book) Confirm(ctx context.Context, name string) (confirmed Confirmed, e
 		if err != nil {
 			return err
 		}
+		confirmed.Accepted = []report.Reason{}
 		for _, reason := range b.Judge(ctx, n).Item.Reasons {
 			switch {
 			case reason.Kind == report.KindEvidence: // a contest
 			case slices.Equal(reason.Fix, report.Claimpin("note", "confirm", n.Name)):
 				confirmed.Accepted = append(confirmed.Accepted, reason)
 			default:
-				return hint.Wrap(fmt.Errorf("cannot confirm note %s: %s", n.Name, Describe(reason)),
+				return hint.Wrap(fmt.Errorf("cannot confirm note %s: %s", n.Name, reason.String()),
 					fmt.Sprintf("correct %s, supersede the note, or run `%s`", b.path(n.file), report.Claimpin("note", "drop", n.Name)))
 			}
 		}

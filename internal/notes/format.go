@@ -67,7 +67,7 @@ func (b *Book) MarkedCopy(notes []Judged, duplicates map[string][]string) ([]Pag
 		}
 		var why []string
 		for _, reason := range j.Item.Reasons {
-			why = append(why, Describe(reason))
+			why = append(why, reason.String())
 		}
 		content, err := j.rewrite(j.Body, change{"state", text(j.Label())}, change{"state_reasons", texts(why)}, change{"duplicates", texts(duplicates[j.Name])})
 		if err != nil {

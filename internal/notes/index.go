@@ -15,6 +15,7 @@ import (
 
 	"github.com/claimpin/claimpin/internal/atomicfile"
 	"github.com/claimpin/claimpin/internal/hint"
+	"github.com/claimpin/claimpin/internal/plain"
 )
 
 // IndexFile is the first page of the index.
@@ -100,12 +101,12 @@ func indexLine(j Judged) string {
 		state = "**" + state + "**"
 	}
 	if j.State == Superseded {
-		state += " by " + escape(shorten(oneLine(j.Successor), maxNameBytes))
+		state += " by " + escape(plain.Cut(oneLine(j.Successor), maxNameBytes))
 	}
 	if j.Kind != "" {
 		state += ", " + escape(string(j.Kind))
 	}
-	return fmt.Sprintf("- [%s](%s) (%s): %s\n", escape(oneLine(j.Name)), target, state, escape(shorten(j.Summary, 160)))
+	return fmt.Sprintf("- [%s](%s) (%s): %s\n", escape(oneLine(j.Name)), target, state, escape(plain.Cut(j.Summary, 240)))
 }
 
 func pageFile(at int) string {

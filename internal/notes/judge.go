@@ -7,7 +7,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/claimpin/claimpin/internal/notes/mention"
@@ -60,14 +59,6 @@ func (j Judged) Label() string {
 		return string(j.State + ", " + Contested)
 	}
 	return string(j.State)
-}
-
-// Describe puts a reason in one line.
-func Describe(r report.Reason) string {
-	if r.Kind == report.KindRequirement && strings.HasPrefix(r.Detail, `"`) {
-		r.Subject += ":"
-	}
-	return oneLine(r.Subject + " " + r.Detail)
 }
 
 // JudgeAll judges every note, in the order of their names.

@@ -11,8 +11,10 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/claimpin/claimpin/internal/config"
 	"github.com/claimpin/claimpin/internal/hint"
 	"github.com/claimpin/claimpin/internal/pin"
+	"github.com/claimpin/claimpin/internal/plain"
 )
 
 // Dir is where a project keeps its notes, relative to its root.
@@ -141,17 +143,17 @@ func key(name string) string {
 	return strings.TrimSuffix(strings.ToLower(strings.TrimSpace(name)), ".md")
 }
 
-// oneLine turns every run of white space and control characters into a space.
-func oneLine(s string) string {
-	return strings.Join(strings.FieldsFunc(s, func(r rune) bool {
-		return unicode.IsSpace(r) || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
-	}), " ")
-}
+// oneLine joins the lines of s and makes them harmless to a terminal.
+func oneLine(s string) string { return plain.Line(evenSpace(s)) }
 
-// shorten cuts s to at most limit characters, the last of which shows the cut.
-func shorten(s string, limit int) string {
-	if runes := []rune(s); len(runes) > limit {
-		return string(runes[:limit-1]) + "…"
+// ParseExpiry reads a lifetime such as 90d, counted from now, or a date.
+func ParseExpiry(s string, now time.Time) (time.Time, error) {
+	if lifetime, err := config.ParseDuration(s); err == nil {
+		return now.Add(lifetime), nil
 	}
-	return s
+	at, err := parseTime(strings.TrimSpace(s))
+	if err != nil {
+		return at, hint.Wrap(fmt.Errorf("%q is no expiry", s), "give a lifetime such as 90d, or a date such as 2030-01-31")
+	}
+	return at, nil
 }

@@ -10,12 +10,14 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/pin"
+	"github.com/claimpin/claimpin/internal/plain"
 	"github.com/claimpin/claimpin/internal/spec"
 	"github.com/claimpin/claimpin/internal/textfile"
 )
@@ -49,7 +51,7 @@ func parse(file string, data []byte) (*Note, error) {
 		first, _, _ := strings.Cut(strings.TrimSpace(n.Body), "\n")
 		n.Summary = strings.TrimLeft(first, "# ")
 	}
-	n.Summary = shorten(oneLine(n.Summary), MaxSummaryRunes)
+	n.Summary = plain.Cut(oneLine(n.Summary), MaxSummaryRunes*utf8.UTFMax)
 	return n, nil
 }
 
@@ -148,11 +150,11 @@ func (n *Note) readField(name string, value *yaml.Node) (err error) {
 	case "description":
 		n.Summary = cmp.Or(n.Summary, text)
 	case "kind":
-		n.Kind = Kind(shorten(oneLine(strings.ToLower(text)), 30))
+		n.Kind = Kind(plain.Cut(oneLine(strings.ToLower(text)), 30))
 	case "type":
-		n.Kind = cmp.Or(n.Kind, Kind(shorten(oneLine(strings.ToLower(text)), 30)))
+		n.Kind = cmp.Or(n.Kind, Kind(plain.Cut(oneLine(strings.ToLower(text)), 30)))
 	case "author":
-		n.Author = shorten(oneLine(text), 100)
+		n.Author = plain.Cut(oneLine(text), 100)
 	case "created":
 		n.Created, err = parseTime(text)
 	case "updated":

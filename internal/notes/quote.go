@@ -14,6 +14,7 @@ import (
 	"github.com/claimpin/claimpin/internal/notes/mention"
 	"github.com/claimpin/claimpin/internal/notes/wording"
 	"github.com/claimpin/claimpin/internal/pin"
+	"github.com/claimpin/claimpin/internal/plain"
 	"github.com/claimpin/claimpin/internal/report"
 	"github.com/claimpin/claimpin/internal/textfile"
 )
@@ -96,7 +97,7 @@ func (q Quote) judge(p *present, noteFile string, remedy pin.Remedy) []report.Re
 	case containsWhole(text, evenSpace(q.Text)):
 		return nil
 	default:
-		reason.Verdict, reason.Detail = report.Changed, fmt.Sprintf("no longer has the quote %q", shorten(oneLine(q.Text), 120))
+		reason.Verdict, reason.Detail = report.Changed, fmt.Sprintf("no longer has the quote %q", plain.Cut(oneLine(q.Text), 120))
 	}
 	reason.Advice, reason.Fix = "correct the quote in "+noteFile+"; only if the lesson no longer holds", remedy.Drop
 	return []report.Reason{reason}

@@ -23,6 +23,15 @@ type Query struct {
 	Limit int
 }
 
+// ParseKind reads a kind to search for: none, one of Kinds, or one that a note
+// of this book has.
+func (b *Book) ParseKind(s string) (Kind, error) {
+	if kind := Kind(strings.ToLower(s)); s == "" || slices.ContainsFunc(b.notes, func(n *Note) bool { return n.Kind == kind }) {
+		return kind, nil
+	}
+	return ParseKind(s)
+}
+
 // Search returns the notes that match, best first. Superseded and dropped
 // notes are found too, marked, after the live ones. It reads the sources of
 // only as many notes as it needs.

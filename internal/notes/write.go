@@ -92,8 +92,8 @@ func (b *Book) commit(ctx context.Context, revisions ...revision) error {
 	return nil
 }
 
-// DefaultAuthor is the name that git would put on a commit, else the user's.
-func (b *Book) DefaultAuthor(ctx context.Context) string {
+// user is the name that git would put on a commit, else the user's.
+func (b *Book) user(ctx context.Context) string {
 	if name := os.Getenv("GIT_AUTHOR_NAME"); name != "" {
 		return name
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/gitcmd"
 	"github.com/claimpin/claimpin/internal/notes"
+	"github.com/claimpin/claimpin/internal/plain"
 	"github.com/claimpin/claimpin/internal/redact"
 	"github.com/claimpin/claimpin/internal/report"
 	"github.com/claimpin/claimpin/internal/textfile"
@@ -157,7 +158,7 @@ func (d *differ) unified(name, old, now string) string {
 			break
 		}
 		if len(line) > maxDiffLineBytes {
-			line = strings.ToValidUTF8(line[:maxDiffLineBytes], "") + "…\n"
+			line = plain.Cut(line, maxDiffLineBytes) + "\n"
 		}
 		out.WriteString(line)
 	}

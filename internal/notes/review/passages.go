@@ -73,7 +73,7 @@ func (f *finder) read(name string) (skipped []string, err error) {
 		switch e.Kind {
 		case transcript.Damage:
 			if damaged++; damaged <= maxDamagedLines {
-				skipped = append(skipped, fmt.Sprintf("%s:%d was skipped: %s", name, e.Line, e.Text))
+				skipped = append(skipped, fmt.Sprintf("%s: line %d %s", name, e.Line, e.Text))
 			}
 		case transcript.UserText, transcript.AgentText:
 			f.offer(at, e.Text)

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/claimpin/claimpin/internal/notes"
+	"github.com/claimpin/claimpin/internal/plain"
 )
 
 const introduction = notes.GeneratedMark + " review`. -->" + `
@@ -76,7 +76,7 @@ func describe(d *doubt) string {
 	field("author", d.Author)
 	field("date", d.At().Format(time.DateOnly))
 	for _, reason := range d.Item.Reasons {
-		field("doubt", notes.Describe(reason))
+		field("doubt", reason.String())
 	}
 	field("duplicates", strings.Join(d.duplicates, ", "))
 	for _, rival := range d.rivals {
@@ -89,7 +89,7 @@ func describe(d *doubt) string {
 type page struct{ bytes.Buffer }
 
 func (p *page) paragraph(format string, args ...any) {
-	line := strings.Join(strings.Fields(printable(fmt.Sprintf(format, args...))), " ")
+	line := plain.Line(fmt.Sprintf(format, args...))
 	p.WriteString("\n" + strings.NewReplacer("<", `\<`, "[", `\[`).Replace(line) + "\n")
 }
 
@@ -98,7 +98,7 @@ func (p *page) block(language, text string) {
 	if text == "" {
 		return
 	}
-	text = strings.TrimRight(printable(text), "\n")
+	text = strings.TrimRight(plain.Lines(text), "\n")
 	longest, run := 2, 0
 	for _, r := range text {
 		if run++; r != '`' {
@@ -108,13 +108,4 @@ func (p *page) block(language, text string) {
 	}
 	fence := strings.Repeat("`", longest+1)
 	fmt.Fprintf(p, "\n%s%s\n%s\n%s\n", fence, language, text, fence)
-}
-
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
-			return -1
-		}
-		return r
-	}, text)
 }

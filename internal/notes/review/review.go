@@ -60,7 +60,7 @@ func Write(ctx context.Context, book *notes.Book, transcripts []string, out stri
 	all, pairs := book.JudgeAll(ctx), book.Pairs()
 	result := Result{Notes: len(all), Transcripts: len(transcripts), Doubtful: []string{}, Duplicates: groups(pairs), Skipped: []string{}}
 	for _, item := range book.BrokenItems() {
-		result.Skipped = append(result.Skipped, notes.Describe(item.Reasons[0]))
+		result.Skipped = append(result.Skipped, item.Reasons[0].String())
 	}
 
 	duplicates, rivals := relatives(result.Duplicates, pairs)

@@ -43,7 +43,7 @@ func TestPassagesAreFewShortAndRedacted(t *testing.T) {
 func TestTextCannotLeaveItsBlock(t *testing.T) {
 	var p page
 	p.block("text", "a\n```\n# Heading\x1b[2J")
-	if want := "\n````text\na\n```\n# Heading[2J\n````\n"; p.String() != want {
+	if want := "\n````text\na\n```\n# Heading\\x1b[2J\n````\n"; p.String() != want {
 		t.Errorf("got %q", p.String())
 	}
 }

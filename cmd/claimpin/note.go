@@ -1,0 +1,88 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/claimpin/claimpin/internal/notes"
+	"github.com/claimpin/claimpin/internal/render"
+	"github.com/claimpin/claimpin/internal/report"
+)
+
+func init() { register(groupRecord, newNoteCommand) }
+
+func newNoteCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "note",
+		Short: "Keep lessons that outlive a task, and learn when they are wrong",
+		Long: `A note is one lesson in one Markdown file in ` + notes.Dir + `/. It pins the files,
+requirements and quotes that it rests on, and is marked when they change.`,
+		Example: `  claimpin note add retry-limit --summary "The retry limit lives in retry.conf" --file src/retry.conf
+  claimpin note check
+  claimpin note search retries`,
+		RunE: needsSubcommand,
+	}
+	for _, construct := range []constructor{
+		newNoteAddCommand, newNoteCheckCommand, newNoteConfirmCommand, newNoteDropCommand,
+		newNoteSearchCommand, newNoteShowCommand, newNoteIndexCommand, newNoteAuditCommand, newNoteReviewCommand,
+	} {
+		cmd.AddCommand(construct(a))
+	}
+	return cmd
+}
+
+// book opens the project's notes or, if dir is given, another memory folder.
+func (a *app) book(dir string) (*notes.Book, error) {
+	w, err := a.workspace()
+	switch {
+	case err != nil:
+		return nil, err
+	case dir != "":
+		return notes.OpenDir(w.Tree, w.Abs(dir))
+	default:
+		return notes.Open(w.Tree)
+	}
+}
+
+// withMemoryDir gives a command the --dir flag that book obeys.
+func withMemoryDir(cmd *cobra.Command, dir *string) *cobra.Command {
+	cmd.Flags().StringVar(dir, "dir", "", "read the memory folder `DIR` instead, such as an agent's own; it is never written to")
+	_ = cmd.MarkFlagDirname("dir")
+	return cmd
+}
+
+// warnSkipped names the unreadable notes, for a command that does not judge them.
+func (a *app) warnSkipped(book *notes.Book) {
+	p := render.New(a.stderr)
+	for _, item := range book.BrokenItems() {
+		p.Labelled("warning", item.Reasons[0].String())
+	}
+}
+
+// printNote prints a note's state, name and summary, with its provenance and doubts.
+func printNote(p *render.Printer, j notes.Judged) {
+	item := j.Item
+	if item.Verdict == "" {
+		item.Verdict = report.Verdict(j.State)
+	}
+	if p.Item(item); j.Successor != "" {
+		p.Detail("superseded by " + j.Successor)
+	}
+}
+
+func (a *app) completeNotes(_ *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	book, err := a.book("")
+	if err != nil {
+		return nil, cobra.ShellCompDirectiveError
+	}
+	return slices.DeleteFunc(book.Names(), func(name string) bool { return slices.Contains(args, name) }), cobra.ShellCompDirectiveNoFileComp
+}
+
+func completeNoteKinds() cobra.CompletionFunc {
+	var kinds []cobra.Completion
+	for _, kind := range notes.Kinds() {
+		kinds = append(kinds, string(kind))
+	}
+	return cobra.FixedCompletions(kinds, cobra.ShellCompDirectiveNoFileComp)
+}

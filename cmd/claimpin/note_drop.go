@@ -1,0 +1,39 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/claimpin/claimpin/internal/notes"
+	"github.com/claimpin/claimpin/internal/render"
+)
+
+func newNoteDropCommand(a *app) *cobra.Command {
+	var why string
+	cmd := &cobra.Command{
+		Use:               "drop NAME",
+		Short:             "Retire a note",
+		Long:              "Retire a note. Its file stays, marked, and search still finds it.",
+		Example:           `  claimpin note drop retry-limit --why "Retries moved to the gateway"`,
+		Args:              arguments(1, 1, "the note's name"),
+		ValidArgsFunction: a.completeNotes,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			book, err := a.book("")
+			if err != nil {
+				return err
+			}
+			if err := book.Drop(cmd.Context(), args[0], why); err != nil {
+				return err
+			}
+			n, err := book.Get(args[0])
+			if err != nil {
+				return err
+			}
+			dropped := book.Judge(cmd.Context(), n)
+			return emit(a, struct {
+				Note notes.View `json:"note"`
+			}{dropped.Brief()}, func(p *render.Printer) { printNote(p, dropped) })
+		},
+	}
+	cmd.Flags().StringVar(&why, "why", "", "the reason, as `TEXT`")
+	return a.withJSON(cmd)
+}
