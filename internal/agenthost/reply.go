@@ -4,7 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"strings"
+
+	"github.com/claimpin/claimpin/internal/plain"
 )
 
 // Reply is an answer to an event. The zero value says nothing.
@@ -94,5 +95,5 @@ func cut(text string, limit int) string {
 	if len(text) <= limit || limit < len(mark) {
 		return text
 	}
-	return strings.ToValidUTF8(text[:limit-len(mark)], "") + mark
+	return plain.Cut(text, limit-len(mark)) + mark
 }

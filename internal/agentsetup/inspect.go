@@ -131,7 +131,7 @@ func (in *inspection) conclude() []Finding {
 	}
 	for _, program := range in.programs {
 		if _, err := exec.LookPath(in.expand(program)); err != nil {
-			in.add(Broken, PathFix(), "the hooks in %s call %s, which cannot be found or run", files, program)
+			in.add(Broken, pathFix(), "the hooks in %s call %s, which cannot be found or run", files, program)
 		}
 	}
 	if !slices.ContainsFunc(in.findings, func(f Finding) bool { return f.State == Broken }) {
@@ -157,8 +157,8 @@ func (in *inspection) expand(program string) string {
 	return program
 }
 
-// PathFix says how to let a hook find this program.
-func PathFix() string {
+// pathFix says how to let a hook find this program.
+func pathFix() string {
 	self, err := os.Executable()
 	if err != nil {
 		return "put claimpin on the PATH that the agent starts with"

@@ -43,8 +43,8 @@ type Project struct {
 	Changes []Change
 }
 
-// Create writes a file that does not exist yet. One that does is the user's, and is kept.
-func (p *Project) Create(path string, data []byte, detail string) error {
+// create writes a file that does not exist yet. One that does is the user's, and is kept.
+func (p *Project) create(path string, data []byte, detail string) error {
 	old, err := p.read(path)
 	if err != nil {
 		return err

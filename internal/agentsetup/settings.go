@@ -20,7 +20,6 @@ import (
 var denyRules = []string{
 	"Edit(/.git/claimpin/**)",
 	"Edit(//**/.git/claimpin/**)",
-	"Edit(/.claimpin/**/*.json)",
 	"Edit(/.claimpin/*.jsonl)",
 	"Edit(~/.config/claimpin/**)",
 	"Edit(//**/claimpin/machine.key)",

@@ -49,9 +49,6 @@ func layoutOf(host agenthost.Name) layout {
 	}
 }
 
-// Afterwards returns what the user must do before the host runs new hooks, if anything.
-func Afterwards(host agenthost.Host) string { return layoutOf(host.Name).afterwards }
-
 // Install adds the host's hooks, deny rules and instructions where they are
 // absent. Where the settings cannot be understood, nothing is written for the host.
 func (p *Project) Install(host agenthost.Host) error {

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/claimpin/claimpin/internal/agenthost"
+	"github.com/claimpin/claimpin/internal/agentsetup"
+	"github.com/claimpin/claimpin/internal/config"
+	"github.com/claimpin/claimpin/internal/render"
+	"github.com/claimpin/claimpin/internal/workspace"
+)
+
+func newInitCommand(a *app) *cobra.Command {
+	var request agentsetup.Request
+	var agents []string
+	cmd := &cobra.Command{
+		Use:   "init",
+		Short: "Write a first claimpin.toml, and set up agents and CI",
+		Long: `Find the project's test commands and write claimpin.toml, unless there is one.
+
+--agent adds hooks and instructions to that agent's settings in the project. It
+keeps all that is there, and can be repeated. A file that it cannot parse is
+left alone. --remove takes them out again, and keeps the config and the records.`,
+		Example: `  claimpin init --agent claude
+  claimpin init --agent codex --agent cursor --dry-run
+  claimpin init --ci github --from ./tools/claimpin
+  claimpin init --remove`,
+		Args: arguments(0, 0, "only flags"),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			switch {
+			case request.Remove && given(cmd, "ci", "from") != "":
+				return usageError(cmd, errors.New("--remove is for agents; to remove a CI job, delete its file"))
+			case request.CI == "" && given(cmd, "ci", "from") != "":
+				return usageError(cmd, errors.New("a CI job needs --ci github or --ci gitlab"))
+			case len(agents) == 0 && given(cmd, "agent") != "":
+				agents = []string{""} // for the error that lists the hosts
+			}
+			hosts, err := workspace.Each(agents, agenthost.Lookup)
+			if err != nil {
+				return err
+			}
+			slices.SortFunc(hosts, func(a, b agenthost.Host) int { return cmp.Compare(a.Name, b.Name) })
+			request.Hosts = slices.CompactFunc(hosts, func(a, b agenthost.Host) bool { return a.Name == b.Name })
+			// A broken config must not keep anyone from removing the hooks.
+			w, err := workspace.Open(workspace.Options{Dir: a.dir, Config: &config.Config{}})
+			if err != nil {
+				return err
+			}
+			request.Root = w.Tree.Root
+			if inside, err := w.Path(request.From); err == nil && (strings.HasPrefix(request.From, ".") || filepath.IsAbs(request.From)) {
+				request.From = "./" + inside
+			}
+			result, err := agentsetup.Init(cmd.Context(), request)
+			if err != nil && len(result.Changes) == 0 {
+				return err
+			}
+			return errors.Join(emit(a, result, func(p *render.Printer) { printSetUp(p, result) }), err)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringSliceVar(&agents, "agent", nil, "set up the agent `HOST`: "+strings.Join(agenthost.Names(), ", "))
+	flags.StringVar(&request.CI, "ci", "", "write a job that runs the gate on `FORGE`: github or gitlab")
+	flags.StringVar(&request.From, "from", "", "the `SOURCE` from which CI gets claimpin: a git URL or OWNER/REPO with @REF, or a path in the repository")
+	flags.BoolVar(&request.DryRun, "dry-run", false, "list the changes, and make none")
+	flags.BoolVar(&request.Remove, "remove", false, "take claimpin out of the given agents' settings, or out of all")
+	_ = cmd.RegisterFlagCompletionFunc("agent", cobra.FixedCompletions(agenthost.Names(), cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("ci", cobra.FixedCompletions([]string{"github", "gitlab"}, cobra.ShellCompDirectiveNoFileComp))
+	return a.withJSON(cmd)
+}
+
+func printSetUp(p *render.Printer, result agentsetup.Result) {
+	for _, change := range result.Changes {
+		if p.Labelled(string(change.Action), change.Path); change.Detail != "" {
+			p.Detail(change.Detail)
+		}
+		if change.Path != config.FileName {
+			continue
+		}
+		for _, check := range result.Checks {
+			p.Detail("check " + check.Name + ": " + check.Command + " (from " + check.Source + ")")
+		}
+	}
+	if len(result.Changes) == 0 {
+		p.Line("there is nothing to remove")
+	}
+	if result.DryRun {
+		p.Line("this was a dry run: nothing was written")
+		return
+	}
+	for _, step := range result.Steps {
+		p.Labelled("next", step)
+	}
+}
