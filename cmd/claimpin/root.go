@@ -47,9 +47,9 @@ which claims are changed, missing or never run, why, and what clears each.`,
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	root.SetFlagErrorFunc(usageError)
-	root.PersistentFlags().StringVarP(&a.dir, "dir", "C", "", "work as if started in `DIR`")
+	root.PersistentFlags().StringVarP(&a.dir, "chdir", "C", "", "work as if started in `DIR`")
 	root.PersistentFlags().StringVar(&a.task, "task", "", "work on the task `NAME` (default: CLAIMPIN_TASK, the task in use, or the branch)")
-	_ = root.MarkPersistentFlagDirname("dir")
+	_ = root.MarkPersistentFlagDirname("chdir")
 	_ = root.RegisterFlagCompletionFunc("task", a.completeTasks)
 
 	cobra.EnableCommandSorting = false

@@ -61,6 +61,20 @@ func (j *Judge) Change(tasks []*ledger.Task, gate *Gate) *report.Report {
 // now if it was no item.
 func (j *Judge) Judged(name string) *Check { return j.check(name) }
 
+// Verifying returns every run that verifies a check, if the check is verified.
+// There are several where it was run again on the same content, and their
+// artifacts may differ.
+func (j *Judge) Verifying(name string) []*record.Record {
+	check := j.check(name)
+	if check.Item.Verdict != report.Verified {
+		return nil
+	}
+	t := j.newTrial(name, *check.Defined)
+	return slices.DeleteFunc(slices.Clone(check.Alike), func(r *record.Record) bool {
+		return r != check.Run && t.judge(candidate{ledger.Evidence(r.Task, []*record.Record{r}), r}).Verdict != report.Verified
+	})
+}
+
 // admits sets aside, in the gate, the runs of signers that the policy does not accept.
 func (t *trial) admits(r *record.Record) bool {
 	return t.gate == nil || t.gate.Fresh[r.ID] || t.defined.From != nil || t.Trust(r) != report.TrustForeign

@@ -81,9 +81,12 @@ func (j *Judge) requirement(requirement spec.Requirement, answers []answer) repo
 	ref := string(requirement.Ref)
 	item := report.Item{Type: report.TypeRequirement, ID: ref, Text: requirement.Title}
 	reason := report.Reason{Verdict: report.NeverRun, Kind: report.KindRequirement, Subject: ref, Line: requirement.Line}
+	var weighed *report.Item
 	for _, a := range answers {
-		switch {
-		case !spec.Covers(a.Requirement, requirement):
+		if a.claim == weighed || !spec.Covers(a.Requirement, requirement) {
+			continue
+		}
+		switch weighed = a.claim; {
 		case a.claim.Verdict == report.Verified:
 			item.Reasons = nil
 			return settled(item)

@@ -31,8 +31,8 @@ type Inventory struct {
 	Blobs   map[gitstate.Digest]File
 	// Temporary files are being written, or were left by a killed writer.
 	Temporary []File
-	// Disposable files are caches and what hooks remember of conversations.
-	Disposable []File
+	// Caches are those of one task, bundle or worktree, which may be long gone.
+	Caches []File
 }
 
 // TakeInventory lists dir, which need not exist. It follows no links.
@@ -77,8 +77,8 @@ func (in *Inventory) add(parts []string, file File) {
 		in.Records[record.ID(id)] = file
 	case parts[0] == BlobsDir && record.ID(name).Valid():
 		in.Blobs[gitstate.Digest(name)] = file
-	case (parts[0] == CacheDir || parts[0] == "hooks") && endsInDigest(id):
-		in.Disposable = append(in.Disposable, file)
+	case parts[0] == CacheDir && endsInDigest(name):
+		in.Caches = append(in.Caches, file)
 	}
 }
 

@@ -43,7 +43,7 @@ func (w *Workspace) NewDraft(ctx context.Context, task *ledger.Task) (*Draft, er
 	}
 	return &Draft{Record: record.Record{Header: record.Header{
 		Task: task.Name, Parents: task.Heads(), Nonce: rand.Text(), Commit: head.Commit, Branch: head.Branch,
-		Dirty: w.dirty[:min(len(w.dirty), MaxDirty)], DirtyCount: len(w.dirty), Agent: cmp.Or(w.Agent, agent()),
+		Dirty: w.dirty[:min(len(w.dirty), MaxDirty)], DirtyCount: len(w.dirty), Agent: cmp.Or(w.Agent, DetectAgent()),
 	}}}, nil
 }
 
@@ -98,8 +98,9 @@ func (w *Workspace) Write(ctx context.Context, task *ledger.Task, set func(*reco
 	return w.Append(ctx, task, draft)
 }
 
-// agent goes by the variables that hosts give to the commands they run.
-func agent() string {
+// DetectAgent names the coding agent at work, if any. It goes by the variables
+// that hosts give to the commands they run.
+func DetectAgent() string {
 	if name := os.Getenv("CLAIMPIN_AGENT"); name != "" {
 		return name
 	}
