@@ -111,7 +111,7 @@ func (a *auditor) command(x execution) {
 			a.last[about] = r
 		}
 	}
-	if r, ok := judged[topicTests]; ok && (r.command == a.failing.command || a.failing.line == 0) {
+	if r, ok := judged[topicTests]; ok && (r.words == a.failing.words || a.failing.line == 0) {
 		if a.failing = (run{}); r.verdict == report.Failed {
 			a.failing = r
 		}

@@ -124,7 +124,7 @@ func TestReasonsNameTheLinesAndKeepSecrets(t *testing.T) {
 
 func TestANarrowerRunIsWarnedOf(t *testing.T) {
 	narrow := ran("go test ./...", 1, goFail) + ran("go test ./a", 0, goOK) + say("Tests pass.")
-	items := judge(t, narrow+ran("go test ./...", 0, goOK)+say("Tests pass."))
+	items := judge(t, narrow+ran("go test ./... 2>&1 | tail", 0, goOK)+say("Tests pass."))
 	if len(items[0].Warnings) != 1 || len(items[1].Warnings) != 0 {
 		t.Errorf("got %+v", items)
 	}

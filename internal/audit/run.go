@@ -15,6 +15,7 @@ import (
 type run struct {
 	moment
 	command string
+	words   string // of the step within the command
 	// verdict is Unchanged where the run supports a statement; detail says why
 	// it does not.
 	verdict report.Verdict
@@ -58,7 +59,7 @@ func newExecution(e transcript.Event) execution {
 
 // judge says what the execution shows of the step s on a topic.
 func (x *execution) judge(s step, about topic) run {
-	r := run{command: x.Text, verdict: report.Unchanged, kind: report.KindExit}
+	r := run{command: x.Text, words: s.words, verdict: report.Unchanged, kind: report.KindExit}
 	is := func(verdict report.Verdict, kind report.Kind, format string, args ...any) run {
 		r.verdict, r.kind, r.detail = verdict, kind, fmt.Sprintf(format, args...)
 		return r

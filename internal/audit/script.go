@@ -18,6 +18,8 @@ const (
 // step is one simple command of a script.
 type step struct {
 	role
+	// words is the command without its wrappers and redirections.
+	words string
 	// hidden is set where the script can succeed though this step failed.
 	hidden bool
 	// last is set where no later step can fail the script.
@@ -140,7 +142,7 @@ func (w *scriptWalker) call(cmd *syntax.CallExpr, at position) {
 		at.nesting++
 		w.script(argv[2], at)
 	default:
-		w.steps = append(w.steps, step{classify(argv), at.hidden, at.last})
+		w.steps = append(w.steps, step{classify(argv), strings.Join(argv, " "), at.hidden, at.last})
 	}
 }
 

@@ -41,9 +41,10 @@ func NewConsole() *Console {
 
 // ForCommand says whose output follows. Where the command line pipes into a
 // filter such as tail, a lone summary line is always believed, and never put
-// down to another runner's tests.
+// down to another runner's tests. A runner's own flags may matter too.
 func (c *Console) ForCommand(argv []string) {
-	for _, stage := range strings.Split(strings.Join(argv, " "), "|")[1:] {
+	c.log.command = strings.Join(argv, " ")
+	for _, stage := range strings.Split(c.log.command, "|")[1:] {
 		switch program, _, _ := strings.Cut(strings.TrimLeft(stage, "& \t\n"), " "); program {
 		case "tail", "head", "grep", "egrep", "rg", "sed", "awk":
 			c.log.filtered = true

@@ -146,6 +146,7 @@ func TestAnyRunInsideAPassingTest(t *testing.T) {
 }
 
 func TestOddOutput(t *testing.T) {
+	const nodeFile = "✔ a.test.js (40ms)\nℹ pass 1\nℹ fail 0\nℹ duration_ms 50\n"
 	unittestPass, _ := capture(t, "unittest-pass")
 	for _, c := range []struct{ name, command, output, want string }{
 		{"a tail after another runner", "sh -c a; pytest -q | tail -1", unittestPass + "1 failed in 0.1s\n", "unittest, pytest 1/1/1"},
@@ -159,6 +160,8 @@ func TestOddOutput(t *testing.T) {
 		{"a huge line", "", strings.Repeat("x", 1<<20) + "\n1 failed in 1s", "pytest 0/1/0"},
 		{"pytest interrupted", "", "!!! KeyboardInterrupt !!!\n=== 1 passed in 1s ===\n", "pytest 1/0/0; pytest stopped early: KeyboardInterrupt"},
 		{"unittest from Python 3.12", "", "Ran 0 tests in 0.000s\n\nNO TESTS RAN\n", "unittest 0/0/0"},
+		{"a node filter", "node --test --test-name-pattern=x", nodeFile, "node --test 0/0/0"},
+		{"a node script of bare assertions", "node --test", nodeFile, "node --test 1/0/0"},
 		{"TAP without numbers", "", "1..2\nok\nnot ok - b\n", "tap 1/1/0; b"},
 		{"TAP, then a script's own ok", "", "1..1\nok 1\nok done\n", "tap 1/0/0"},
 		{"TAP that stops", "", "TAP version 13\nok 1\n", "tap 1/0/0; the TAP output ends before its plan"},

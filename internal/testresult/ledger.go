@@ -21,6 +21,8 @@ type ledger struct {
 	lines int
 	// ended is set once the output is complete.
 	ended bool
+	// command is the command line, if known.
+	command string
 	// filtered is set where the command is known to cut its output.
 	filtered bool
 }

@@ -1,6 +1,10 @@
 package testresult
 
-import "strings"
+import (
+	"path"
+	"slices"
+	"strings"
+)
 
 const nodeRunner = "node --test"
 
@@ -13,11 +17,18 @@ type nodeTest struct {
 	suites  []string // the open suites on a terminal
 	totals  counts
 	totalAt int
-	shown   bool // a test's result was seen, so the output is not just a tail
+	// Node reports a file in which no test ran as one passing test. That is
+	// right for a script of bare assertions, and wrong after a filter.
+	files    int
+	filtered bool
+	shown    bool // a test's result was seen, so the output is not just a tail
 }
 
 func (n *nodeTest) read(l line) {
 	text := strings.TrimLeft(l.text, " ")
+	if text == "1..0" || strings.HasPrefix(text, "> ") && hasNodeFilter(text) { // the latter is npm's echo of its script
+		n.filtered = n.filtered || len(text) == len(l.text)
+	}
 	if text == "" || text[0] < 0x80 && strings.IndexByte("#otn", text[0]) < 0 {
 		return
 	}
@@ -52,8 +63,17 @@ func (n *nodeTest) read(l line) {
 }
 
 func (n *nodeTest) next(p tapPoint) {
-	n.names.name(n.last.outcome, n.last.name)
+	isFile := slices.Contains([]string{".js", ".mjs", ".cjs", ".ts", ".mts", ".cts"}, path.Ext(n.last.name))
+	if isFile && n.last.outcome == passed && !strings.Contains(n.last.name, " ") && (n.filtered || hasNodeFilter(n.log.command)) {
+		n.files++
+	} else {
+		n.names.name(n.last.outcome, n.last.name)
+	}
 	n.last = p
+}
+
+func hasNodeFilter(command string) bool {
+	return strings.Contains(command, "--test-name-pattern") || strings.Contains(command, "--test-skip-pattern") || strings.Contains(command, "--test-only")
 }
 
 func (n *nodeTest) total(number int, text string) {
@@ -80,7 +100,7 @@ func (n *nodeTest) summary() {
 	result := n.names
 	result.Format = nodeRunner
 	_, result.Counted = n.totals["pass"]
-	result.Passed, result.Skipped = n.totals["pass"], n.totals["skipped"]+n.totals["todo"]
+	result.Passed, result.Skipped = max(0, n.totals["pass"]-n.files), n.totals["skipped"]+n.totals["todo"]
 	if result.Failed = n.totals["fail"] + n.totals["cancelled"]; result.Failed == 0 {
 		result.Failing = nil
 	}

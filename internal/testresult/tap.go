@@ -80,6 +80,13 @@ type tapStream struct {
 	planLast           bool // the plan came after the points
 	bailedOut          bool
 	inYAML             bool
+
+	// A group says "ok" even if all in it was skipped, so the points without
+	// subtests are watched too, at any depth.
+	leafPassed bool
+	// depth is that of the last point; a point after deeper ones is their group.
+	depth          int
+	afterEmptyPlan bool
 }
 
 func (s *tapStream) started() bool { return s.versioned || s.hasPlan || s.points > 0 || s.bailedOut }
@@ -103,6 +110,14 @@ func (s *tapStream) read(text string) {
 	} else if !indented && text != "" {
 		s.inYAML = false
 	}
+	// Node puts the plan of a file that ran no test before that file's point.
+	if s.afterEmptyPlan && strings.HasPrefix(text, "# Subtest: ") {
+		s.hasPlan, s.depth = false, 1
+	}
+	s.afterEmptyPlan = text == "1..0"
+	if !s.inYAML {
+		s.watchLeaves(inner, len(text)-len(inner))
+	}
 	if p, ok := parseTAPPoint(text); ok {
 		if s.points++; s.points == 1 {
 			s.firstNumber = p.number
@@ -119,9 +134,24 @@ func (s *tapStream) read(text string) {
 	}
 }
 
+func (s *tapStream) watchLeaves(text string, depth int) {
+	if p, ok := parseTAPPoint(text); ok {
+		isGroup := depth < s.depth || strings.HasSuffix(text, " {")
+		s.leafPassed, s.depth = s.leafPassed || !isGroup && p.outcome == passed, depth
+	} else if text == "}" {
+		s.depth = depth
+	} else if text == "# pass 0" && depth == 0 && s.planLast { // node's count, which leaves out empty suites
+		s.leafPassed = false
+	}
+}
+
 // end returns the document's result, with a plan that is not met as a problem.
 func (s *tapStream) end() Result {
 	s.result.Format, s.result.Counted = tapFormat, true
+	if r := &s.result; !s.leafPassed && r.Failed == 0 {
+		r.Skipped, r.Skipping = r.Skipped+r.Passed, appendBounded(r.Skipping, r.Passing)
+		r.Passed, r.Passing = 0, nil
+	}
 	if s.hasPlan && s.planned != s.points && !s.bailedOut {
 		s.result.problem("the plan is %d tests, but %d reported", s.planned, s.points)
 	}
@@ -143,68 +173,7 @@ func parseTAP(in *bufio.Reader, firstLine int, result *Result) error {
 			end(l.number)
 		}
 		stream.read(l.text)
-		// Node says "ok" of a suite in which every test was skipped.
-		if r := &stream.result; l.text == "# pass 0" && stream.planLast {
-			r.Skipped, r.Skipping = r.Skipped+r.Passed, appendBounded(r.Skipping, r.Passing)
-			r.Passed, r.Passing = 0, nil
-		}
 	})
 	end(last)
 	return cmp.Or(err, damage)
-}
-
-// tapConsole reads TAP among other output, where a line that starts with "ok"
-// need not be a test.
-type tapConsole struct {
-	log    *ledger
-	stream tapStream
-	// interrupted is set where something other than TAP followed the last point.
-	interrupted bool
-}
-
-func (t *tapConsole) read(l line) {
-	s := &t.stream
-	if strings.HasPrefix(l.text, "# duration_ms ") { // node's own summary counts these
-		*s = tapStream{}
-		return
-	}
-	if !s.started() && strings.IndexByte("1Tton", l.text[0]) < 0 {
-		return
-	}
-	// A plan that follows other output does not belong to a stray point before that.
-	planned, isPlan := tapPlan(l.text)
-	if s.endsBefore(l.text) || isPlan && !s.versioned && t.interrupted && planned != s.lastNumber {
-		t.flush()
-	}
-	_, isPoint := parseTAPPoint(l.text)
-	t.interrupted = !isPoint && (t.interrupted || l.text[0] != '#' && l.text[0] != ' ')
-	open := s.versioned && !s.hasPlan || s.hasPlan && !s.planLast && s.points < s.planned
-	if p, ok := parseTAPPoint(l.text); ok && !open && (p.number == 0 || s.hasPlan && p.number != s.points+1) {
-		return
-	}
-	s.read(l.text)
-}
-
-func (t *tapConsole) flush() {
-	if !t.stream.started() {
-		return
-	}
-	s := t.stream
-	t.stream = tapStream{}
-	result := s.end()
-	switch {
-	case s.planLast && s.firstNumber > 1 && s.lastNumber == s.planned: // its head was cut
-		result.Counted, result.Problems = false, nil
-		t.log.add(result)
-	case s.versioned, s.points > 0 && s.bailedOut, s.hasPlan && (s.points > 0 || s.bailedOut):
-		if !s.hasPlan && !s.bailedOut {
-			result.problem("the TAP output ends before its plan")
-		}
-		t.log.add(result)
-	case s.hasPlan && s.planned == 0:
-		t.log.fragment(result)
-	case !s.hasPlan && result.Fails():
-		result.Counted = false
-		t.log.fragment(result)
-	}
 }

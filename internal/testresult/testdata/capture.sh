@@ -1,7 +1,7 @@
 #!/bin/sh
 # Captures the fixtures in console/ from the real runners.
 #
-#   sh capture.sh [go|pytest|unittest|cargo|node|jest|vitest|maven|tap]...
+#   sh capture.sh [go|pytest|unittest|cargo|node|node22|jest|vitest|maven|tap]...
 #
 # Needs the runner on PATH, and script(1) for the captures from a terminal.
 # MVN overrides the Maven command. Each file ends up with the exit status on
@@ -165,6 +165,16 @@ runner_node() {
 	capture node-no-files 'mkdir empty; cd empty; node --test'
 	terminal node-tty-pass 'node --test good.test.js'
 	terminal node-tty-fail 'node --test bad.test.js'
+}
+
+# From version 22 on, Node leaves out the tests that a filter does not match.
+runner_node22() {
+	js_tests 'const {describe, it} = require("node:test")'
+	echo '{"scripts": {"test": "node --test --test-name-pattern=typo good.test.js"}}' >package.json
+	capture node22-no-match 'node --test --test-reporter=tap --test-name-pattern=typo good.test.js'
+	capture node22-one-match 'node --test --test-reporter=tap --test-name-pattern=adds bad.test.js noisy.test.js'
+	capture node22-npm-no-match 'npm --no-update-notifier test'
+	capture node22-fail 'node --test bad.test.js'
 }
 
 runner_jest() {
