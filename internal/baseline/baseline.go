@@ -31,9 +31,10 @@ type Base struct {
 	// Unrelated means the fetched history does not show where HEAD left the
 	// base. Every difference from Tip then counts as the change's.
 	Unrelated bool
+	// Head is the commit that is checked out.
+	Head *Tree
 
 	root string
-	head *Tree
 }
 
 // Open reads the base called name in the repository at root. ctx bounds every
@@ -48,7 +49,7 @@ func Open(ctx context.Context, root, name string) (*Base, error) {
 	if b.Tip, err = readTree(ctx, root, tip, blobs); err != nil {
 		return nil, err
 	}
-	b.Fork, b.head = b.Tip, b.Tip
+	b.Fork, b.Head = b.Tip, b.Tip
 	head, parents := commitAndParents(ctx, root, "HEAD")
 	if head == tip {
 		return b, nil
@@ -56,13 +57,13 @@ func Open(ctx context.Context, root, name string) (*Base, error) {
 	if head == "" {
 		return nil, hint.Wrap(errors.New("HEAD is not a commit"), "check out the change to be judged")
 	}
-	if b.head, err = readTree(ctx, root, head, blobs); err != nil {
+	if b.Head, err = readTree(ctx, root, head, blobs); err != nil {
 		return nil, err
 	}
 	if slices.Contains(parents, tip) {
 		return b, nil
 	}
-	fork, _ := gitLine(ctx, root, "merge-base", tip, head)
+	fork := forkPoint(ctx, root, tip, head)
 	if b.Unrelated = fork == ""; !b.Unrelated && fork != tip {
 		if b.Fork, err = readTree(ctx, root, fork, blobs); err != nil {
 			return nil, err
@@ -71,17 +72,48 @@ func Open(ctx context.Context, root, name string) (*Base, error) {
 	return b, nil
 }
 
+// forkPoint returns the one commit at which head left tip's history, or "" if
+// that is in doubt. An earlier commit taken for it would let a change revert a
+// file and seem not to have touched it.
+func forkPoint(ctx context.Context, root, tip, head string) string {
+	forks, _ := gitLine(ctx, root, "merge-base", "--all", tip, head)
+	if forks == tip || forks == "" {
+		return forks
+	}
+	// Where a shallow clone ends, commits seem to have no parents.
+	cut, err := gitLine(ctx, root, "rev-list", "--max-parents=0", tip+"..."+head, "--")
+	if err != nil || cut != "" || strings.Contains(forks, "\n") {
+		return ""
+	}
+	return forks
+}
+
 // Close ends the git process that reads files.
 func (b *Base) Close() { b.Tip.blobs.close() }
 
-// Policy returns the base's config. A base without one has the defaults.
-func (b *Base) Policy() (*config.Config, error) {
-	data, err := b.Tip.ReadFile(config.FileName)
+// AsSeenFrom returns the newest state of the base that an earlier commit
+// contains. The commit may come from a record.
+func (b *Base) AsSeenFrom(ctx context.Context, commit string) (*Tree, error) {
+	if !isObjectName(commit) {
+		return nil, fmt.Errorf("%.80q is not a commit", commit)
+	}
+	shared, err := gitLine(ctx, b.root, "merge-base", b.Tip.Commit, commit)
+	if err != nil {
+		return nil, err
+	}
+	return readTree(ctx, b.root, shared, b.Tip.blobs)
+}
+
+func isObjectName(s string) bool { return len(s) >= 40 && strings.Trim(s, "0123456789abcdef") == "" }
+
+// Policy returns the commit's config. A commit without one has the defaults.
+func (t *Tree) Policy() (*config.Config, error) {
+	data, err := t.ReadFile(config.FileName)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 	exists := err == nil
-	policy, err := config.Parse(fmt.Sprintf("%.12s:%s", b.Tip.Commit, config.FileName), data)
+	policy, err := config.Parse(fmt.Sprintf("%.12s:%s", t.Commit, config.FileName), data)
 	if err != nil {
 		return nil, err
 	}
@@ -128,7 +160,7 @@ func howToFetch(name string, remotes []string) string {
 	if strings.ContainsAny(name, "~^") {
 		return fetch("--deepen=100", remote)
 	}
-	if len(name) >= 40 && strings.Trim(name, "0123456789abcdef") == "" {
+	if isObjectName(name) {
 		return fetch(remote, name)
 	}
 	for _, r := range remotes {

@@ -70,6 +70,7 @@ func TestDifferences(t *testing.T) {
 		{"base moved", moveMain, "", "src/a edited, test.sh edited behind"},
 		{"base moved and merged", moveMain + "; git merge -q --no-edit main", "", "src/a edited"},
 		{"a merge that undoes the base's edit", moveMain + "; git merge -q --no-edit -s ours main", "", "src/a edited, test.sh edited"},
+		{"two merge bases", moveMain + "; old=$(git rev-parse main); git checkout -q main; git merge -q --no-edit fix; git checkout -q fix; git merge -q --no-edit -s ours $old", "", "test.sh edited"},
 		{"the checkout converts line ends", "git config core.autocrlf true; rm test.sh; git checkout -q .", "", ""},
 		{"the change converts line ends", "echo 'test.sh eol=crlf' >.gitattributes; commit 2>&1; rm test.sh; git checkout -q .", "", ".gitattributes added, test.sh edited"},
 		{"a replacement ref", "echo x >>test.sh; commit; git replace main fix", "", "test.sh edited"},
@@ -104,7 +105,7 @@ func TestAShallowCloneIsToldHowToFetch(t *testing.T) {
 			t.Fatalf("%s: %v", name, err)
 		}
 		sh(t, clone, command)
-		if policy, err := open(t, clone, name).Policy(); err != nil || len(policy.Gate.Protect) != 1 {
+		if policy, err := open(t, clone, name).Tip.Policy(); err != nil || len(policy.Gate.Protect) != 1 {
 			t.Errorf("after %s: %+v, %v", command, policy, err)
 		}
 	}
@@ -143,7 +144,7 @@ func TestTreeIsAFileSystem(t *testing.T) {
 			t.Errorf("%s: got %v, want %v", name, err, want)
 		}
 	}
-	if policy, err := b.Policy(); err != nil || policy.Exists {
+	if policy, err := b.Tip.Policy(); err != nil || policy.Exists {
 		t.Errorf("without a config: %+v, %v", policy, err)
 	}
 }
@@ -153,7 +154,7 @@ func TestAnAbsentObjectIsNotAnAbsentPolicy(t *testing.T) {
 	object := sh(t, root, "git rev-parse main:claimpin.toml")
 	sh(t, root, "rm -f .git/objects/"+object[:2]+"/"+object[2:])
 	b := open(t, root, "main")
-	if _, err := b.Policy(); err == nil || !strings.Contains(err.Error(), "partial clone") {
+	if _, err := b.Tip.Policy(); err == nil || !strings.Contains(err.Error(), "partial clone") {
 		t.Errorf("got %v, want the cause", err)
 	}
 	if data, err := b.Tip.ReadFile("src/a"); string(data) != "a\n" {

@@ -37,7 +37,7 @@ type Difference struct {
 // .gitattributes that the change edits: that can alter a file's checked-out
 // bytes while its object stays the same, so the bytes are compared.
 func (b *Base) Differences(dirty []string) []Difference {
-	here := b.head.files()
+	here := b.Head.files()
 	for _, name := range dirty {
 		here[name] = b.onDisk(name)
 	}
@@ -75,6 +75,24 @@ func (b *Base) Differences(dirty []string) []Difference {
 	return differences
 }
 
+// Files lists the tree's files, in no order, as additions to an empty tree.
+func (t *Tree) Files() []Difference {
+	var files []Difference
+	for name, e := range t.files() {
+		files = append(files, Difference{Path: name, How: "added", Submodule: e.mode == modeSubmodule})
+	}
+	return files
+}
+
+// Has reports whether the commit has a file at name.
+func (t *Tree) Has(name string) bool { return t.file(name) != entry{} }
+
+// Differs reports whether another commit has something else at name, which may
+// be a directory.
+func (t *Tree) Differs(other *Tree, name string) bool {
+	return t.entries[name] != other.entries[name] || name == "." && t.Commit != other.Commit
+}
+
 // file is the entry at name, or the zero entry for a directory.
 func (t *Tree) file(name string) entry {
 	if e := t.entries[name]; e.mode != modeDir {
@@ -101,7 +119,7 @@ func (b *Base) onDisk(name string) entry {
 		return entry{}
 	case err != nil:
 		return unreadable
-	case stat.IsDir() && b.head.entries[name].mode == modeSubmodule:
+	case stat.IsDir() && b.Head.entries[name].mode == modeSubmodule:
 		return entry{mode: modeSubmodule}
 	case stat.IsDir():
 		return entry{}
@@ -120,7 +138,7 @@ func (b *Base) onDisk(name string) entry {
 	}
 	defer content.Close()
 	const executable = "100755"
-	if stat.Mode()&0o100 != 0 || runtime.GOOS == "windows" && b.head.entries[name].mode == executable {
+	if stat.Mode()&0o100 != 0 || runtime.GOOS == "windows" && b.Head.entries[name].mode == executable {
 		return b.hashed(executable, stat.Size(), content)
 	}
 	return b.hashed("100644", stat.Size(), content)

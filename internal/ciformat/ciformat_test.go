@@ -46,7 +46,7 @@ func TestGitHub(t *testing.T) {
 	got := string(Annotations(sample())) + string(Outputs(sample())) + string(Markdown(sample(), MaxSummaryBytes)) + string(Failure(errors.New("no base\nhint: fetch")))
 	want := strings.ReplaceAll(`::error file=a%2Cb.md,line=7,title=claim retry is changed::100%25 done%0Ainput retry.go was edited%0Afix: claimpin confirm retry%0Arequirement a,b.md#retries was reworded
 ::warning title=claimpin::dropped: fast was dropped
-::warning file=claimpin.toml,line=1,title=check bench is untrusted::signature is not listed
+::warning file=claimpin.toml,line=1,title=check bench is untrusted::is not listed
 ok=false
 verdict=changed
 blocking=1
@@ -67,7 +67,7 @@ blocking-ids=["retry"]
 ### Not blocking
 
 - **untrusted** check 'bench'
-  - signature is not listed
+  - is not listed
 - **verified** check 'unit' (trusted run, 14 passed)
 ::error title=claimpin could not judge::no base%0Ahint: fetch
 `, "'", "`")
@@ -108,18 +108,18 @@ func TestNothingToJudgeIsNoPass(t *testing.T) {
 
 func saying(text string) report.Item {
 	return report.Item{Type: report.TypeClaim, ID: text, Text: text, Warnings: []report.Warning{{Kind: report.WarnFlaky, Detail: text}},
-		Reasons: []report.Reason{{Verdict: report.Changed, Kind: report.KindFile, Subject: text, Detail: text, Fix: report.Claimpin("confirm", text)}}}
+		Reasons: []report.Reason{{Verdict: report.Changed, Kind: report.KindFile, Subject: text, Detail: text, Advice: text, Fix: report.Claimpin("confirm", text)}, {Verdict: report.Changed, Detail: text}}}
 }
 
 func TestHugeReportsFitEveryHost(t *testing.T) {
-	items := make([]report.Item, 1500)
+	items := make([]report.Item, 700)
 	for i := range items {
 		items[i] = saying(strings.Repeat("<é", 500)) // the same ID throughout
 		items[i].Reasons = append(items[i].Reasons, items[i].Reasons[0], items[i].Reasons[0])
 	}
 	r := finished(items...)
 	annotations := strings.Split(strings.TrimSpace(string(Annotations(r))), "\n")
-	if len(annotations) != MaxAnnotations || !strings.HasSuffix(annotations[9], "1491 more are in the step summary") {
+	if len(annotations) != MaxAnnotations || !strings.HasSuffix(annotations[9], "691 more are in the step summary") {
 		t.Errorf("%d annotations, ending in %.80s", len(annotations), annotations[len(annotations)-1])
 	}
 	if message, _ := url.PathUnescape(strings.SplitN(annotations[0], "::", 3)[2]); len(message) > MaxMessageBytes {
@@ -155,7 +155,7 @@ func FuzzTextStaysText(f *testing.F) {
 	ours := regexp.MustCompile(`^</?(h2|h3|ul|li|strong|code)>$`)
 	f.Fuzz(func(t *testing.T, text string) {
 		r := finished(saying(text))
-		want := plain(text, maxLineBytes)
+		want := oneLine(text, maxLineBytes)
 
 		var page bytes.Buffer
 		if err := markdown.Convert(Markdown(r, MaxSummaryBytes), &page); err != nil {

@@ -12,10 +12,9 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/claimpin/claimpin/internal/config"
+	"github.com/claimpin/claimpin/internal/plain"
 	"github.com/claimpin/claimpin/internal/report"
 )
 
@@ -25,31 +24,18 @@ const (
 	maxLines     = 20   // reasons, or warnings, of one item
 )
 
-// plain returns s as one line of at most limit bytes, free of the characters
-// that control a terminal, reorder text or are illegal in XML.
-func plain(s string, limit int) string {
-	return shorten(strings.Map(func(r rune) rune {
-		switch {
-		case unicode.IsSpace(r):
-			return ' '
-		case unicode.In(r, unicode.Cc, unicode.Bidi_Control), r == 0xFFFE, r == 0xFFFF:
-			return utf8.RuneError
-		}
-		return r
-	}, s), limit)
-}
-
-func shorten(s string, limit int) string {
-	if len(s) <= limit {
-		return s
-	}
-	return strings.ToValidUTF8(s[:limit-len("…")], "") + "…"
+// oneLine returns s as one harmless line of at most limit bytes, without the two
+// characters that XML forbids besides the controls.
+func oneLine(s string, limit int) string {
+	s = strings.ReplaceAll(strings.ReplaceAll(plain.Line(s), "\ufffe", `\ufffe`), "\uffff", `\uffff`)
+	return plain.Cut(s, limit)
 }
 
 // finding is an item in plain lines.
 type finding struct {
 	item              *report.Item
-	id, text, fix     string
+	id, text          string
+	advice, fix       string
 	reasons, warnings []string
 }
 
@@ -69,11 +55,11 @@ func findings(r *report.Report) []finding {
 
 func describe(item *report.Item) finding {
 	f := finding{
-		item: item, id: plain(item.ID, maxNameBytes), text: plain(item.Text, maxLineBytes),
-		reasons: lines(item.Reasons, sentence), warnings: lines(item.Warnings, warning),
+		item: item, id: oneLine(item.ID, maxNameBytes), text: oneLine(item.Text, maxLineBytes), advice: oneLine(item.Advice(), maxLineBytes),
+		reasons: lines(item.Reasons, report.Reason.String), warnings: lines(item.Warnings, warning),
 	}
 	// A command that was cut or altered would do something else.
-	if fix := item.Fix.String(); fix == plain(fix, maxLineBytes) {
+	if fix := item.Fix.String(); fix == oneLine(fix, maxLineBytes) {
 		f.fix = fix
 	}
 	return f
@@ -82,20 +68,12 @@ func describe(item *report.Item) finding {
 func lines[T any](all []T, line func(T) string) []string {
 	var out []string
 	for _, each := range all[:min(len(all), maxLines)] {
-		out = append(out, plain(line(each), maxLineBytes))
+		out = append(out, oneLine(line(each), maxLineBytes))
 	}
 	if len(all) > maxLines {
 		out = append(out, fmt.Sprintf("and %d more", len(all)-maxLines))
 	}
 	return out
-}
-
-func sentence(r report.Reason) string {
-	s := strings.TrimSpace(string(r.Kind)+" "+r.Subject) + " " + r.Detail
-	if r.Advice != "" {
-		s += "; " + r.Advice
-	}
-	return s
 }
 
 func warning(w report.Warning) string { return string(w.Kind) + ": " + w.Detail }
@@ -108,10 +86,17 @@ func (f *finding) headline() string {
 // where no length limit reaches it.
 func (f *finding) body() []string {
 	body := slices.Concat([]string{f.text}, f.reasons, f.warnings)
-	if f.fix != "" {
-		body = slices.Insert(body, min(len(body), 2), "fix: "+f.fix)
+	if way := wayOut(f.advice, f.fix); way != "" {
+		body = slices.Insert(body, min(len(body), 2), "fix: "+way)
 	}
 	return slices.DeleteFunc(body, func(line string) bool { return line == "" })
+}
+
+func wayOut(advice, command string) string {
+	if advice != "" && command != "" {
+		return advice + ", then: " + command
+	}
+	return advice + command
 }
 
 // noteworthy reports whether a reviewer should look at the item.
@@ -135,7 +120,7 @@ func (f *finding) place() (file string, line int) {
 	return config.FileName, 1
 }
 
-func isPath(s string) bool { return fs.ValidPath(s) && s != "." && s == plain(s, maxLineBytes) }
+func isPath(s string) bool { return fs.ValidPath(s) && s != "." && s == oneLine(s, maxLineBytes) }
 
 // Outcome is the report's result in one sentence.
 func Outcome(r *report.Report) string {

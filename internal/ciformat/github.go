@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/claimpin/claimpin/internal/plain"
 	"github.com/claimpin/claimpin/internal/report"
 )
 
@@ -36,7 +37,7 @@ func Annotations(r *report.Report) []byte {
 		failures = append(failures, annotation{title: "claimpin", message: Outcome(r)})
 	}
 	for _, w := range r.Warnings {
-		warnings = append(warnings, annotation{title: "claimpin", message: plain(warning(w), maxLineBytes)})
+		warnings = append(warnings, annotation{title: "claimpin", message: oneLine(warning(w), maxLineBytes)})
 	}
 	for _, f := range findings(r) {
 		a := annotation{title: f.headline(), message: strings.Join(f.body(), "\n")}
@@ -68,7 +69,7 @@ func commands(level string, all []annotation) []byte {
 		if a.file != "" {
 			out = fmt.Appendf(out, "file=%s,line=%d,", property.Replace(a.file), a.line)
 		}
-		out = fmt.Appendf(out, "title=%s::%s\n", property.Replace(a.title), message.Replace(shorten(a.message, MaxMessageBytes)))
+		out = fmt.Appendf(out, "title=%s::%s\n", property.Replace(a.title), message.Replace(plain.Cut(a.message, MaxMessageBytes)))
 	}
 	return out
 }
@@ -78,7 +79,7 @@ func Outputs(r *report.Report) []byte {
 	ids := blockingIDs(r)
 	listed := make([]string, min(len(ids), MaxOutputIDs))
 	for i := range listed {
-		listed[i] = plain(ids[i], maxNameBytes)
+		listed[i] = oneLine(ids[i], maxNameBytes)
 	}
 	list, _ := json.Marshal(listed) // strings always encode, and on one line
 	return fmt.Appendf(nil, "ok=%t\nverdict=%s\nblocking=%d\nblocking-ids=%s\n", r.OK, worst(r), len(ids), list)

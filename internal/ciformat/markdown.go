@@ -23,7 +23,7 @@ func Markdown(r *report.Report, limit int) []byte {
 		}
 	}
 	for _, w := range r.Warnings {
-		notes = append(notes, "- "+escape(plain(warning(w), maxLineBytes))+"\n")
+		notes = append(notes, "- "+escape(oneLine(warning(w), maxLineBytes))+"\n")
 	}
 
 	const roomForOmission = 100
@@ -63,13 +63,13 @@ func (f *finding) markdown() string {
 	}
 	b.WriteString("\n")
 	for _, reason := range f.reasons {
-		b.WriteString("  - " + escape(reason) + "\n")
+		b.WriteString("  - " + escapeLine(reason) + "\n")
 	}
 	for _, w := range f.warnings {
 		b.WriteString("  - warning, " + escape(w) + "\n")
 	}
-	if f.fix != "" {
-		b.WriteString("  - fix: " + code(f.fix) + "\n")
+	if way := wayOut(escape(f.advice), code(f.fix)); way != "" {
+		b.WriteString("  - fix: " + way + "\n")
 	}
 	return b.String()
 }
@@ -96,6 +96,15 @@ func escape(s string) string {
 	return b.String()
 }
 
+// escapeLine is escape for the start of a line, where a heading, a list or a
+// code block could open.
+func escapeLine(s string) string {
+	if s == "" || s[0] >= 'a' && s[0] <= 'z' {
+		return escape(s)
+	}
+	return wordJoiner + escape(s)
+}
+
 func literal(r rune) string {
 	switch r {
 	case '<':
@@ -112,6 +121,9 @@ func literal(r rune) string {
 
 // code sets a name or a command as code, in a span that it cannot close.
 func code(s string) string {
+	if s == "" {
+		return ""
+	}
 	if strings.TrimSpace(s) != "" && !strings.ContainsAny(s, "`<[") {
 		return "`" + s + "`"
 	}

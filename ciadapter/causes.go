@@ -1,0 +1,103 @@
+package ciadapter
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/baseline"
+	"github.com/claimpin/claimpin/internal/memo"
+	"github.com/claimpin/claimpin/internal/merkle"
+	"github.com/claimpin/claimpin/internal/record"
+	"github.com/claimpin/claimpin/internal/report"
+)
+
+// maxConvertedBytes bounds a file that is tried with other line ends.
+const maxConvertedBytes = 8 << 20
+
+// explainInputs names the two causes of changed inputs that the author did not
+// bring about and cannot see: converted line ends, and a base that has moved.
+// It changes no verdict.
+func (g *gate) explainInputs(ctx context.Context, v *view) {
+	causes := &causes{gate: g, ctx: ctx}
+	for i := range v.report.Items {
+		item := &v.report.Items[i]
+		for n := range item.Reasons {
+			reason, check := &item.Reasons[n], item.Reasons[n].Check
+			if item.Type == report.TypeCheck {
+				check = item.ID
+			}
+			if reason.Kind != report.KindInput || reason.Verdict != report.Changed || reason.Subject == "" || check == "" {
+				continue
+			}
+			switch run := v.judge.Judged(check).Run; {
+			case run == nil || g.asked.Fresh[run.ID] || slices.Contains(run.Run.Inputs.Written, reason.Subject):
+			case causes.lineEnds(run, reason.Subject):
+				reason.Detail = "differs only in line endings (CRLF and LF), which a checkout converted"
+				reason.Advice = "give it one line ending everywhere, as with `* text=auto eol=lf` in .gitattributes"
+			case causes.baseMoved(run, reason.Subject):
+				reason.Detail += " on the base, which has moved since the run"
+				reason.Advice = ""
+			}
+		}
+	}
+}
+
+type causes struct {
+	*gate
+	ctx   context.Context
+	nodes memo.Map[gitstate.Digest, []merkle.Item]
+	bases memo.Map[string, *baseline.Tree]
+}
+
+// lineEnds reports whether the run saw the file with other line ends and no
+// other difference.
+func (c *causes) lineEnds(run *record.Record, name string) bool {
+	then, known := c.recorded(run.Run.Inputs.Before, name)
+	file := filepath.Join(c.w.Tree.Root, filepath.FromSlash(name))
+	if info, err := os.Lstat(file); !known || err != nil || !info.Mode().IsRegular() || info.Size() > maxConvertedBytes {
+		return false
+	}
+	data, err := os.ReadFile(file)
+	lf := withLF(data)
+	return err == nil && sha256.Sum256(data) != then &&
+		(sha256.Sum256(lf) == then || sha256.Sum256(bytes.ReplaceAll(lf, []byte("\n"), []byte("\r\n"))) == then)
+}
+
+// recorded looks a file up in a run's manifest.
+func (c *causes) recorded(node gitstate.Digest, name string) (sum merkle.Sum, known bool) {
+	for part := range strings.SplitSeq(name, "/") {
+		items, _ := c.nodes.Get(node, func(node gitstate.Digest) ([]merkle.Item, error) {
+			data, err := c.w.Store.Blob(node)
+			if err != nil {
+				return nil, err
+			}
+			return merkle.Parse(data)
+		})
+		at := slices.IndexFunc(items, func(item merkle.Item) bool { return item.Name == part })
+		if at < 0 {
+			return sum, false
+		}
+		sum = items[at].Sum
+		node = gitstate.Digest(sum.String())
+	}
+	return sum, true
+}
+
+// baseMoved reports whether the checkout took a change to the path from the base
+// after the run was made.
+func (c *causes) baseMoved(run *record.Record, name string) bool {
+	if then, err := c.bases.Get(run.Commit, func(commit string) (*baseline.Tree, error) { return c.base.AsSeenFrom(c.ctx, commit) }); err == nil {
+		return c.base.Fork.Differs(then, name)
+	}
+	// A shallow clone lacks the run's commit. The file is then put down to the
+	// base where the checkout has the base's version and the run had no edit of it.
+	concerns := func(file string) bool { return name == "." || file == name || strings.HasPrefix(file, name+"/") }
+	return !slices.ContainsFunc(c.differences, func(d baseline.Difference) bool { return concerns(d.Path) }) &&
+		!slices.ContainsFunc(run.Dirty, func(f gitstate.DirtyFile) bool { return concerns(f.Path) })
+}

@@ -1,0 +1,284 @@
+// Package ciadapter is the merge gate. It judges a change by the policy at its
+// base commit, so that the change cannot weaken what judges it, and reports to
+// GitHub Actions and GitLab CI.
+package ciadapter
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/claimpin/claimpin/checkpoint"
+	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/baseline"
+	"github.com/claimpin/claimpin/internal/hint"
+	"github.com/claimpin/claimpin/internal/judge"
+	"github.com/claimpin/claimpin/internal/ledger"
+	"github.com/claimpin/claimpin/internal/record"
+	"github.com/claimpin/claimpin/internal/report"
+	"github.com/claimpin/claimpin/internal/workspace"
+)
+
+// Options says which change to judge, and how. The zero value judges the
+// current directory against the base that the CI environment names, and runs
+// no check.
+type Options struct {
+	// Dir is a directory of the checkout; empty means the current one.
+	Dir string
+	// Task overrides the current task, whose new claims are judged along with
+	// those in the change's exports.
+	Task string
+	// Base is the commit whose claimpin.toml is the policy.
+	Base string
+	// Run runs the policy's checks that are not verified. They execute the
+	// change's code with the caller's rights.
+	Run bool
+	// Log takes the output of those checks; nil discards it.
+	Log io.Writer
+	// Artifacts are files or directories about to be shipped, relative to Dir.
+	// Each must be the output of a verified run of a check in the policy.
+	Artifacts []string
+	// AcceptPolicy takes the change's own policy, and lets it edit protected
+	// files and remove requirements. The report lists all that this let through.
+	AcceptPolicy bool
+	// Offline asks no forge; remote pins are then unknown.
+	Offline bool
+}
+
+// gate is one judgement of one change.
+type gate struct {
+	Options
+	base *baseline.Base
+	// w works by the policy in force.
+	w        *workspace.Workspace
+	policies policies
+	// dirty and differences describe the checkout before any check ran.
+	dirty       []gitstate.DirtyFile
+	differences []baseline.Difference
+	asked       judge.Gate
+}
+
+// Gate judges the checkout as it is. The change passes if the report's OK is
+// set; a report without items means that the policy asks nothing of any change.
+// An error means that the gate could not judge.
+//
+// Gate fetches nothing. It writes only to claimpin's store.
+func Gate(ctx context.Context, options Options) (*checkpoint.Report, error) {
+	g := &gate{Options: options}
+	tree, err := gitstate.Open(g.Dir)
+	if err != nil {
+		return nil, err
+	}
+	if tree.GitDir == "" {
+		return nil, hint.Wrap(errors.New("the gate compares with a commit, and this is not a git repository"), "outside git, use `claimpin verify`")
+	}
+	if g.Base == "" {
+		if g.Base, err = baseline.Detect(ctx, tree.Root, os.Getenv); err != nil {
+			return nil, err
+		}
+	}
+	if g.base, err = baseline.Open(ctx, tree.Root, g.Base); err != nil {
+		return nil, err
+	}
+	defer g.base.Close()
+	if err := g.open(tree.Root); err != nil {
+		return nil, err
+	}
+	r, err := g.decide(ctx)
+	if err = errors.Join(err, ctx.Err()); err != nil {
+		return nil, err
+	}
+	r.Finish()
+	return r, nil
+}
+
+func (g *gate) open(root string) (err error) {
+	if g.policies, err = readPolicies(g.base, root, g.AcceptPolicy); err != nil {
+		return err
+	}
+	// No cache is believed: one may have come with the checkout. Trust lets the
+	// policy's tool probes run; the judge starts no others in a gate.
+	options := workspace.Options{Dir: g.Dir, Task: g.Task, Offline: g.Offline, Rehash: true, Trust: true, Config: g.policies.own}
+	if !g.AcceptPolicy {
+		options.Config, options.ReadFile = g.policies.base, g.base.Tip.ReadFile
+	}
+	if g.w, err = workspace.Open(options); err != nil {
+		return err
+	}
+	_, err = g.w.Policy() // a broken list of signers must not pass for an empty one
+	return err
+}
+
+func (g *gate) decide(ctx context.Context) (*report.Report, error) {
+	if !asksAnything(g.w.Config) && len(g.Artifacts) == 0 {
+		choice, err := g.w.Choice(ctx)
+		return &report.Report{Task: choice.Name, Warnings: []report.Warning{g.emptyPolicy()}}, err
+	}
+	// All that is asked of the change is settled before any of its code runs.
+	about, err := g.survey(ctx)
+	if err != nil {
+		return nil, err
+	}
+	shipments, err := g.shipments()
+	if err != nil {
+		return nil, err
+	}
+	v, err := g.judgeAndRun(ctx)
+	if err != nil {
+		return nil, err
+	}
+	r := v.report
+	g.explainInputs(ctx, v)
+	g.offerRerun(r)
+	for _, s := range shipments {
+		r.Items = append(r.Items, g.shipped(s, v))
+	}
+	r.Items, r.Warnings = append(r.Items, about.Items...), append(r.Warnings, about.Warnings...)
+	if len(r.Items) == 0 {
+		r.Items = []report.Item{nothingAsked()}
+	}
+	return r, nil
+}
+
+// survey compares the change with its base, fills in what is asked of it, and
+// returns the findings that need no record.
+func (g *gate) survey(ctx context.Context) (*report.Report, error) {
+	var err error
+	if g.dirty, err = g.dirtyFiles(ctx); err != nil {
+		return nil, err
+	}
+	paths := make([]string, len(g.dirty))
+	for i, file := range g.dirty {
+		paths[i] = file.Path
+	}
+	g.differences = g.base.Differences(paths)
+	g.asked = judge.Gate{Checks: g.requiredChecks(), Fresh: map[record.ID]bool{}, Rerun: g.again("--run")}
+	if g.asked.New, err = g.newAgainstBase(); err != nil {
+		return nil, err
+	}
+	about := &report.Report{}
+	g.reviewPolicy(about)
+	g.reviewRequirements(ctx, about)
+	g.reviewHistory(about)
+	return about, nil
+}
+
+func (g *gate) dirtyFiles(ctx context.Context) ([]gitstate.DirtyFile, error) {
+	snapshot, err := g.w.Snapshot(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return snapshot.Dirty(ctx)
+}
+
+// view is the records judged at one moment.
+type view struct {
+	judge  *judge.Judge
+	task   *ledger.Task // the current one
+	report *report.Report
+}
+
+func (g *gate) look(ctx context.Context) (*view, error) {
+	tasks, err := g.tasks(ctx)
+	if err != nil {
+		return nil, err
+	}
+	j, err := g.w.Judge(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if key, _ := g.w.Key(); key != nil && g.inCheckout(key.Path()) {
+		j.Key = "" // the change may have brought it along
+	}
+	return &view{judge: j, task: tasks[0], report: j.Change(tasks, &g.asked)}, nil
+}
+
+// inCheckout reports whether a commit could have put a file at path, or a link
+// on the way to it.
+func (g *gate) inCheckout(path string) bool {
+	under := func(dir, path string) bool {
+		rel, err := filepath.Rel(dir, path)
+		return err == nil && filepath.IsLocal(rel)
+	}
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return true
+	}
+	for rest := ""; path != filepath.Dir(path); path, rest = filepath.Dir(path), filepath.Join(filepath.Base(path), rest) {
+		resolved, err := filepath.EvalSymlinks(path)
+		if full := filepath.Join(resolved, rest); err != nil || under(g.w.Tree.Root, full) && !under(g.w.Tree.CommonDir, full) {
+			return true
+		}
+	}
+	return false
+}
+
+// again returns the command that repeats this gate with one more flag.
+func (g *gate) again(flag string) report.Command {
+	args := []string{"gate", "--base", g.Base}
+	if g.Task != "" {
+		args = append(args, "--task", g.Task)
+	}
+	for _, artifact := range g.Artifacts {
+		args = append(args, "--artifact", artifact)
+	}
+	for _, given := range []struct {
+		flag string
+		set  bool
+	}{{"--run", g.Run}, {"--accept-policy", g.AcceptPolicy}} {
+		if given.set || given.flag == flag {
+			args = append(args, given.flag)
+		}
+	}
+	return report.Claimpin(args...)
+}
+
+// offerRerun replaces `claimpin run`, which goes by the change's own config and
+// signs with a key that the policy may not list, with what always counts.
+func (g *gate) offerRerun(r *report.Report) {
+	replace := func(fix *report.Command) {
+		if len(*fix) > 2 && (*fix)[1] == "run" && g.inPolicy((*fix)[2]) {
+			*fix = slices.Clone(g.asked.Rerun)
+		}
+	}
+	for i := range r.Items {
+		replace(&r.Items[i].Fix)
+		for n := range r.Items[i].Reasons {
+			replace(&r.Items[i].Reasons[n].Fix)
+		}
+	}
+}
+
+func (g *gate) inPolicy(check string) bool {
+	_, ok := g.w.Config.Checks[check]
+	return ok
+}
+
+// itemOf returns an item whose verdict follows from its reasons.
+func itemOf(kind report.Type, id string, reasons ...report.Reason) report.Item {
+	item := report.Item{Type: kind, ID: id, Reasons: reasons}
+	item.Settle(report.Verified)
+	return item
+}
+
+// forMaintainer returns an item that blocks until the policy is accepted, and
+// is still listed afterwards.
+func (g *gate) forMaintainer(kind report.Type, id string, reasons ...report.Reason) report.Item {
+	if !g.AcceptPolicy {
+		reasons[0].Advice, reasons[0].Fix = "undo that, or have a maintainer review it", g.again("--accept-policy")
+		return itemOf(kind, id, reasons...)
+	}
+	item := itemOf(kind, id, reasons...)
+	item.Text, item.Blocking = "accepted with --accept-policy", new(false)
+	return item
+}
+
+// splitHint parts an error into a reason's detail and its advice.
+func splitHint(err error) (problem, way string) {
+	problem, way, _ = strings.Cut(err.Error(), "\nhint: ")
+	return problem, way
+}

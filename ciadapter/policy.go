@@ -1,0 +1,174 @@
+package ciadapter
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/claimpin/claimpin/internal/baseline"
+	"github.com/claimpin/claimpin/internal/config"
+	"github.com/claimpin/claimpin/internal/hint"
+	"github.com/claimpin/claimpin/internal/plain"
+	"github.com/claimpin/claimpin/internal/report"
+)
+
+// The warnings that only the gate gives.
+const (
+	warnPolicy report.WarningKind = "policy"
+	warnBase   report.WarningKind = "base"
+)
+
+// policies are the base's config and the change's own. The one that is not in
+// force may be broken, and is then empty.
+type policies struct {
+	base, own *config.Config
+	ownErr    error
+	// edited means that the change, and not the base, made the two differ.
+	edited bool
+}
+
+func readPolicies(base *baseline.Base, root string, accept bool) (policies, error) {
+	var p policies
+	var err error
+	if p.base, err = base.Tip.Policy(); err != nil {
+		if !accept {
+			return p, fmt.Errorf("the policy at %s cannot be used; a change that mends it needs --accept-policy: %w", base.Name, err)
+		}
+		p.base = &config.Config{Exists: true}
+	}
+	if p.own, p.ownErr = config.Load(root); p.ownErr != nil {
+		if accept {
+			return p, p.ownErr
+		}
+		p.own, p.edited = &config.Config{}, true
+		return p, nil
+	}
+	var text []byte
+	if p.own.Exists {
+		if text, err = os.ReadFile(filepath.Join(root, config.FileName)); err != nil {
+			return p, hint.Wrap(err, "run the gate on a checkout that nothing else is changing")
+		}
+	}
+	same := func(tree *baseline.Tree) bool {
+		old, err := tree.ReadFile(config.FileName)
+		return (err == nil) == p.own.Exists && bytes.Equal(withLF(old), withLF(text))
+	}
+	p.edited = !same(base.Tip) && !same(base.Fork)
+	return p, nil
+}
+
+func withLF(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")) }
+
+func asksAnything(policy *config.Config) bool {
+	required := func(c config.Check) bool { return c.Required != config.NotRequired }
+	return len(policy.Gate.Require)+len(policy.Gate.Protect) > 0 || slices.ContainsFunc(slices.Collect(maps.Values(policy.Checks)), required)
+}
+
+func (g *gate) emptyPolicy() report.Warning {
+	whose := "at " + g.Base
+	if g.AcceptPolicy {
+		whose = "in this checkout"
+	}
+	detail := config.FileName + " " + whose + " has no required check, require or protect"
+	if !g.w.Config.Exists {
+		detail = "there is no " + config.FileName + " " + whose
+	}
+	if asksAnything(g.policies.own) {
+		return report.Warning{Kind: warnPolicy, Detail: detail + "; to judge by the change's own: " + g.again("--accept-policy").String()}
+	}
+	return report.Warning{Kind: warnPolicy, Detail: detail + "; give a check `required = true` there"}
+}
+
+func nothingAsked() report.Item {
+	item := itemOf(report.TypePolicy, config.FileName)
+	item.Text = "the policy asks nothing of this change"
+	return item
+}
+
+// reviewPolicy adds an item for an edited policy and for each protected file
+// that the change touches.
+func (g *gate) reviewPolicy(r *report.Report) {
+	protected := g.protected()
+	if g.policies.edited {
+		r.Items = append(r.Items, g.policyEdit(protected.match(baseline.Difference{Path: config.FileName})))
+	}
+	for _, d := range g.differences {
+		if !d.Behind && d.Path != config.FileName && protected.match(d) {
+			r.Items = append(r.Items, g.forMaintainer(report.TypePolicy, d.Path,
+				report.Reason{Verdict: report.Changed, Kind: report.KindFile, Subject: d.Path, Detail: "is protected, and was " + d.How}))
+		}
+	}
+	files := slices.Concat(g.base.Tip.Files(), g.differences)
+	for _, pattern := range g.w.Config.Gate.Protect {
+		if !slices.ContainsFunc(files, compile(pattern).match) {
+			r.Warnings = append(r.Warnings, report.Warning{Kind: warnPolicy, Detail: "protect lists " + pattern + ", which matches no file"})
+		}
+	}
+}
+
+// protected matches what either policy protects, and all that a protected
+// symbolic link leads to. The change's own patterns count only once accepted.
+func (g *gate) protected() globs {
+	patterns := slices.Concat(g.policies.base.Gate.Protect, g.w.Config.Gate.Protect)
+	links := g.base.Tip.Links()
+	for known := -1; known != len(patterns); {
+		known = len(patterns)
+		matcher := compile(patterns...)
+		links = slices.DeleteFunc(links, func(link string) bool {
+			// Like a submodule, a link stands for whatever is below it.
+			if !matcher.match(baseline.Difference{Path: link, Submodule: true}) {
+				return false
+			}
+			way, _ := g.base.Tip.Follow(link) // what lies outside the repository is not the change's
+			for _, path := range way {
+				patterns = append(patterns, literalGlob(path))
+			}
+			return true
+		})
+	}
+	return compile(patterns...)
+}
+
+// policyEdit shows the reviewer what the change does to the policy. That alone
+// does not block, since the edit has no say in this judgement.
+func (g *gate) policyEdit(protected bool) report.Item {
+	reason := report.Reason{Verdict: report.Changed, Kind: report.KindFile, Subject: config.FileName}
+	if err := g.policies.ownErr; err != nil {
+		problem, way := splitHint(err)
+		reason.Verdict, reason.Detail, reason.Advice = report.Unknown, "cannot be used, which would stop every later gate: "+problem, way
+		return itemOf(report.TypePolicy, config.FileName, reason)
+	}
+	before := g.policies.base
+	if forked, err := g.base.Fork.Policy(); err == nil {
+		before = forked
+	}
+	var reasons []report.Reason
+	for _, reason.Detail = range describeEdit(before, g.policies.own) {
+		reasons = append(reasons, reason)
+	}
+	if protected || g.AcceptPolicy {
+		return g.forMaintainer(report.TypePolicy, config.FileName, reasons...)
+	}
+	item := itemOf(report.TypePolicy, config.FileName, reasons...)
+	item.Text, item.Blocking = "judged by the base's policy; this one takes over once merged", new(false)
+	return item
+}
+
+// reviewHistory says where the comparison with the base is not the whole truth.
+func (g *gate) reviewHistory(r *report.Report) {
+	behind := slices.DeleteFunc(slices.Clone(g.differences), func(d baseline.Difference) bool { return !d.Behind })
+	switch {
+	case g.base.Unrelated && (len(r.Items) > 0 || len(g.asked.Requirements) > 0):
+		r.Warnings = append(r.Warnings, report.Warning{Kind: warnBase, Detail: "the fetched history does not show where this change left " + g.Base +
+			", so whatever the base did since counts against it; if the base has moved: git fetch --unshallow"})
+	case len(behind) > 0:
+		protected := g.protected()
+		example := behind[max(0, slices.IndexFunc(behind, protected.match))]
+		r.Warnings = append(r.Warnings, report.Warning{Kind: warnBase, Detail: fmt.Sprintf(
+			"the base has moved: this checkout lacks its changes to %s, such as %s, and is judged without them; to judge the merge: git merge %s",
+			plain.Count(len(behind), "file"), example.Path, g.Base)})
+	}
+}

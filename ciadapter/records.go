@@ -1,0 +1,74 @@
+package ciadapter
+
+import (
+	"context"
+	"io/fs"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/claimpin/claimpin/internal/baseline"
+	"github.com/claimpin/claimpin/internal/bundle"
+	"github.com/claimpin/claimpin/internal/ledger"
+	"github.com/claimpin/claimpin/internal/record"
+	"github.com/claimpin/claimpin/internal/store"
+)
+
+// baseExports maps the name of each export that the base has, or had when the
+// change left it, to the commit that holds it.
+func (g *gate) baseExports() map[string]*baseline.Tree {
+	exports := map[string]*baseline.Tree{}
+	for _, tree := range []*baseline.Tree{g.base.Fork, g.base.Tip} {
+		entries, _ := fs.ReadDir(tree, store.TreeDir) // most bases have none
+		for _, entry := range entries {
+			if entry.Type().IsRegular() && bundle.IsName(entry.Name()) {
+				exports[entry.Name()] = tree
+			}
+		}
+	}
+	return exports
+}
+
+// newAgainstBase returns the test for a record that the base lacks.
+//
+// An export is named by its digest, so one that the checkout shares with the
+// base need not be read twice. Only those that the checkout lacks are read from
+// git.
+func (g *gate) newAgainstBase() (func(*record.Record) bool, error) {
+	exports, here := g.baseExports(), g.w.Store.Exported()
+	old := map[record.ID]bool{}
+	for name, tree := range exports {
+		if here[name] != "" {
+			continue
+		}
+		data, err := tree.ReadFile(path.Join(store.TreeDir, name))
+		if err != nil {
+			return nil, err
+		}
+		// A damaged export makes no claim history, which errs on the strict side.
+		if b, err := bundle.Decode(data); err == nil {
+			for _, envelope := range b.Envelopes {
+				old[record.IDOf(envelope.Payload)] = true
+			}
+		}
+	}
+	return func(r *record.Record) bool {
+		return !old[r.ID] && !slices.ContainsFunc(r.Bundles, func(file string) bool { return exports[filepath.Base(file)] != nil })
+	}, nil
+}
+
+// tasks returns the current task, then those with an export that the base lacks.
+func (g *gate) tasks(ctx context.Context) ([]*ledger.Task, error) {
+	current, err := g.w.Load(ctx)
+	if err != nil {
+		return nil, err
+	}
+	exported, old := g.w.Store.Exported(), g.baseExports()
+	maps.DeleteFunc(exported, func(name, task string) bool { return old[name] != nil || task == current.Name })
+	tasks := []*ledger.Task{current}
+	for _, name := range slices.Compact(slices.Sorted(maps.Values(exported))) {
+		tasks = append(tasks, g.w.Store.Task(name))
+	}
+	return tasks, nil
+}
