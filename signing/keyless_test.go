@@ -15,6 +15,25 @@ const email = "ci@example.com"
 
 func token(context.Context) (string, error) { return sigstoretest.Token(email), nil }
 
+func start(t *testing.T) *sigstoretest.Instance {
+	t.Helper()
+	s, err := sigstoretest.New()
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(s.Close)
+	return s
+}
+
+func trustRoot(t *testing.T, s *sigstoretest.Instance, listing sigstoretest.Listing) string {
+	t.Helper()
+	root, err := s.TrustRoot(listing)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return root
+}
+
 func sealKeyless(t *testing.T, options KeylessOptions) *Envelope {
 	t.Helper()
 	options.Token = token
@@ -29,7 +48,7 @@ func sealKeyless(t *testing.T, options KeylessOptions) *Envelope {
 }
 
 func TestAKeylessSignatureNeedsEveryProofThatTheTrustRootAllows(t *testing.T) {
-	s := sigstoretest.Start(t)
+	s := start(t)
 	for name, test := range map[string]struct {
 		options KeylessOptions
 		logged  bool
@@ -44,7 +63,7 @@ func TestAKeylessSignatureNeedsEveryProofThatTheTrustRootAllows(t *testing.T) {
 			{Rekor: true}:                       test.logged,
 			{Rekor: true, CertificateLog: true}: false,
 		} {
-			if got := accepts(t, e, Trusted{Identity: email, Issuer: sigstoretest.Issuer, TrustRoot: s.TrustRoot(t, listing)}); got != want {
+			if got := accepts(t, e, Trusted{Identity: email, Issuer: sigstoretest.Issuer, TrustRoot: trustRoot(t, s, listing)}); got != want {
 				t.Errorf("%s under %+v: accepted is %v", name, listing, got)
 			}
 		}
@@ -52,9 +71,9 @@ func TestAKeylessSignatureNeedsEveryProofThatTheTrustRootAllows(t *testing.T) {
 }
 
 func TestAKeylessSignatureCountsOnlyForItsIdentityAndContent(t *testing.T) {
-	s := sigstoretest.Start(t)
+	s := start(t)
 	e := sealKeyless(t, KeylessOptions{FulcioURL: s.URL, RekorURL: s.URL})
-	root, issuer := s.TrustRoot(t, sigstoretest.Listing{Rekor: true}), sigstoretest.Issuer
+	root, issuer := trustRoot(t, s, sigstoretest.Listing{Rekor: true}), sigstoretest.Issuer
 	for identity, want := range map[string]bool{
 		email: true, "*@example.com": true, "i@example.com": false, "ci@example.co": false, "c.@example.com": false, "*@other.example": false,
 	} {
@@ -65,7 +84,7 @@ func TestAKeylessSignatureCountsOnlyForItsIdentityAndContent(t *testing.T) {
 	if accepts(t, e, Trusted{Identity: email, Issuer: issuer + "/other", TrustRoot: root}) {
 		t.Error("accepted under another issuer")
 	}
-	if accepts(t, e, Trusted{Identity: email, Issuer: issuer, TrustRoot: sigstoretest.Start(t).TrustRoot(t, sigstoretest.Listing{Rekor: true})}) {
+	if accepts(t, e, Trusted{Identity: email, Issuer: issuer, TrustRoot: trustRoot(t, start(t), sigstoretest.Listing{Rekor: true})}) {
 		t.Error("accepted under another instance's root")
 	}
 	if ids, err := e.Verify(); err != nil || slices.Contains(ids, email) {
@@ -83,17 +102,17 @@ func TestAKeylessSignatureCountsOnlyForItsIdentityAndContent(t *testing.T) {
 }
 
 func TestASignatureMadeAfterItsCertificateExpiredIsRefused(t *testing.T) {
-	s := sigstoretest.Start(t)
+	s := start(t)
 	s.CertificateAge = 11 * time.Minute
 	e := sealKeyless(t, KeylessOptions{FulcioURL: s.URL, TimestampURL: s.TimestampURL})
-	if accepts(t, e, Trusted{Identity: email, Issuer: sigstoretest.Issuer, TrustRoot: s.TrustRoot(t, sigstoretest.Listing{})}) {
+	if accepts(t, e, Trusted{Identity: email, Issuer: sigstoretest.Issuer, TrustRoot: trustRoot(t, s, sigstoretest.Listing{})}) {
 		t.Error("accepted")
 	}
 }
 
 func TestOneCertificateServesUntilItNearsItsEnd(t *testing.T) {
 	for age, want := range map[time.Duration]int32{time.Minute: 1, 9*time.Minute + time.Second: 3} {
-		s := sigstoretest.Start(t)
+		s := start(t)
 		s.CertificateAge = age
 		signer, _, err := NewKeyless(t.Context(), KeylessOptions{Token: token, FulcioURL: s.URL, TimestampURL: s.TimestampURL})
 		if err != nil {
@@ -108,7 +127,7 @@ func TestOneCertificateServesUntilItNearsItsEnd(t *testing.T) {
 }
 
 func TestKeylessSettingsThatCannotWorkAreNamed(t *testing.T) {
-	s := sigstoretest.Start(t)
+	s := start(t)
 	badToken := func(context.Context) (string, error) { return "nonsense", nil }
 	for want, options := range map[string]KeylessOptions{
 		"identity token":     {FulcioURL: s.URL, RekorURL: s.URL},
@@ -123,7 +142,7 @@ func TestKeylessSettingsThatCannotWorkAreNamed(t *testing.T) {
 	}
 	wantError(t, checkServiceURL("http://fulcio.example"), "must use https")
 	wantError(t, checkServiceURL("fulcio.example"), "not a URL")
-	root := s.TrustRoot(t, sigstoretest.Listing{})
+	root := trustRoot(t, s, sigstoretest.Listing{})
 	for want, signer := range map[string]Trusted{
 		"both an identity and an issuer": {Identity: email, TrustRoot: root},
 		"matches everyone":               {Identity: "*", Issuer: "i", TrustRoot: root},

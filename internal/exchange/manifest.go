@@ -30,8 +30,8 @@ const (
 // upperLevels returns a manifest's nodes, compressed and from the top down,
 // as far as the budget goes. Where a node stays behind, a report names its
 // directory in place of the files.
-func upperLevels(root gitstate.Digest, load gitstate.NodeLoader, budget int) map[gitstate.Digest][]byte {
-	nodes := map[gitstate.Digest][]byte{}
+func upperLevels(root gitstate.Digest, load gitstate.NodeLoader) map[gitstate.Digest][]byte {
+	nodes, budget := map[gitstate.Digest][]byte{}, manifestBudget
 	seen := map[gitstate.Digest]bool{}
 	for queue := []gitstate.Digest{root}; len(queue) > 0 && budget > len(merkle.Header); queue = queue[1:] {
 		name := queue[0]

@@ -83,7 +83,7 @@ func (c *cargo) aids() map[gitstate.Digest][]byte {
 	for _, r := range newest {
 		if !done[r.Manifest()] {
 			done[r.Manifest()] = true
-			maps.Copy(blobs, upperLevels(r.Manifest(), c.w.Store.Blob, manifestBudget))
+			maps.Copy(blobs, upperLevels(r.Manifest(), c.w.Store.Blob))
 		}
 		if r.Run == nil || r.Run.Tests == nil {
 			continue

@@ -18,7 +18,6 @@ import (
 	"net/http/httptest"
 	"strings"
 	"sync/atomic"
-	"testing"
 	"time"
 
 	"github.com/digitorus/timestamp"
@@ -32,8 +31,8 @@ const Issuer = "https://issuer.example"
 
 // Instance is a running Sigstore with keys of its own.
 type Instance struct {
-	// URL is the base of Fulcio and of both logs.
-	URL string
+	// The server's URL is the base of Fulcio and of both logs.
+	*httptest.Server
 	// TimestampURL is the timestamp authority.
 	TimestampURL string
 	// CertificateAge backdates the ten-minute certificates.
@@ -47,22 +46,20 @@ type Instance struct {
 	fulcioKey, tsaKey, rekor2Key *ecdsa.PrivateKey
 }
 
-// Start returns an instance that stops when the test ends.
-func Start(t testing.TB) *Instance {
-	t.Helper()
+// New starts an instance, which the caller must close.
+func New() (*Instance, error) {
 	s := &Instance{CertificateAge: time.Minute}
 	if err := s.makeKeys(); err != nil {
-		t.Fatal(err)
+		return nil, err
 	}
 	mux := http.NewServeMux()
 	mux.Handle("POST /api/v2/signingCert", endpoint(http.StatusOK, s.certify))
 	mux.Handle("POST /timestamp", endpoint(http.StatusOK, s.stamp))
 	mux.Handle("POST /api/v1/log/entries", endpoint(http.StatusCreated, s.logV1))
 	mux.Handle("POST /api/v2/log/entries", endpoint(http.StatusCreated, s.logV2))
-	server := httptest.NewServer(mux)
-	t.Cleanup(server.Close)
-	s.URL, s.TimestampURL = server.URL, server.URL+"/timestamp"
-	return s
+	s.Server = httptest.NewServer(mux)
+	s.TimestampURL = s.URL + "/timestamp"
+	return s, nil
 }
 
 func (s *Instance) makeKeys() error {
@@ -97,8 +94,7 @@ func (s *Instance) makeKeys() error {
 type Listing struct{ Rekor, CertificateLog bool }
 
 // TrustRoot returns the instance's trusted_root.json.
-func (s *Instance) TrustRoot(t testing.TB, listing Listing) string {
-	t.Helper()
+func (s *Instance) TrustRoot(listing Listing) (string, error) {
 	rekor, certificateLogs := map[string]*root.TransparencyLog{}, map[string]*root.TransparencyLog{}
 	list := func(logs map[string]*root.TransparencyLog, key crypto.PublicKey) {
 		logs[hex.EncodeToString(logID(key))] = &root.TransparencyLog{
@@ -120,13 +116,10 @@ func (s *Instance) TrustRoot(t testing.TB, listing Listing) string {
 	trusted, err := root.NewTrustedRoot(root.TrustedRootMediaType01, []root.CertificateAuthority{&s.fulcio},
 		certificateLogs, []root.TimestampingAuthority{&s.tsa}, rekor)
 	if err != nil {
-		t.Fatal(err)
+		return "", err
 	}
 	data, err := trusted.MarshalJSON()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(data)
+	return string(data), err
 }
 
 // Token returns an identity token that the instance accepts.
