@@ -16,8 +16,8 @@ const (
 	// temporaryAge is far longer than any write takes. Caches are written
 	// without the lock, so a young temporary file may still be in use.
 	temporaryAge = time.Hour
-	// disposableAge is how long an unchanged cache stays.
-	disposableAge = 30 * 24 * time.Hour
+	// cacheAge is how long an unchanged cache stays.
+	cacheAge = 30 * 24 * time.Hour
 )
 
 // plan decides what goes. It changes nothing.
@@ -65,7 +65,7 @@ func (p *plan) removals() []removal {
 		}
 	}
 	p.litter(p.files.Temporary, temporaryAge)
-	p.litter(p.files.Disposable, disposableAge)
+	p.litter(p.files.Caches, cacheAge)
 	return p.list
 }
 
