@@ -90,6 +90,7 @@ has. Change that note with --update, or keep it as history with --supersedes.`,
 
 func (f noteFlags) draft(w *workspace.Workspace, stdin io.Reader) (d notes.Draft, err error) {
 	d = f.Draft
+	d.Agent = workspace.DetectAgent()
 	if f.kind != "" {
 		if d.Kind, err = notes.ParseKind(f.kind); err != nil {
 			return d, err

@@ -181,6 +181,8 @@ func (b *Book) load() error {
 			}
 		case errs[at] != nil:
 			b.broken = append(b.broken, brokenFile{file, errs[at]})
+		case !b.foreign && notes[at].header == "" && notes[at].Body == "":
+			b.broken = append(b.broken, brokenFile{file, errors.New("it is empty")})
 		default:
 			b.notes = append(b.notes, notes[at])
 		}

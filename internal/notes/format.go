@@ -84,7 +84,8 @@ func text(s string) *yaml.Node {
 	}
 	node := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: strings.ToValidUTF8(s, "\uFFFD")}
 	// The encoder's block style does not bring such text back unchanged.
-	if strings.TrimLeft(s, " \t\n") != s || strings.HasSuffix(s, "\n") || strings.ContainsAny(s, "\u0085\u2028\u2029") {
+	if strings.TrimLeft(s, " \t\n") != s || strings.TrimRight(s, "\t\n") != s || strings.Contains(s, "\t\n") ||
+		strings.ContainsAny(s, "\u0085\u2028\u2029") {
 		node.Style = yaml.DoubleQuotedStyle
 	}
 	return node

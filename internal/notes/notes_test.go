@@ -180,11 +180,23 @@ func TestEditsKeepWhatPeopleWrote(t *testing.T) {
 	}
 }
 
+func TestStraySpacesChangeNoPin(t *testing.T) {
+	p := newProject(t)
+	p.write("SPEC.md", "# Retries\n\nAt most twice.\n")
+	p.add(Draft{Name: "n", Summary: "SUMMARY", Requirements: []spec.Ref{"SPEC.md#retries"}})
+	p.note("n", strings.NewReplacer("\n", " \t\n", "SUMMARY", "See ticket #12").Replace(p.read("n.md")))
+	p.want("n", Unchanged)
+	if got := p.open().Find("n").Summary; got != "See ticket #12" {
+		t.Errorf("summary %q", got)
+	}
+}
+
 func TestBrokenNotesAreNamedAndDoNotPass(t *testing.T) {
 	for content, cause := range map[string]string{
 		"---\nsummary: cut off":                              `closing "---"`,
 		"---\nsummary: [a\n---\n":                            "line",
 		"---\nsummary: a\nsummary: b\n---\n":                 "line 3: summary: is given twice",
+		"":                                                   "empty",
 		"---\n- a\n---\n":                                    "key: value",
 		"---\nfile: a.go\n---\n":                             `did you mean "files"`,
 		"---\nexpires: 01/02/2030\n---\n":                    "not a date",
