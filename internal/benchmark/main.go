@@ -9,6 +9,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -86,9 +87,8 @@ func benchmark(ctx context.Context, opts options) error {
 // lab is the scratch directory, and the programs that run in it.
 type lab struct {
 	options
-	ctx        context.Context
-	dir, floor string
-	env        []string
+	ctx                context.Context
+	dir, floor, goroot string
 }
 
 func newLab(ctx context.Context, dir string, opts options) (*lab, error) {
@@ -102,12 +102,6 @@ func newLab(ctx context.Context, dir string, opts options) (*lab, error) {
 	if err := write(filepath.Join(home, ".gitconfig"), []byte(config)); err != nil {
 		return nil, err
 	}
-	for _, variable := range os.Environ() {
-		if !strings.HasPrefix(variable, "GIT_") && !strings.HasPrefix(variable, "CLAIMPIN_") && !strings.HasPrefix(variable, "XDG_") {
-			l.env = append(l.env, variable)
-		}
-	}
-	l.env = append(l.env, "HOME="+home, "AppData="+home, "GIT_CONFIG_NOSYSTEM=1")
 	if l.floor, err = l.build("internal/benchmark/floor"); err != nil {
 		return nil, err
 	}
@@ -116,7 +110,24 @@ func newLab(ctx context.Context, dir string, opts options) (*lab, error) {
 	} else {
 		l.binary, err = filepath.Abs(l.binary)
 	}
-	return l, err
+	if err != nil {
+		return nil, err
+	}
+	goroot, err := exec.CommandContext(ctx, "go", "env", "GOROOT").Output()
+	l.goroot = strings.TrimSpace(string(goroot))
+	return l, errors.Join(err, isolate(home))
+}
+
+// isolate keeps this process and its children from the user's settings and key.
+func isolate(home string) error {
+	var errs []error
+	for _, variable := range os.Environ() {
+		name, _, _ := strings.Cut(variable, "=")
+		if prefix, _, _ := strings.Cut(name, "_"); prefix == "GIT" || prefix == "CLAIMPIN" || prefix == "XDG" {
+			errs = append(errs, os.Unsetenv(name))
+		}
+	}
+	return errors.Join(append(errs, os.Setenv("HOME", home), os.Setenv("AppData", home), os.Setenv("GIT_CONFIG_NOSYSTEM", "1"))...)
 }
 
 func (l *lab) build(pkg string) (string, error) {

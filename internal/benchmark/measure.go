@@ -34,7 +34,7 @@ type sample struct {
 func (t *tree) time(c call) (sample, error) {
 	cmd := t.command(c.argv...)
 	var out bytes.Buffer
-	cmd.Env = slices.Concat(cmd.Env, c.env)
+	cmd.Env = append(cmd.Environ(), c.env...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(c.stdin), &out, &out
 	start := time.Now()
 	err := cmd.Run()

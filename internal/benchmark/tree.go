@@ -100,17 +100,11 @@ func (t *tree) generate(files int) error {
 	return write(filepath.Join(t.root, ".gitignore"), []byte("*.o\n/build/\nnode_modules/\n"))
 }
 
-func (t *tree) copyGo() error {
-	goroot, err := exec.CommandContext(t.ctx, "go", "env", "GOROOT").Output()
-	if err != nil {
-		return err
-	}
-	return os.CopyFS(t.root, os.DirFS(strings.TrimSpace(string(goroot))))
-}
+func (t *tree) copyGo() error { return os.CopyFS(t.root, os.DirFS(t.goroot)) }
 
 func (t *tree) command(argv ...string) *exec.Cmd {
 	cmd := exec.CommandContext(t.ctx, argv[0], argv[1:]...)
-	cmd.Dir, cmd.Env = t.root, t.env
+	cmd.Dir = t.root
 	return cmd
 }
 
