@@ -133,6 +133,8 @@ var deeperFaults = []fault{
 	{unit + `dir = "src\test"`, 3, "checks.unit.dir", "write paths with /"},
 	{unit + unit, 3, "", "keep one"},
 	{"[checks.unit]\ncommand = “make”", 2, "checks.unit.command", "straight quotes"},
+	{"export\u00a0= true", 1, "", "no-break space"},
+	{"```toml\n" + unit + "```", 1, "", "Markdown fence"},
 	{unit + "inputs = ['a/../../b']", 3, "checks.unit.inputs", "outside"},
 	{unit + "inputs = ['src/[a']", 3, "checks.unit.inputs", "not a valid pattern"},
 	{unit + "inputs = ['!docs']", 3, "checks.unit.inputs", "cannot be negated"},

@@ -36,13 +36,15 @@ func (e *Error) Error() string {
 	return hint.Wrap(errors.New(message), e.Hint).Error()
 }
 
-func syntaxError(name string, err error) *Error {
+func syntaxError(name, text string, err error) *Error {
 	fault := &Error{File: name, Problem: err.Error(), Hint: `the file is TOML: [table] headers, then lines of key = "value"`}
 	var parse toml.ParseError
 	if !errors.As(err, &parse) {
 		return fault
 	}
 	fault.Line, fault.Key, fault.Problem = parse.Position.Line, parse.LastKey, parse.Message
+	lines := strings.Split(text, "\n")
+	line := lines[min(max(fault.Line, 1), len(lines))-1]
 	switch {
 	case strings.HasSuffix(parse.Message, `table name, but got '\n' instead`):
 		fault.Line-- // the library has already counted the line end
@@ -50,7 +52,11 @@ func syntaxError(name string, err error) *Error {
 		fault.Hint = `a backslash in "double quotes" starts an escape: write paths with /, or use 'single quotes'`
 	case strings.Contains(parse.Message, "already"):
 		fault.Key, fault.Hint = "", "keep one of the two definitions"
-	case strings.ContainsAny(parse.Message, "“”‘’â"):
+	case strings.Contains(line, "\u00a0"):
+		fault.Hint = "the line has a no-break space, as text copied from a page does: retype its spaces"
+	case strings.HasPrefix(line, "```"):
+		fault.Hint = "remove the Markdown fence around the settings"
+	case strings.ContainsAny(line, "“”‘’"):
 		fault.Hint = `TOML needs straight quotes ("), not typographic ones`
 	}
 	return fault

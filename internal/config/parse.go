@@ -35,7 +35,7 @@ func Parse(name string, data []byte) (*Config, error) {
 	}
 	var fields map[string]any
 	if _, err := toml.Decode(text, &fields); err != nil {
-		return nil, syntaxError(name, err)
+		return nil, syntaxError(name, text, err)
 	}
 	top := table{decoder: &decoder{name: name, text: text}, fields: fields}.only(topKeys())
 	gate := top.table("gate").only([]string{"require", "protect"})

@@ -39,12 +39,18 @@ func Merged(task *ledger.Task, statements []*record.Record) record.Claim {
 		if c.Guess && !merged.Guess {
 			continue
 		}
-		merged.ID, merged.Text, merged.Guess, merged.Confirmed = c.ID, c.Text, c.Guess, c.Confirmed
+		merged.ID, merged.Text, merged.Guess = c.ID, c.Text, c.Guess
 		merged.Checks = union(merged.Checks, firstRuns(task, r))
 		merged.Abandoned = union(merged.Abandoned, c.Abandoned)
 		merged.Requirements = union(merged.Requirements, c.Requirements)
 		merged.Files = union(merged.Files, c.Files)
 		merged.Evidence = union(merged.Evidence, c.Evidence)
+	}
+	// Saying a claim again does not hide how it was last confirmed.
+	for _, r := range task.Standing(record.KindClaim, merged.ID) {
+		if confirmed := r.Claim.Confirmed; confirmed != nil && len(confirmed.Changes) > 0 {
+			merged.Confirmed = confirmed
+		}
 	}
 	return merged
 }

@@ -2,6 +2,7 @@ package judge
 
 import (
 	"fmt"
+	"path"
 	"slices"
 
 	"github.com/claimpin/claimpin/internal/ledger"
@@ -84,8 +85,8 @@ func (j *Judge) effect(task *ledger.Task, step *record.Record) report.Item {
 
 func (j *Judge) repeat(e *record.Effect) report.Command {
 	fix := j.fix("effect", e.Name)
-	if e.Dir != "." {
-		fix = append(fix, "-C", e.Dir)
+	if dir := path.Join(j.Root, e.Dir); dir != "." {
+		fix = append(fix, "-C", dir)
 	}
 	if e.Destination != "" {
 		fix = append(fix, "--destination", e.Destination)

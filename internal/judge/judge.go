@@ -63,6 +63,8 @@ type Judge struct {
 	SkipEnvironment bool
 	// Flags are added to each fix, so that it acts on the task that was judged.
 	Flags []string
+	// Root leads from where fixes are typed to the root, as "../"; there it is empty.
+	Root string
 	// Later is set where a task is judged as of a checkpoint, to the task as it
 	// is now: a later failure on the same content still counts.
 	Later *ledger.Task

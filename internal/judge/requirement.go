@@ -101,7 +101,11 @@ func (j *Judge) requirement(requirement spec.Requirement, answers []answer) repo
 	}
 	if len(item.Reasons) == 0 {
 		reason.Detail, reason.Advice = "has no claim", "implement and test it"
-		reason.Fix = j.fix("claim", "Meets "+cmp.Or(requirement.Ref.Fragment(), ref), "--check", j.someCheck(), "--requirement", ref)
+		typed := ref
+		if !requirement.Ref.Remote() {
+			typed = j.Root + ref
+		}
+		reason.Fix = j.fix("claim", "Meets "+cmp.Or(requirement.Ref.Fragment(), ref), "--check", j.someCheck(), "--requirement", typed)
 		item.Reasons = []report.Reason{reason}
 	}
 	return settled(item)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
 	"strings"
 	"time"
 
@@ -73,10 +74,24 @@ func (p Requirement) Follow(present Present) (now spec.Requirement, moved bool, 
 		return now, false, err
 	}
 	found, ok := present.Moved(p, err != nil)
-	if ok && (err != nil || unnumbered(found.Ref) == unnumbered(p.Ref)) {
+	// Finding the same place again means that its heading was reworded.
+	if ok && (err != nil || found.Span != now.Span && p.sibling(present, found)) {
 		return found, true, nil
 	}
 	return now, false, err
+}
+
+// sibling reports whether found is in the same series or list as the pin.
+func (p Requirement) sibling(present Present, found spec.Requirement) bool {
+	if unnumbered(found.Ref) == unnumbered(p.Ref) {
+		return true
+	}
+	section, number := path.Split(p.Ref.Fragment())
+	if section == "" || strings.Trim(number, "0123456789") != "" {
+		return false
+	}
+	list, err := present.Requirement(spec.NewRef(p.Ref.Path(), section))
+	return err == nil && spec.Covers(list, found)
 }
 
 func gone(err error) bool {

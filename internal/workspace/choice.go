@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -79,7 +80,7 @@ func (w *Workspace) choose(ctx context.Context) (Choice, error) {
 	case state.Bound != "":
 		return Choice{state.Bound, ByUse}, nil
 	case branch == "" && state.Last.Task != "" && head.Commit != "":
-		return Choice{state.Last.Task, ByFollow}, nil
+		return Choice{w.detachedTask(ctx, state), ByFollow}, nil
 	case state.Continues[branch] != "":
 		return Choice{state.Continues[branch], ByFollow}, nil
 	case branch != "" && w.Store.Knows(branch):
@@ -96,17 +97,37 @@ func (w *Workspace) choose(ctx context.Context) (Choice, error) {
 	return Choice{defaultTask, ByDefault}, nil
 }
 
+// detachedTask returns the task of the branch that HEAD left, if the worktree
+// went there after its last record; else the task of that record.
+func (w *Workspace) detachedTask(ctx context.Context, s state) string {
+	if s.Last.Branch == "" {
+		return s.Last.Task
+	}
+	left, err := os.ReadFile(filepath.Join(w.Tree.GitDir, "rebase-merge", "head-name"))
+	if err != nil {
+		left, _ = gitcmd.Output(ctx, w.Tree.Root, "rev-parse", "--symbolic-full-name", "@{-1}")
+	}
+	branch, isBranch := strings.CutPrefix(strings.TrimSpace(string(left)), "refs/heads/")
+	if task := cmp.Or(s.Continues[branch], branch); isBranch && branch != s.Last.Branch && w.Store.Knows(task) {
+		return task
+	}
+	return s.Last.Task
+}
+
 // tookAlong reports whether the branch was made while the last record's
-// uncommitted work was in the tree.
+// uncommitted work was in the tree, or is that record's branch renamed.
 func (w *Workspace) tookAlong(ctx context.Context, branch string, last lastRecord) bool {
-	if !last.Dirty || last.Commit == "" || last.Branch == branch {
+	if last.Commit == "" || last.Branch == branch {
 		return false
 	}
 	out, _ := gitcmd.Output(ctx, w.Tree.Root, "reflog", "show", "--format=%H %gs", "refs/heads/"+branch, "--")
+	if strings.Contains(string(out), " Branch: renamed refs/heads/"+last.Branch+" to refs/heads/"+branch+"\n") {
+		return true
+	}
 	entries := strings.Split(strings.TrimSpace(string(out)), "\n")
 	// The branch that a repository began with was not made from anything.
 	start, how, _ := strings.Cut(entries[len(entries)-1], " ")
-	return start == last.Commit && !strings.HasPrefix(how, "commit (initial)") && !strings.HasPrefix(how, "clone:")
+	return last.Dirty && start == last.Commit && !strings.HasPrefix(how, "commit (initial)") && !strings.HasPrefix(how, "clone:")
 }
 
 // newlyExported returns the one open task with an export that the remote's

@@ -31,6 +31,9 @@ func (w *Workspace) Judge(ctx context.Context) (*judge.Judge, error) {
 		return nil, err
 	}
 	j := &judge.Judge{Config: w.Config, Present: &present{Source: w.Source(ctx), w: w, ctx: ctx}, Now: time.Now(), Key: key, SkipEnvironment: w.SkipEnvironment}
+	if here, err := w.Path("."); err == nil && here != "." {
+		j.Root = strings.Repeat("../", strings.Count(here, "/")+1)
+	}
 	if w.Task != "" {
 		j.Flags = []string{"--task", w.Task}
 	}

@@ -78,7 +78,7 @@ func (w *Workspace) Bind(task string) error {
 	w.task = nil
 	return w.updateState(func(s *state) {
 		if s.Bound = task; task == "" {
-			s.Last.Dirty = false
+			s.Last.Commit = ""
 			delete(s.Continues, head.Branch)
 		}
 	})
