@@ -7,8 +7,6 @@ import (
 	"github.com/claimpin/claimpin/internal/render"
 )
 
-func init() { register(groupSetUp, newDoctorCommand) }
-
 func newDoctorCommand(a *app) *cobra.Command {
 	return a.withJSON(&cobra.Command{
 		Use:   "doctor",

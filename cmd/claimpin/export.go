@@ -11,10 +11,6 @@ import (
 	"github.com/claimpin/claimpin/internal/render"
 )
 
-func init() {
-	register(groupShare, newExportCommand, newImportCommand, newPushCommand, newPullCommand, newKeyCommand, newSignCommand)
-}
-
 const logsUsage = "also send logs and test reports, which otherwise stay on this machine"
 
 func newExportCommand(a *app) *cobra.Command {

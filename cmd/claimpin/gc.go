@@ -13,8 +13,6 @@ import (
 	"github.com/claimpin/claimpin/internal/report"
 )
 
-func init() { register(groupSetUp, newGCCommand) }
-
 func newGCCommand(a *app) *cobra.Command {
 	var dryRun bool
 	cmd := &cobra.Command{

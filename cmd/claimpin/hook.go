@@ -14,8 +14,6 @@ import (
 	"github.com/claimpin/claimpin/internal/hook"
 )
 
-func init() { register(groupSetUp, newInitCommand, newHookCommand, newMCPCommand) }
-
 func newHookCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "hook HOST",

@@ -10,8 +10,6 @@ import (
 	"github.com/claimpin/claimpin/internal/report"
 )
 
-func init() { register(groupRecord, newNoteCommand) }
-
 func newNoteCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "note",
@@ -25,7 +23,7 @@ requirements and quotes that it rests on, and is marked when they change.`,
 	}
 	for _, construct := range []constructor{
 		newNoteAddCommand, newNoteCheckCommand, newNoteConfirmCommand, newNoteDropCommand,
-		newNoteSearchCommand, newNoteShowCommand, newNoteIndexCommand, newNoteAuditCommand, newNoteReviewCommand,
+		newNoteSearchCommand, newNoteShowCommand, newNoteIndexCommand, newNoteAuditCommand, newNoteReviewCommand, newNoteToolCommand,
 	} {
 		cmd.AddCommand(construct(a))
 	}

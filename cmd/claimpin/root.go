@@ -14,21 +14,10 @@ import (
 // version is set by the linker in a release.
 var version string
 
-// The groups in which --help lists the commands.
-const (
-	groupRecord = "record"
-	groupJudge  = "judge"
-	groupShare  = "share"
-	groupSetUp  = "setup"
-)
+// groupSetUp is the group of --help that also lists cobra's own commands.
+const groupSetUp = "setup"
 
 type constructor func(*app) *cobra.Command
-
-var registered = map[string][]constructor{}
-
-func register(group string, more ...constructor) {
-	registered[group] = append(registered[group], more...)
-}
 
 func newRootCommand(a *app) *cobra.Command {
 	root := &cobra.Command{
@@ -57,15 +46,18 @@ which claims are changed, missing or never run, why, and what clears each.`,
 		id, title string
 		commands  []constructor
 	}{
-		{groupRecord, "Record:", []constructor{
+		{"record", "Record:", []constructor{
 			newRunCommand, newClaimCommand, newConfirmCommand, newRequireCommand, newTodoCommand, newDropCommand, newEffectCommand, newSaveCommand,
+			newNoteCommand,
 		}},
-		{groupJudge, "Judge and look back:", []constructor{newVerifyCommand, newResumeCommand, newShowCommand, newHistoryCommand, newTaskCommand}},
-		{groupShare, "Share and enforce:", nil},
-		{groupSetUp, "Set up and maintain:", nil},
+		{"judge", "Judge and look back:", []constructor{newVerifyCommand, newResumeCommand, newShowCommand, newHistoryCommand, newTaskCommand}},
+		{"share", "Share and enforce:", []constructor{
+			newGateCommand, newExportCommand, newImportCommand, newPushCommand, newPullCommand, newKeyCommand, newSignCommand,
+		}},
+		{groupSetUp, "Set up and maintain:", []constructor{newInitCommand, newHookCommand, newMCPCommand, newDoctorCommand, newGCCommand}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.id, Title: group.title})
-		for _, construct := range append(group.commands, registered[group.id]...) {
+		for _, construct := range group.commands {
 			cmd := construct(a)
 			cmd.GroupID = group.id
 			root.AddCommand(cmd)

@@ -8,8 +8,6 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-func init() { storyCommands["conforms"] = conforms }
-
 // [!] conforms FILE wants JSON that the published report schema accepts.
 func conforms(ts *testscript.TestScript, negated bool, args []string) {
 	data, err := os.ReadFile("../../schemas/report.schema.json")

@@ -21,13 +21,12 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"claimpin": main})
 }
 
-// storyCommands and storySetups may be added to by other test files.
-var (
-	storyCommands = map[string]func(*testscript.TestScript, bool, []string){
-		"fixture": fixture, "exits": exits, "says": says, "warns": warns, "fix": followFix, "replace": replace, "append": appendLine,
-	}
-	storySetups []func(*testscript.Env) error
-)
+// storyCommands are what a script may use beside testscript's own.
+var storyCommands = map[string]func(*testscript.TestScript, bool, []string){
+	"fixture": fixture, "replace": replace, "append": appendLine, "commit": commitEverything, "branch": startBranch, "clone": cloneAsCI,
+	"exits": exits, "says": says, "warns": warns, "fix": followFix, "conforms": conforms,
+	"machine": enterMachine, "forge": scriptForge, "sigstore": startSigstore, "send": sendEvent, "tool": callTool,
+}
 
 // TestStories plays each script in a directory and a home of its own.
 func TestStories(t *testing.T) {
@@ -44,11 +43,9 @@ func TestStories(t *testing.T) {
 			env.Vars = append(env.Vars, "HOME="+home, "GOCACHE="+strings.TrimSpace(string(goCache)), "GOTOOLCHAIN=local", "GOFLAGS=-buildvcs=false",
 				"GIT_CONFIG_NOSYSTEM=1", "GIT_CEILING_DIRECTORIES="+filepath.Dir(env.WorkDir), "TZ=UTC",
 				"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com")
-			errs := []error{os.Mkdir(home, 0o700)}
-			for _, setup := range storySetups {
-				errs = append(errs, setup(env))
-			}
-			return errors.Join(errs...)
+			examples, err := filepath.Abs("../../examples")
+			env.Setenv("EXAMPLES", examples)
+			return errors.Join(err, os.Mkdir(home, 0o700), startForge(env))
 		},
 	})
 }
