@@ -6,13 +6,14 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/claimpin/claimpin/internal/clip"
-	"github.com/claimpin/claimpin/internal/stamp"
+	"github.com/claimpin/claimpin/internal/fsdir"
 	"github.com/claimpin/claimpin/internal/testresult"
 )
 
@@ -22,7 +23,7 @@ const maxReportCopies = 32 << 20
 
 // reportFiles finds the files that the definition's report pattern names now.
 // A directory stands for the files directly in it.
-func (c *capture) reportFiles() map[string]stamp.Stamp {
+func (c *capture) reportFiles() map[string]fsdir.Key {
 	pattern, tree := c.Definition.Report, os.DirFS(c.tree.Root)
 	if pattern == "" {
 		return nil
@@ -33,10 +34,10 @@ func (c *capture) reportFiles() map[string]stamp.Stamp {
 	} else if info.IsDir() {
 		paths, _ = doublestar.Glob(tree, pattern+"/*.{xml,trx,tap,json,jsonl}")
 	}
-	files := map[string]stamp.Stamp{}
+	files := map[string]fsdir.Key{}
 	for _, path := range paths {
-		if info, err := fs.Stat(tree, path); err == nil && info.Mode().IsRegular() {
-			files[path] = stamp.From(info)
+		if info, err := fsdir.Stat(filepath.Join(c.tree.Root, filepath.FromSlash(path))); err == nil && (info.Kind == fsdir.File || info.Kind == fsdir.Executable) {
+			files[path] = info.Key
 		}
 	}
 	return files
@@ -44,7 +45,7 @@ func (c *capture) reportFiles() map[string]stamp.Stamp {
 
 // countTests takes the counts from the reports that this run wrote or, for a
 // check without a report, from the output.
-func (c *capture) countTests(old map[string]stamp.Stamp, console *testresult.Console) {
+func (c *capture) countTests(old map[string]fsdir.Key, console *testresult.Console) {
 	var result testresult.Result
 	printed, known := console.Result()
 	if c.Definition.Report == "" {
@@ -67,7 +68,7 @@ func (c *capture) countTests(old map[string]stamp.Stamp, console *testresult.Con
 	c.findLostTests(result)
 }
 
-func (c *capture) readReports(old map[string]stamp.Stamp) (total testresult.Result, found bool) {
+func (c *capture) readReports(old map[string]fsdir.Key) (total testresult.Result, found bool) {
 	files, copied := c.reportFiles(), 0
 	for _, path := range slices.Sorted(maps.Keys(files)) {
 		if before, existed := old[path]; existed && before == files[path] {

@@ -2,18 +2,16 @@ package store
 
 import (
 	"bytes"
-	"encoding/binary"
 	"encoding/gob"
-	"hash/crc32"
-	"os"
 	"path/filepath"
 
-	"github.com/claimpin/claimpin/internal/atomicfile"
+	"github.com/claimpin/claimpin/internal/cachefile"
+	"github.com/claimpin/claimpin/internal/fsdir"
 )
 
-// cacheTag starts each cache file. Change it whenever a cached type gains a
-// field, or a reader would take the field's absence for its zero value.
-const cacheTag = "claimpin store cache 1\n"
+// cacheTag is the format of each cache file. Change it whenever a cached type
+// gains a field, or a reader would take the field's absence for its zero value.
+const cacheTag = "claimpin store cache 1"
 
 // CachePath returns where the cache file with that name belongs, or "" while
 // there is no store.
@@ -24,19 +22,15 @@ func (s *Store) CachePath(name string) string {
 	return ""
 }
 
+func (s *Store) cache(name string) cachefile.File {
+	return cachefile.File{Path: s.CachePath(name), Owner: cacheTag, Fresh: s.NoCache}
+}
+
 // ReadCache returns what WriteCache wrote, or the zero value: a cache that is
 // absent or damaged costs only time.
 func ReadCache[T any](s *Store, name string) (value T) {
-	if s.NoCache {
-		return value
-	}
-	data, err := os.ReadFile(s.CachePath(name))
-	body, tagged := bytes.CutPrefix(data, []byte(cacheTag))
-	if err != nil || !tagged || len(body) < crc32.Size || binary.BigEndian.Uint32(body) != crc32.ChecksumIEEE(body[crc32.Size:]) {
-		return value
-	}
 	var read T
-	if gob.NewDecoder(bytes.NewReader(body[crc32.Size:])).Decode(&read) != nil {
+	if data := s.cache(name).Read(); data == nil || gob.NewDecoder(bytes.NewReader(data)).Decode(&read) != nil {
 		return value
 	}
 	return read
@@ -45,10 +39,16 @@ func ReadCache[T any](s *Store, name string) (value T) {
 // WriteCache replaces a cache file if it can.
 func WriteCache[T any](s *Store, name string, value T) {
 	var body bytes.Buffer
-	path := s.CachePath(name)
-	if path == "" || gob.NewEncoder(&body).Encode(value) != nil || os.MkdirAll(filepath.Dir(path), privateDir) != nil {
-		return
+	if gob.NewEncoder(&body).Encode(value) == nil {
+		s.cache(name).Write(body.Bytes())
 	}
-	data := binary.BigEndian.AppendUint32([]byte(cacheTag), crc32.ChecksumIEEE(body.Bytes()))
-	_ = atomicfile.WriteUnsynced(path, append(data, body.Bytes()...), private)
+}
+
+// stampOf gives a file that cannot be looked at a stamp that is never cached.
+func stampOf(path string) fsdir.Key {
+	info, err := fsdir.Stat(path)
+	if err != nil {
+		return fsdir.Key{}
+	}
+	return info.Key
 }

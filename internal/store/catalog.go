@@ -7,9 +7,9 @@ import (
 
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/bundle"
+	"github.com/claimpin/claimpin/internal/fsdir"
 	"github.com/claimpin/claimpin/internal/ledger"
 	"github.com/claimpin/claimpin/internal/record"
-	"github.com/claimpin/claimpin/internal/stamp"
 )
 
 // shelf is one sort of source.
@@ -24,7 +24,7 @@ const (
 // for the history of other tasks. It never stands in for a record.
 type entry struct {
 	Path    string
-	Stamp   stamp.Stamp
+	Stamp   fsdir.Key
 	Task    string
 	Damaged bool
 	// Closed is set where a close in the source retires all its records.
@@ -106,7 +106,7 @@ func (s *Store) catalog(of shelf) []entry {
 				cached[e.Path] = e
 			}
 		}
-		now, _ := stamp.Of(path)
+		now := stampOf(path)
 		e, ok := cached[path]
 		keep := ok && e.Stamp == now
 		if !keep {
@@ -128,7 +128,7 @@ func (s *Store) catalog(of shelf) []entry {
 	return entries
 }
 
-func (s *Store) describe(path string, now stamp.Stamp) entry {
+func (s *Store) describe(path string, now fsdir.Key) entry {
 	src := s.source(path)
 	e := entry{Path: path, Stamp: now, Task: src.Task, Damaged: len(src.damage) > 0}
 	closes := false

@@ -2,14 +2,11 @@ package store
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"time"
-
-	"github.com/gofrs/flock"
 
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/atomicfile"
@@ -85,20 +82,6 @@ func (in *Inventory) add(parts []string, file File) {
 func endsInDigest(name string) bool {
 	const shortest = 12
 	return len(name)-len(strings.TrimRight(name, "0123456789abcdef")) >= shortest
-}
-
-// Collecting waits for the writers in dir to finish, and keeps new ones
-// waiting. It makes no trial write, so that it works on a full disk.
-func Collecting(dir string) (Unlock, error) {
-	lock := flock.New(filepath.Join(dir, LocksDir, "store"))
-	err := os.MkdirAll(filepath.Dir(lock.Path()), privateDir)
-	if err == nil {
-		err = lock.Lock()
-	}
-	if err != nil {
-		return nil, fmt.Errorf("lock the store: %w", err)
-	}
-	return func() { _ = lock.Close() }, nil
 }
 
 // CheckBlob reads a blob's file and holds it against its name. The error is

@@ -28,9 +28,11 @@ func (s *Store) Writing() (Unlock, error) {
 	return func() { _ = lock.Close() }, nil
 }
 
-// Collecting waits for the writers to finish, and keeps new ones waiting.
-func (s *Store) Collecting() (Unlock, error) {
-	lock, err := s.lock("store")
+// Collecting waits for the writers in dir to finish, and keeps new ones
+// waiting. It makes no trial write, so that it works on a full disk.
+func Collecting(dir string) (Unlock, error) {
+	lock := flock.New(filepath.Join(dir, LocksDir, "store"))
+	err := os.MkdirAll(filepath.Dir(lock.Path()), privateDir)
 	if err == nil {
 		err = lock.Lock()
 	}

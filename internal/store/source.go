@@ -13,8 +13,8 @@ import (
 
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/bundle"
+	"github.com/claimpin/claimpin/internal/fsdir"
 	"github.com/claimpin/claimpin/internal/record"
-	"github.com/claimpin/claimpin/internal/stamp"
 	"github.com/claimpin/claimpin/signing"
 )
 
@@ -28,7 +28,7 @@ type source struct {
 	Task    string
 	Records []*record.Record
 	Blobs   []gitstate.Digest
-	Stamp   stamp.Stamp
+	Stamp   fsdir.Key
 	damage  []record.Damage
 }
 
@@ -59,7 +59,7 @@ func sourceCache(path string) string { return "records-" + string(record.IDOf([]
 
 // checked is a record whose file had this stamp when its signature was checked.
 type checked struct {
-	Stamp  stamp.Stamp
+	Stamp  fsdir.Key
 	Record *record.Record
 }
 
@@ -82,7 +82,7 @@ func (s *Store) readDir(dir string) *source {
 	var stats sync.WaitGroup
 	stats.Go(func() {
 		for i := range ids {
-			files[i].Stamp, _ = stamp.Of(pathOf(i))
+			files[i].Stamp = stampOf(pathOf(i))
 		}
 	})
 	if len(ids) >= cacheAfter {
@@ -177,7 +177,7 @@ func readRecordFile(path string) ([]byte, error) {
 }
 
 func (s *Store) readBundle(path string) *source {
-	now, _ := stamp.Of(path)
+	now := stampOf(path)
 	if cached := ReadCache[source](s, sourceCache(path)); cached.Task != "" && cached.Stamp == now {
 		return &cached
 	}

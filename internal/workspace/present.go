@@ -9,12 +9,12 @@ import (
 
 	"github.com/claimpin/claimpin/evidence"
 	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/fsdir"
 	"github.com/claimpin/claimpin/internal/judge"
 	"github.com/claimpin/claimpin/internal/ledger"
 	"github.com/claimpin/claimpin/internal/memo"
 	"github.com/claimpin/claimpin/internal/pin"
 	"github.com/claimpin/claimpin/internal/record"
-	"github.com/claimpin/claimpin/internal/stamp"
 	"github.com/claimpin/claimpin/internal/store"
 )
 
@@ -125,7 +125,7 @@ func (w *Workspace) probeAllowed(dir, command string) bool {
 	if w.key == nil || w.Store.Home() == "" {
 		return false
 	}
-	_, err := stamp.Of(filepath.Join(w.Store.Home(), probesDir, w.probeName(dir, command)))
+	_, err := fsdir.Stat(filepath.Join(w.Store.Home(), probesDir, w.probeName(dir, command)))
 	return err == nil
 }
 
@@ -145,7 +145,7 @@ func (p *present) Executable(path string) (gitstate.Digest, error) {
 }
 
 type hashed struct {
-	Stamp  stamp.Stamp
+	Stamp  fsdir.Key
 	Digest gitstate.Digest
 }
 
@@ -156,20 +156,20 @@ func (w *Workspace) hashExecutable(path string) (gitstate.Digest, error) {
 		path = filepath.Join(w.Tree.Root, filepath.FromSlash(path))
 	}
 	at := time.Now()
-	now, err := stamp.Of(path)
+	info, err := fsdir.Stat(path)
 	if err != nil {
 		return "", err
 	}
 	known := store.ReadCache[map[string]hashed](w.Store, executablesCache)
-	if h, ok := known[path]; ok && h.Stamp == now {
+	if h, ok := known[path]; ok && h.Stamp == info.Key {
 		return h.Digest, nil
 	}
 	digest, err := evidence.HashExecutable(path)
-	if err == nil && now.Settled(at) {
+	if err == nil && info.Key.Settled(at) {
 		if len(known) == 0 || len(known) > 100 {
 			known = map[string]hashed{}
 		}
-		known[path] = hashed{now, digest}
+		known[path] = hashed{info.Key, digest}
 		store.WriteCache(w.Store, executablesCache, known)
 	}
 	return digest, err
