@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 
 	"github.com/claimpin/claimpin/gitstate"
@@ -12,6 +13,7 @@ import (
 	"github.com/claimpin/claimpin/internal/ledger"
 	"github.com/claimpin/claimpin/internal/pin"
 	"github.com/claimpin/claimpin/internal/record"
+	"github.com/claimpin/claimpin/internal/redact"
 	"github.com/claimpin/claimpin/internal/report"
 	"github.com/claimpin/claimpin/internal/workspace"
 )
@@ -140,11 +142,11 @@ func (t *Task) renew(ctx context.Context, j *judge.Judge, task *ledger.Task, id 
 		r.claim.Evidence, errs = append(r.claim.Evidence, now), append(errs, err)
 	}
 	r.claim.Requirements, r.claim.Files, r.claim.Evidence = distinct(r.claim.Requirements), distinct(r.claim.Files), distinct(r.claim.Evidence)
-	reworded := false
+	reworded, redactor := false, redact.New(os.Environ())
 	for _, reason := range item.Reasons {
 		if reason.Check == "" {
 			r.differences = append(r.differences, reason)
-			r.claim.Confirmed.Changes = append(r.claim.Confirmed.Changes, reason.String())
+			r.claim.Confirmed.Changes = append(r.claim.Confirmed.Changes, redactor.String(reason.String()))
 			reworded = reworded || reason.Kind == report.KindRequirement && reason.Verdict == Changed
 		}
 	}

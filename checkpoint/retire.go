@@ -28,6 +28,9 @@ func (t *Task) Todo(ctx context.Context, text, id string) (Entry, error) {
 	if err := t.available(task, id, record.KindTodo); err != nil {
 		return Entry{}, err
 	}
+	if old := task.Current(record.KindTodo, id); len(old) > 0 && old[0].Todo.Text != text {
+		return Entry{}, t.inUse(task, id, record.KindTodo)
+	}
 	_, err = t.w.Write(ctx, task, func(r *record.Record) { r.Todo = &record.Todo{ID: id, Text: text} })
 	return Entry{ID: id, Text: text}, err
 }
@@ -36,6 +39,8 @@ func (t *Task) Todo(ctx context.Context, text, id string) (Entry, error) {
 type Dropped struct {
 	ID      string  `json:"id"`
 	Verdict Verdict `json:"verdict,omitempty"`
+	// Stays marks a check that is still judged, since it is required or cited.
+	Stays bool `json:"stays,omitempty"`
 }
 
 // Drop retires items, todos, requires or notes; history keeps them. Reports warn of
@@ -73,6 +78,12 @@ func (t *Task) Drop(ctx context.Context, why string, ids ...string) ([]Dropped, 
 			return dropped, err
 		}
 		dropped = append(dropped, Dropped{ID: drop.ID, Verdict: drop.Verdict})
+	}
+	if slices.ContainsFunc(drops, func(d *record.Drop) bool { return d.Type == report.TypeCheck }) {
+		after := j.Task(task)
+		for i := range dropped {
+			dropped[i].Stays = find(after, dropped[i].ID) != nil
+		}
 	}
 	for _, name := range noteNames {
 		if err := book.Drop(ctx, name, why); err != nil {

@@ -13,7 +13,7 @@ func newDropCommand(a *app) *cobra.Command {
 		Use:   "drop ID...",
 		Short: "Retire an item, a todo, a require or a note",
 		Long: `Retire an item. History keeps it, and reports warn of a claim, requirement or
-effect that was dropped while it was not verified.`,
+effect that was dropped while it was not verified, and of a failed check.`,
 		Example:           `  claimpin drop retries-work --why "Retries moved to the gateway"`,
 		Args:              arguments(1, -1, "the IDs to drop"),
 		ValidArgsFunction: a.completeItems(),
@@ -33,7 +33,9 @@ effect that was dropped while it was not verified.`,
 					if d.Verdict != "" {
 						d.ID += ", which was " + string(d.Verdict)
 					}
-					p.Line("dropped ", d.ID)
+					if p.Line("dropped ", d.ID); d.Stays {
+						p.Line("  it is required or cited by a claim, so it stays listed until it is run again")
+					}
 				}
 			})
 		},

@@ -37,13 +37,12 @@ type mockForge struct {
 
 type mockForgeKey struct{}
 
-func startForge(env *testscript.Env) error {
+func startForge(env *testscript.Env) {
 	f := &mockForge{replies: map[string][]string{}}
 	f.server = httptest.NewServer(f)
 	env.Defer(f.server.Close)
 	env.Values[mockForgeKey{}] = f
 	env.Vars = append(env.Vars, "GITHUB_API_URL="+f.server.URL, "CI_API_V4_URL="+f.server.URL)
-	return nil
 }
 
 func (f *mockForge) ServeHTTP(w http.ResponseWriter, r *http.Request) {

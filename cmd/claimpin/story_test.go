@@ -45,7 +45,8 @@ func TestStories(t *testing.T) {
 				"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com")
 			examples, err := filepath.Abs("../../examples")
 			env.Setenv("EXAMPLES", examples)
-			return errors.Join(err, os.Mkdir(home, 0o700), startForge(env))
+			startForge(env)
+			return errors.Join(err, os.Mkdir(home, 0o700))
 		},
 	})
 }

@@ -27,16 +27,16 @@ func only(t testing.TB, host, from string) []byte {
 
 func TestSources(t *testing.T) {
 	for text, want := range map[string]source{
-		"https://example.com/a/b.git@v1":     {URL: "https://example.com/a/b.git", Ref: "v1"},
-		" https://example.com/a/b#rel/1.0\n": {URL: "https://example.com/a/b", Ref: "rel/1.0"},
-		"https://example.com/a/b":            {URL: "https://example.com/a/b", Ref: "HEAD"},
-		"git@example.com:a/b.git@v1":         {URL: "git@example.com:a/b.git", Ref: "v1"},
-		"ssh://git@example.com/a/b.git@v1":   {URL: "ssh://git@example.com/a/b.git", Ref: "v1"},
-		"example.com/a/b@v1":                 {URL: "https://example.com/a/b", Ref: "v1"},
-		"acme/claimpin@release/1":            {Project: "acme/claimpin", Ref: "release/1"},
-		"./tools/claimpin/":                  {Path: "tools/claimpin"},
-		`.\tools\claimpin`:                   {Path: "tools/claimpin"},
-		".":                                  {Path: "."},
+		"https://example.com/a/b.git@v1":      {URL: "https://example.com/a/b.git", Ref: "v1"},
+		"\thttps://example.com/a/b#rel/1.0\n": {URL: "https://example.com/a/b", Ref: "rel/1.0"},
+		"https://example.com/a/b":             {URL: "https://example.com/a/b", Ref: "HEAD"},
+		"git@example.com:a/b.git@v1":          {URL: "git@example.com:a/b.git", Ref: "v1"},
+		"ssh://git@example.com/a/b.git@v1":    {URL: "ssh://git@example.com/a/b.git", Ref: "v1"},
+		"example.com/a/b@v1":                  {URL: "https://example.com/a/b", Ref: "v1"},
+		"acme/claimpin@release/1":             {Project: "acme/claimpin", Ref: "release/1"},
+		"./tools/claimpin/":                   {Path: "tools/claimpin"},
+		`.\tools\claimpin`:                    {Path: "tools/claimpin"},
+		".":                                   {Path: "."},
 	} {
 		if got, err := parseSource(text); err != nil || got != want {
 			t.Errorf("parseSource(%q) = %+v, %v; want %+v", text, got, err, want)

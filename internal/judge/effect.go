@@ -72,7 +72,8 @@ func (j *Judge) effect(task *ledger.Task, step *record.Record) report.Item {
 	reason.Detail += ", so it may or may not have happened"
 	switch {
 	case e.Probe == "" || e.ProbeRedacted:
-		reason.Advice, reason.Fix = "do not repeat it; look at the destination and, if it did not happen, say not-done instead", j.fix("effect", e.Name, "--outcome", "done")
+		// A fix that could be run blindly would verify what nobody has looked at.
+		reason.Advice, reason.Fix = "do not repeat it; look at the destination", j.fix("effect", e.Name, "--outcome", "done|not-done")
 	case OwnProbe(task, e, j.Key):
 		reason.Advice, reason.Fix = "do not repeat it; ask its probe, `"+e.Probe+"`", j.fix("effect", e.Name, "--inspect")
 	default:

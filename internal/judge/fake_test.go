@@ -76,7 +76,7 @@ func fails(r *evidence.Run) { r.ExitStatus = 1 }
 func earlier(r *evidence.Run) { r.Inputs.Before, r.Inputs.After = "earlier", "earlier" }
 
 // claim adds the claim "c" on "unit" and SPEC.md#a, as changed by edits.
-func (w *world) claim(edits ...func(*record.Claim)) *record.Record {
+func (w *world) claim(edits ...func(*record.Claim)) {
 	claim := &record.Claim{
 		ID: "c", Text: "It works", Requirements: []pin.Requirement{{Ref: "SPEC.md#a", Text: "at most twice"}},
 		Checks: []record.CheckPin{{Name: "unit", Command: evidence.Definition{Command: []string{"test"}, Dir: "."}.Identity().Command}},
@@ -84,7 +84,7 @@ func (w *world) claim(edits ...func(*record.Claim)) *record.Record {
 	for _, edit := range edits {
 		edit(claim)
 	}
-	return w.add(record.Record{Claim: claim})
+	w.add(record.Record{Claim: claim})
 }
 
 // concurrently makes each step follow the same records.

@@ -91,7 +91,7 @@ func dropped(records []*record.Record, every bool) []report.Warning {
 		warnings = append(warnings, report.Warning{Kind: report.WarnDropped, Detail: detail})
 	}
 	for _, r := range records {
-		if d := r.Drop; d != nil && d.Type != "" && (every || !d.Verdict.Passes() && d.Type != report.TypeCheck) {
+		if d := r.Drop; d != nil && d.Type != "" && (every || gaveUp(d)) {
 			add(strings.TrimSuffix(fmt.Sprintf("%s %s was dropped while it was %s: %s", d.Type, d.ID, d.Verdict, d.Why), ": "))
 		}
 		if r.Close != nil && len(r.Close.Unverified) > 0 {
@@ -99,4 +99,9 @@ func dropped(records []*record.Record, every bool) []report.Warning {
 		}
 	}
 	return warnings
+}
+
+// gaveUp passes over a check that was merely stale: dropping one is tidying.
+func gaveUp(d *record.Drop) bool {
+	return d.Verdict == report.Failed || !d.Verdict.Passes() && d.Type != report.TypeCheck
 }

@@ -86,11 +86,11 @@ func (j *Judge) requirement(requirement spec.Requirement, answers []answer) repo
 		if a.claim == weighed || !spec.Covers(a.Requirement, requirement) {
 			continue
 		}
-		switch weighed = a.claim; {
-		case a.claim.Verdict == report.Verified:
+		switch weighed = a.claim; a.claim.Verdict {
+		case report.Verified:
 			item.Reasons = nil
 			return settled(item)
-		case a.claim.Verdict == report.Unchanged:
+		case report.Unchanged:
 			reason.Detail, reason.Advice = "has the claim "+a.claim.ID+", which rests on no check", "run a check for it"
 			reason.Fix = j.fix("claim", a.claim.Text, "--id", a.claim.ID, "--check", j.someCheck())
 			item.Reasons = append(item.Reasons, reason)

@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/claimpin/claimpin/internal/hint"
 	"github.com/claimpin/claimpin/internal/pin"
 	"github.com/claimpin/claimpin/internal/plain"
+	"github.com/claimpin/claimpin/internal/store"
 )
 
 // addPins pins the draft's sources that the note does not have yet.
@@ -57,7 +57,7 @@ func pinFile(p *present, typed string) (pin.File, error) {
 	if err != nil {
 		return pin.File{}, err
 	}
-	if path == "." || strings.HasPrefix(Dir+"/", path+"/") {
+	if path == "." || path == Dir || path == store.TreeDir {
 		return pin.File{}, hint.Wrap(fmt.Errorf("%s holds the notes, so writing one would change it", path), "pin the files that the lesson is about")
 	}
 	digest, err := p.Digest(path)

@@ -73,9 +73,10 @@ func (p Requirement) Follow(present Present) (now spec.Requirement, moved bool, 
 	if err == nil && now.Text == p.Text || err != nil && !gone(err) {
 		return now, false, err
 	}
-	found, ok := present.Moved(p, err != nil)
+	lost := gone(err)
+	found, ok := present.Moved(p, lost)
 	// Finding the same place again means that its heading was reworded.
-	if ok && (err != nil || found.Span != now.Span && p.sibling(present, found)) {
+	if ok && (lost || found.Span != now.Span && p.sibling(present, found)) {
 		return found, true, nil
 	}
 	return now, false, err

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path"
 	"strings"
 	"sync"
 
@@ -31,7 +30,7 @@ type Source struct {
 	ctx       context.Context
 	reader    func() (*spec.Reader, error)
 	forge     func() *forge.Client
-	markdown  func() []string
+	files     func() []string
 	digests   memo.Map[string, gitstate.Digest]
 	issues    memo.Map[spec.Ref, spec.Requirement]
 	artifacts memo.Map[string, forge.Artifact]
@@ -49,8 +48,8 @@ func NewSource(ctx context.Context, tree *gitstate.Worktree) *Source {
 			}
 			return spec.NewReader(root.FS()), nil
 		}),
-		forge:    sync.OnceValue(func() *forge.Client { return forge.New(os.Getenv) }),
-		markdown: sync.OnceValue(func() []string { return markdownFiles(ctx, tree) }),
+		forge: sync.OnceValue(func() *forge.Client { return forge.New(os.Getenv) }),
+		files: sync.OnceValue(func() []string { return listFiles(ctx, tree) }),
 	}
 }
 
@@ -95,7 +94,7 @@ func (s *Source) Moved(old Requirement, anywhere bool) (spec.Requirement, bool) 
 	}
 	var others func() []string
 	if anywhere {
-		others = s.markdown
+		others = s.files
 	}
 	return reader.Locate(spec.Requirement{Ref: old.Ref, Text: old.Text}, others)
 }
@@ -113,25 +112,17 @@ func (s *Source) Artifact(ref string) (forge.Artifact, error) {
 	return s.artifacts.Get(ref, func(ref string) (forge.Artifact, error) { return s.forge().Artifact(s.ctx, ref) })
 }
 
-// markdownFiles lists where a section may have moved. It is best effort: a
-// file that it misses makes the section gone rather than moved.
-func markdownFiles(ctx context.Context, tree *gitstate.Worktree) []string {
+// listFiles lists where a requirement may have moved. It is best effort: a file
+// that it misses makes the requirement gone rather than moved.
+func listFiles(ctx context.Context, tree *gitstate.Worktree) []string {
+	if tree.GitDir != "" {
+		out, _ := gitcmd.Output(ctx, tree.Root, "ls-files", "-z", "-co", "--exclude-standard")
+		return strings.Split(string(out), "\x00")
+	}
 	var files []string
-	keep := func(name string) {
-		if ext := strings.ToLower(path.Ext(name)); ext == ".md" || ext == ".markdown" {
-			files = append(files, name)
-		}
-	}
-	if tree.GitDir == "" {
-		_ = fs.WalkDir(os.DirFS(tree.Root), ".", func(name string, _ fs.DirEntry, _ error) error {
-			keep(name)
-			return nil
-		})
-		return files
-	}
-	out, _ := gitcmd.Output(ctx, tree.Root, "ls-files", "-z", "-co", "--exclude-standard")
-	for name := range strings.SplitSeq(string(out), "\x00") {
-		keep(name)
-	}
+	_ = fs.WalkDir(os.DirFS(tree.Root), ".", func(name string, _ fs.DirEntry, _ error) error {
+		files = append(files, name)
+		return nil
+	})
 	return files
 }

@@ -1,6 +1,9 @@
 package spec
 
-import "strings"
+import (
+	"path"
+	"strings"
+)
 
 // Locate finds a requirement whose name changed while its words did not: a
 // renamed heading, a renumbered item, or a part that moved to another file. It
@@ -29,7 +32,7 @@ func (r *Reader) sameWords(old Requirement, files []string) []Requirement {
 	whole, body := old.Ref.Fragment() == "", withoutName(old.Text)
 	seen := map[string]bool{}
 	for _, file := range files {
-		if seen[file] || !whole && !isMarkdown(file) {
+		if seen[file] || !sameSort(file, old.Ref.Path()) {
 			continue
 		}
 		seen[file] = true
@@ -71,4 +74,9 @@ func withoutName(pin string) string {
 		return strings.Replace(pin, id, "", 1)
 	}
 	return pin
+}
+
+// sameSort spares reading every file in search of one that was renamed.
+func sameSort(a, b string) bool {
+	return isMarkdown(a) && isMarkdown(b) || strings.EqualFold(path.Ext(a), path.Ext(b))
 }
