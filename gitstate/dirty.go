@@ -121,7 +121,7 @@ func (s *Snapshot) keepBaseline(later *Snapshot) {
 	}
 	if head, err := s.worktree.Head(); err == nil && head == b.head {
 		note := strings.Join(append([]string{head.Commit}, b.paths...), "\x00")
-		s.options.Cache.Part(baselinePart).Write(s.tree.Encode(note))
+		s.options.Cache.Part(baselinePart).Write(s.tree.Encode(note)...)
 	}
 }
 

@@ -55,7 +55,7 @@ verified, is refused once. No check is run, and the exit status is always 0.`,
 // hostAmong finds the host among flags that may be unknown.
 func hostAmong(args []string) (agenthost.Host, error) {
 	for at, arg := range slices.Backward(args) {
-		if host, err := agenthost.Lookup(arg); err == nil && (at == 0 || !slices.Contains([]string{"--task", "--dir", "-C"}, args[at-1])) {
+		if host, err := agenthost.Lookup(arg); err == nil && (at == 0 || !slices.Contains([]string{"--task", "--chdir", "-C"}, args[at-1])) {
 			return host, nil
 		}
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/claimpin/claimpin/internal/heap"
 	"github.com/claimpin/claimpin/internal/plain"
 	"github.com/claimpin/claimpin/internal/process"
 )
@@ -28,6 +29,7 @@ const (
 const errorExit = "errorExit"
 
 func main() {
+	heap.Pace()
 	os.Exit(execute(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 

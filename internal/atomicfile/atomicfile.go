@@ -3,6 +3,7 @@
 package atomicfile
 
 import (
+	"bufio"
 	"errors"
 	"io/fs"
 	"math/rand/v2"
@@ -34,17 +35,22 @@ var Fault func(step Step, path string) error
 // Write puts data at path, durably: it returns after the file and its
 // directory entry are synced. The directory must exist.
 func Write(path string, data []byte, perm fs.FileMode) error {
-	return write(anywhere{}, path, data, perm, true)
+	return write(anywhere{}, path, [][]byte{data}, perm, true)
 }
 
 // WriteUnsynced is Write for files whose loss in a power cut costs only time.
 func WriteUnsynced(path string, data []byte, perm fs.FileMode) error {
-	return write(anywhere{}, path, data, perm, false)
+	return WriteParts(path, [][]byte{data}, perm)
+}
+
+// WriteParts is WriteUnsynced for content that is too large to join in memory.
+func WriteParts(path string, parts [][]byte, perm fs.FileMode) error {
+	return write(anywhere{}, path, parts, perm, false)
 }
 
 // WriteIn is Write for a path that must not lead out of root.
 func WriteIn(root *os.Root, path string, data []byte, perm fs.FileMode) error {
-	return write(root, path, data, perm, true)
+	return write(root, path, [][]byte{data}, perm, true)
 }
 
 // files is the part of *os.Root that a write needs.
@@ -62,7 +68,7 @@ func (anywhere) OpenFile(name string, flag int, perm fs.FileMode) (*os.File, err
 func (anywhere) Rename(from, to string) error { return os.Rename(from, to) }
 func (anywhere) Remove(name string) error     { return os.Remove(name) }
 
-func write(in files, path string, data []byte, perm fs.FileMode, durable bool) error {
+func write(in files, path string, parts [][]byte, perm fs.FileMode, durable bool) error {
 	dir := filepath.Dir(path)
 	name := filepath.Join(dir, TempPrefix+strconv.FormatUint(rand.Uint64(), 36))
 	var temp *os.File
@@ -83,7 +89,7 @@ func write(in files, path string, data []byte, perm fs.FileMode, durable bool) e
 		return failure(path, err)
 	}
 	step(StepWrite, func() error {
-		if _, err := temp.Write(data); err != nil || perm == 0o600 {
+		if err := writeAll(temp, parts); err != nil || perm == 0o600 {
 			return err
 		}
 		return temp.Chmod(perm)
@@ -104,6 +110,15 @@ func write(in files, path string, data []byte, perm fs.FileMode, durable bool) e
 		step(StepSyncDir, func() error { return syncDir(in, dir) })
 	}
 	return nil
+}
+
+func writeAll(file *os.File, parts [][]byte) error {
+	// A single part goes to the file without a copy.
+	buffered := bufio.NewWriterSize(file, min(len(parts), 1<<10)<<8)
+	for _, part := range parts {
+		_, _ = buffered.Write(part) // Flush returns the first error
+	}
+	return buffered.Flush()
 }
 
 func syncDir(in files, dir string) error {

@@ -22,8 +22,8 @@ const (
 	maxSize = 1 << 30
 	// maxParts bounds the files kept beside one cache; the oldest go first.
 	maxParts = 128
-	// Overhead is the spare capacity that saves Write a copy.
-	Overhead = 8
+	// sumSize is that of the checksum, which ends the file.
+	sumSize = 8
 )
 
 // File is a place for cached bytes. The zero File holds nothing and keeps nothing.
@@ -53,7 +53,7 @@ func (f File) Read() []byte {
 		return nil
 	}
 	info, err := os.Lstat(f.Path)
-	if err != nil || !info.Mode().IsRegular() || info.Size() < Overhead || info.Size() > maxSize {
+	if err != nil || !info.Mode().IsRegular() || info.Size() < sumSize || info.Size() > maxSize {
 		return nil
 	}
 	file, err := os.Open(f.Path)
@@ -65,7 +65,7 @@ func (f File) Read() []byte {
 	if _, err := io.ReadFull(file, data); err != nil {
 		return nil
 	}
-	data, sum := data[:len(data)-Overhead], data[len(data)-Overhead:]
+	data, sum := data[:len(data)-sumSize], data[len(data)-sumSize:]
 	// The native byte order refuses a file from a machine of the other one.
 	if binary.NativeEndian.Uint64(sum) != f.checksum(data) {
 		return nil
@@ -73,23 +73,25 @@ func (f File) Read() []byte {
 	return data
 }
 
-// Write replaces the file if it can. It may use data's spare capacity.
-func (f File) Write(data []byte) {
+// Write replaces the file, if it can, by the pieces one after another.
+func (f File) Write(pieces ...[]byte) {
 	if f.Path == "" || os.MkdirAll(filepath.Dir(f.Path), 0o700) != nil {
 		return
 	}
 	// ext4 writes a file out at once when it is renamed over another. Removing
 	// the old one first avoids that wait; a reader in between only loses time.
 	replaced := os.Remove(f.Path) == nil
-	_ = atomicfile.WriteUnsynced(f.Path, binary.NativeEndian.AppendUint64(data, f.checksum(data)), 0o600)
+	_ = atomicfile.WriteParts(f.Path, append(pieces, binary.NativeEndian.AppendUint64(nil, f.checksum(pieces...))), 0o600)
 	if f.part && !replaced {
 		prune(filepath.Dir(f.Path))
 	}
 }
 
-func (f File) checksum(data []byte) uint64 {
+func (f File) checksum(pieces ...[]byte) uint64 {
 	digest := xxhash.NewWithSeed(xxhash.Sum64String(f.Owner))
-	_, _ = digest.Write(data)
+	for _, piece := range pieces {
+		_, _ = digest.Write(piece)
+	}
 	return digest.Sum64()
 }
 

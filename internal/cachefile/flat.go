@@ -25,3 +25,6 @@ func Records[T any](data []byte, count int) (records []T, rest []byte, ok bool) 
 
 // String views data, which must never change again, as a string.
 func String(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }
+
+// Text views text as bytes, which must not be changed.
+func Text(text string) []byte { return unsafe.Slice(unsafe.StringData(text), len(text)) }

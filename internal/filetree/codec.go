@@ -22,15 +22,15 @@ type dirRecord struct {
 	entries, subs, nameLen, namesLen, stampLen uint32
 }
 
-// Encode returns the tree as bytes, together with a note of the caller's.
-func (d *Dir) Encode(note string) []byte {
-	dirs, entries, text := []*Dir{d}, 0, len(note)
+// Encode returns the tree, with a note of the caller's, as pieces to be joined.
+// Most are the tree's own memory, and must not be changed.
+func (d *Dir) Encode(note string) [][]byte {
+	dirs, entries := []*Dir{d}, 0
 	var records []dirRecord
 	for i := 0; i < len(dirs); i++ {
 		d := dirs[i]
 		dirs = append(dirs, d.subs...)
 		entries += len(d.entries)
-		text += len(d.name) + len(d.names) + len(d.stamp)
 		records = append(records, dirRecord{
 			key: d.key, ruleKey: d.ruleKey, summary: d.Summary, flags: d.flags,
 			entries: uint32(len(d.entries)), subs: uint32(len(d.subs)),
@@ -38,17 +38,15 @@ func (d *Dir) Encode(note string) []byte {
 		})
 	}
 	head := cachefile.Bytes([]header{{layout, uint32(len(dirs)), uint32(entries), uint32(len(note))}})
-	entrySize := len(cachefile.Bytes(make([]entry, 1)))
-	data := make([]byte, 0, len(head)+len(cachefile.Bytes(records))+entries*entrySize+text+cachefile.Overhead)
-	data = append(append(data, head...), cachefile.Bytes(records)...)
+	pieces := append(make([][]byte, 0, 4*len(dirs)+4), head, cachefile.Bytes(records))
 	for _, d := range dirs {
-		data = append(data, cachefile.Bytes(d.entries)...)
+		pieces = append(pieces, cachefile.Bytes(d.entries))
 	}
-	data = append(data, note...)
+	pieces = append(pieces, cachefile.Text(note))
 	for _, d := range dirs {
-		data = append(append(append(data, d.name...), d.names...), d.stamp...)
+		pieces = append(pieces, cachefile.Text(d.name), cachefile.Text(d.names), cachefile.Text(string(d.stamp)))
 	}
-	return data
+	return pieces
 }
 
 // Decode returns the tree and note that Encode was given, less the causes of

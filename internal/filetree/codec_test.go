@@ -14,14 +14,14 @@ func FuzzDecode(f *testing.F) {
 		f.Fatal(err)
 	}
 	file, _ := tree.Lookup("codec.go")
-	f.Add(tree.Encode("note"))
-	f.Add((&Dir{}).Graft("a/b/c", file).Graft("d", file).Encode(""))
+	f.Add(slices.Concat(tree.Encode("note")...))
+	f.Add(slices.Concat((&Dir{}).Graft("a/b/c", file).Graft("d", file).Encode("")...))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		tree, note := Decode(slices.Clone(data))
 		if tree == nil {
 			return
 		}
-		again, noteAgain := Decode(tree.Encode(note))
+		again, noteAgain := Decode(slices.Concat(tree.Encode(note)...))
 		if again == nil || noteAgain != note || !slices.Equal(items(again), items(tree)) {
 			t.Error("the tree changed on its way through Encode")
 		}

@@ -24,12 +24,16 @@ type finding struct {
 	err   error
 }
 
-// job is a file to hash.
+// job is a file to hash. It is small, since a first scan has one for each file.
 type job struct {
+	*placed
+	index int
+}
+
+// placed is a directory with its path.
+type placed struct {
 	dir    *Dir
 	prefix string
-	index  int
-	size   int64
 }
 
 // statFiles updates the keys of the files in d, and queues those to be hashed.
@@ -69,6 +73,7 @@ func (s *scanner) note(prefix string, d *Dir, findings []finding) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	in := &placed{d, prefix}
 	for _, f := range findings {
 		e := d.edit(f.index)
 		e.key, e.kind = f.info.Key, f.info.Kind
@@ -79,7 +84,10 @@ func (s *scanner) note(prefix string, d *Dir, findings []finding) {
 		case e.kind == fsdir.Directory: // it was a file when the names were read
 			d.fail(e, fsdir.ErrNotRegular)
 		case e.kind != fsdir.Other:
-			s.jobs = append(s.jobs, job{d, prefix, f.index, f.info.Size})
+			s.jobs, s.queued = append(s.jobs, job{in, f.index}), s.queued+f.info.Size
+			if e.key.Settled(s.start) {
+				s.spend(costOfOpen + time.Duration(f.info.Size)*costOfByte)
+			}
 		}
 	}
 }
@@ -125,7 +133,6 @@ func (s *scanner) hash(root fsdir.Dir) {
 			digest.Sum(e.sum[:0])
 			if e.key.Settled(s.start) {
 				e.flags |= settled
-				s.spend(costOfOpen + time.Duration(j.size)*costOfByte)
 			}
 		}
 	}
@@ -136,6 +143,7 @@ func (s *scanner) hash(root fsdir.Dir) {
 	}
 	work()
 	wg.Wait()
+	s.jobs = nil
 }
 
 func read(root fsdir.Dir, path string, kind fsdir.Kind, buf []byte, use func([]byte) error) error {
@@ -152,10 +160,7 @@ func read(root fsdir.Dir, path string, kind fsdir.Kind, buf []byte, use func([]b
 // meter reports progress one call at a time, and reaches the total only in
 // finish, however the files have grown or shrunk.
 func (s *scanner) meter() (advance func(bytes int), finish func()) {
-	var done, total int64
-	for _, j := range s.jobs {
-		total += j.size
-	}
+	done, total := int64(0), s.queued
 	if s.Progress == nil || total == 0 {
 		return func(int) {}, func() {}
 	}

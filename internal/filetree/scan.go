@@ -46,8 +46,9 @@ type scanner struct {
 	slots chan struct{} // bounds the goroutines, and with them the open directories
 	spent atomic.Int64  // the time that a saved cache would spare the next scan
 
-	mu   sync.Mutex // guards jobs and every Dir's errs
-	jobs []job
+	mu     sync.Mutex // guards the rest, and every Dir's errs
+	jobs   []job
+	queued int64 // the size of the jobs' files
 }
 
 // Scan returns the present tree. It starts from earlier, a result of the same
@@ -75,7 +76,7 @@ func Scan(ctx context.Context, opts Options, earlier *Dir) (*Dir, error) {
 	tree.summarize(nil)
 	worthIt := expectedScans*time.Duration(s.spent.Load()) > costOfSave+time.Duration(tree.Files)*costOfSaving
 	if opts.Cache.Path != "" && (worthIt || opts.Cache.Fresh) {
-		opts.Cache.Write(tree.Encode(""))
+		opts.Cache.Write(tree.Encode("")...)
 	}
 	return tree, nil
 }

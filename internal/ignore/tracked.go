@@ -67,7 +67,7 @@ func (r *Rules) readIndex(fold bool) (pathList, error) {
 	}
 	if r.git != "" {
 		out, err := gitcmd.Run(r.command("ls-files", "-z", "--cached"))
-		return newPathList(out, fold), err
+		return newPathList(bytes.Clone(out), fold), err // out has up to twice the room
 	}
 	file, err := os.Open(filepath.Join(r.loc.GitDir, "index"))
 	if fsdir.Gone(err) {
