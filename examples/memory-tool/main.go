@@ -28,6 +28,18 @@ type client struct {
 	claimpin, dir string
 }
 
+type request struct {
+	Model     string    `json:"model"`
+	MaxTokens int       `json:"max_tokens"`
+	Messages  []message `json:"messages"`
+	Tools     []tool    `json:"tools"`
+}
+
+type tool struct {
+	Type string `json:"type"`
+	Name string `json:"name"`
+}
+
 // message keeps content as it came, since the API wants it back unchanged.
 type message struct {
 	Role    string          `json:"role"`
@@ -114,20 +126,17 @@ func (c client) remember(ctx context.Context, use block) (toolResult, error) {
 }
 
 func (c client) ask(ctx context.Context, messages []message) (reply message, err error) {
-	body, _ := json.Marshal(map[string]any{
-		"model": c.model, "max_tokens": 4096, "messages": messages,
-		"tools": []map[string]string{{"type": "memory_20250818", "name": "memory"}},
-	})
+	body, _ := json.Marshal(request{Model: c.model, MaxTokens: 4096, Messages: messages, Tools: []tool{{"memory_20250818", "memory"}}})
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
 	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.baseURL+"/v1/messages", bytes.NewReader(body))
+	post, err := http.NewRequestWithContext(ctx, http.MethodPost, c.baseURL+"/v1/messages", bytes.NewReader(body))
 	if err != nil {
 		return reply, err
 	}
-	request.Header.Set("Content-Type", "application/json")
-	request.Header.Set("Anthropic-Version", "2023-06-01")
-	request.Header.Set("X-Api-Key", c.key)
-	response, err := http.DefaultClient.Do(request)
+	post.Header.Set("Content-Type", "application/json")
+	post.Header.Set("Anthropic-Version", "2023-06-01")
+	post.Header.Set("X-Api-Key", c.key)
+	response, err := http.DefaultClient.Do(post)
 	if err != nil {
 		return reply, err
 	}
