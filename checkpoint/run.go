@@ -121,7 +121,9 @@ func (t *Task) plans(ctx context.Context, task *ledger.Task, options RunOptions)
 		if names, err = t.stale(ctx, task); err != nil {
 			return nil, err
 		}
-	case len(names) == 0 || options.Definition != nil && len(names) > 1:
+	case len(names) == 0 && options.Definition == nil:
+		return nil, hint.Wrap(errors.New("no check is named"), "name one, give --stale, or define one: claimpin run unit -- go test ./...")
+	case options.Definition != nil && len(names) != 1:
 		return nil, hint.Wrap(errors.New("a command needs exactly one name"), "for example: claimpin run unit -- go test ./...")
 	case options.Definition != nil:
 		plan, err := t.define(task, names[0], *options.Definition)

@@ -19,7 +19,7 @@ import (
 func (t *trial) judge(c candidate) report.Item {
 	run := c.Run
 	item := report.Item{Type: report.TypeCheck, ID: t.name, Run: t.summary(c.Record)}
-	item.Reasons = slices.Concat(t.provenance(c), exit(run), t.tests(run), t.definition(run), t.inputs(run), t.artifacts(run), t.age(run))
+	item.Reasons = slices.Concat(t.provenance(c), t.result(run), t.definition(run), t.inputs(run), t.artifacts(run), t.age(run))
 	switch {
 	case t.justRun:
 	case t.SkipEnvironment && len(run.Env)+len(run.Tools) > 0:
@@ -90,6 +90,19 @@ func (t *trial) provenance(c candidate) []report.Reason {
 			reason.Advice, reason.Fix = damageAdvice(d), t.fix("doctor")
 		}
 		reasons = append(reasons, reason)
+	}
+	return reasons
+}
+
+// result says of a failure that it was on other content: it may be mended already.
+func (t *trial) result(run *evidence.Run) []report.Reason {
+	reasons := slices.Concat(exit(run), t.tests(run))
+	if !failed(run) || len(reasons) == 0 || run.Identity() != t.defined.Identity || run.Inputs.After != run.Inputs.Before || t.sameInputs(run) {
+		return reasons
+	}
+	reasons[0].Detail += ", on inputs that have changed since"
+	for i := range reasons {
+		reasons[i].Advice = ""
 	}
 	return reasons
 }

@@ -87,7 +87,7 @@ func notFound(name, dir string) error {
 	if variable, _, ok := strings.Cut(name, "="); ok && variable != "" {
 		return hint.Wrap(errNotFound, "to set a variable, start the command with: env "+variable+"=…")
 	}
-	return errNotFound
+	return hint.Wrap(errNotFound, "check its spelling, or install it where PATH leads")
 }
 
 func checkDir(dir string) error {
