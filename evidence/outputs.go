@@ -102,6 +102,9 @@ func (c *capture) readReport(path string) (testresult.Result, []byte, error) {
 	text := clip.New()
 	redacted := c.redactor.Writer(text)
 	result, parseErr := testresult.ParseReport(io.TeeReader(file, redacted))
+	if info, err := file.Stat(); parseErr != nil && err == nil && info.Size() > maxReportCopies {
+		return result, nil, parseErr // reading on would only delay the refusal
+	}
 	_, copyErr := io.Copy(redacted, file)
 	err = errors.Join(parseErr, copyErr, redacted.Close())
 	return result, text.Bytes(), err
