@@ -28,7 +28,7 @@ type ctrf struct {
 	json     *json.Decoder
 	result   *Result
 	hasTests bool
-	summary  struct{ Failed float64 }
+	summary  struct{ Failed json.Number } // which some reporters quote
 }
 
 func parseCTRF(in *bufio.Reader, firstLine int, result *Result) error {
@@ -43,6 +43,7 @@ func parseCTRF(in *bufio.Reader, firstLine int, result *Result) error {
 			return c.skip()
 		})
 	}
+	failures, _ := c.summary.Failed.Float64()
 	switch {
 	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
 		return cutOff(source.line, "before the JSON is complete")
@@ -52,7 +53,7 @@ func parseCTRF(in *bufio.Reader, firstLine int, result *Result) error {
 	case !c.hasTests:
 		*result = Result{}
 		return fmt.Errorf("%w: this JSON has no results.tests", ErrUnknownFormat)
-	case c.summary.Failed > 0 && !result.Fails():
+	case failures > 0 && !result.Fails():
 		result.problem("the summary reports a failure that no test case shows")
 	}
 	return nil

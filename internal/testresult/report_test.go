@@ -120,6 +120,7 @@ func TestReportOddities(t *testing.T) {
 		{"huge message", `{"results":{"tests":[{"message":"` + huge + "\x1b\n" + `","status":"passed"}]}}`, "ctrf 1/0/0", ""},
 		{"joined CTRF", `{"results":{"tests":[{"status":"passed"}]}}` + "\n" + `{"results":{"tests":[{"status":"failed"}]}}`, "ctrf 1/1/0", ""},
 		{"CTRF summary only", `{"results":{"summary":{"failed":1},"tests":[]}}`, "ctrf 0/0/0; the summary reports a failure that no test case shows", ""},
+		{"CTRF summary in quotes", `{"results":{"summary":{"failed":"0"},"tests":[{"status":"passed"}]}}`, "ctrf 1/0/0", ""},
 		{"odd status", `{"results":{"tests":[{"name":"a","status":"broken"}]}}`, "ctrf 0/0/0", `the status "broken"`},
 		{"other JSON", `{"results":{"count":1}}`, " 0/0/0?", "no results.tests"},
 		{"huge event", `{"Action":"output","Package":"a","Output":"` + huge + "\"}\n" + `{"Action":"pass","Package":"a"}`, "go test -json 0/0/0", ""},
