@@ -43,8 +43,9 @@ func TestStories(t *testing.T) {
 			env.Vars = append(env.Vars, "HOME="+home, "GOCACHE="+strings.TrimSpace(string(goCache)), "GOTOOLCHAIN=local", "GOFLAGS=-buildvcs=false",
 				"GIT_CONFIG_NOSYSTEM=1", "GIT_CEILING_DIRECTORIES="+filepath.Dir(env.WorkDir), "TZ=UTC",
 				"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com")
-			examples, err := filepath.Abs("../../examples")
-			env.Setenv("EXAMPLES", examples)
+			here, err := os.Getwd()
+			env.Setenv("EXAMPLES", filepath.Join(here, "..", "..", "examples"))
+			env.Setenv("TESTDATA", filepath.Join(here, "testdata"))
 			startForge(env)
 			return errors.Join(err, os.Mkdir(home, 0o700))
 		},
