@@ -18,7 +18,6 @@ archives:
       - goos: windows
         formats: [zip]
     files:
-      - LICENSE*
       - README.md
       - docs/*.md
       - schemas/*.json
