@@ -58,13 +58,19 @@ func (g *gate) newAgainstBase() (func(*record.Record) bool, error) {
 	}, nil
 }
 
-// tasks returns the current task, then those with an export that the base lacks.
+// tasks returns the current task, then those with an export that the base lacks
+// or that the change has edited, and so damaged.
 func (g *gate) tasks(ctx context.Context) ([]*ledger.Task, error) {
 	current, err := g.w.Load(ctx)
 	if err != nil {
 		return nil, err
 	}
 	exported, old := g.w.Store.Exported(), g.baseExports()
+	for _, d := range g.differences {
+		if dir, name := path.Split(d.Path); dir == store.TreeDir+"/" && !d.Behind {
+			delete(old, name)
+		}
+	}
 	maps.DeleteFunc(exported, func(name, task string) bool { return old[name] != nil || task == current.Name })
 	tasks := []*ledger.Task{current}
 	for _, name := range slices.Compact(slices.Sorted(maps.Values(exported))) {
