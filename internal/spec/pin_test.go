@@ -33,6 +33,59 @@ func TestFormattingIsNoChange(t *testing.T) {
 	}
 }
 
+// Records hold pins, so another spelling would turn every stored claim to changed.
+func TestTheSpellingOfAPinIsFixed(t *testing.T) {
+	const source = `---
+status: draft
+---
+Retries
+-------
+
+* [x] Retry **at most** ` + "`2`" + ` times,
+  see [RFC][r] and ![plan](p.png "Plan").[^why]
+    * ~~Never~~ log 2*3*4 &amp; <https://example.com>.
+
+#### Limits
+
+3) First
+4) Second
+
+| Case | Wait |
+|------|-----:|
+| 429  | 5 s  |
+
+> \# 最多
+> 重试
+
+<!-- A   remark -->
+
+~~~go
+  x := 1
+~~~
+
+[r]: https://example.com/rfc
+[^why]: Load.
+`
+	const want = `---
+status: draft
+---
+# Retries
+- Retry at most ` + "`2`" + ` times, see [RFC](https://example.com/rfc) and ![plan](p.png "Plan").[^]
+  - ~~Never~~ log 2*3*4 & https://example.com.
+## Limits
+3. First
+4. Second
+| Case | Wait |
+| 429 | 5 s |
+> \#最多重试
+<!-- A remark -->
+` + "```go\n  x := 1\n```" + `
+[^]: Load.`
+	if got := spec.Normalize(source); got != want {
+		t.Errorf("got:\n%s\nwant:\n%s", got, want)
+	}
+}
+
 func TestMeaningIsAChange(t *testing.T) {
 	for name, pair := range map[string][2]string{
 		"case":             {"MUST", "must"},
