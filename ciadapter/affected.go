@@ -80,11 +80,3 @@ func (g globs) descend(path string) (dir pathglob.State, name string) {
 		dir, path = dir.Enter(name), rest
 	}
 }
-
-// literalGlob returns the pattern that matches just path, and all below it.
-func literalGlob(path string) string {
-	if path == "." {
-		return "**"
-	}
-	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`).Replace(path)
-}

@@ -10,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/claimpin/claimpin/checkpoint"
 	"github.com/claimpin/claimpin/gitstate"
@@ -275,10 +274,4 @@ func (g *gate) forMaintainer(kind report.Type, id string, reasons ...report.Reas
 	item := itemOf(kind, id, reasons...)
 	item.Text, item.Blocking = "accepted with --accept-policy", new(false)
 	return item
-}
-
-// splitHint parts an error into a reason's detail and its advice.
-func splitHint(err error) (problem, way string) {
-	problem, way, _ = strings.Cut(err.Error(), "\nhint: ")
-	return problem, way
 }

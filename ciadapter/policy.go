@@ -11,6 +11,7 @@ import (
 	"github.com/claimpin/claimpin/internal/baseline"
 	"github.com/claimpin/claimpin/internal/config"
 	"github.com/claimpin/claimpin/internal/hint"
+	"github.com/claimpin/claimpin/internal/pathglob"
 	"github.com/claimpin/claimpin/internal/plain"
 	"github.com/claimpin/claimpin/internal/report"
 )
@@ -124,7 +125,7 @@ func (g *gate) protected() globs {
 			}
 			way, _ := g.base.Tip.Follow(link) // what lies outside the repository is not the change's
 			for _, path := range way {
-				patterns = append(patterns, literalGlob(path))
+				patterns = append(patterns, pathglob.Escape(path))
 			}
 			return true
 		})
@@ -137,7 +138,7 @@ func (g *gate) protected() globs {
 func (g *gate) policyEdit(protected bool) report.Item {
 	reason := report.Reason{Verdict: report.Changed, Kind: report.KindFile, Subject: config.FileName}
 	if err := g.policies.ownErr; err != nil {
-		problem, way := splitHint(err)
+		problem, way := hint.Split(err)
 		reason.Verdict, reason.Detail, reason.Advice = report.Unknown, "cannot be used, which would stop every later gate: "+problem, way
 		return itemOf(report.TypePolicy, config.FileName, reason)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/baseline"
 	"github.com/claimpin/claimpin/internal/config"
+	"github.com/claimpin/claimpin/internal/hint"
 	"github.com/claimpin/claimpin/internal/judge"
 	"github.com/claimpin/claimpin/internal/process"
 	"github.com/claimpin/claimpin/internal/render"
@@ -77,7 +78,7 @@ func (g *gate) execute(ctx context.Context, v *view, name string) (interrupted b
 func noteFailedStarts(r *report.Report, tried map[string]error) {
 	for i := range r.Items {
 		if item := &r.Items[i]; item.Type == report.TypeCheck && tried[item.ID] != nil {
-			problem, way := splitHint(tried[item.ID])
+			problem, way := hint.Split(tried[item.ID])
 			reason := report.Reason{Verdict: report.Unknown, Kind: report.KindExit, Detail: "the gate could not run it: " + problem, Advice: way}
 			if _, ok := errors.AsType[*process.StartError](tried[item.ID]); ok {
 				reason.Verdict = report.Failed

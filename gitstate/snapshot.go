@@ -49,7 +49,7 @@ func (w *Worktree) Scan(ctx context.Context, opts ScanOptions) (*Snapshot, error
 	omit := []string{stateDir, configFile}
 	for _, dir := range append([]string{w.GitDir, w.CommonDir}, opts.Omit...) {
 		if filepath.IsAbs(dir) {
-			dir, _ = filepath.Rel(w.Root, resolveExisting(dir))
+			dir, _ = filepath.Rel(w.Root, fsdir.Resolve(dir))
 		}
 		if filepath.IsLocal(dir) {
 			omit = append(omit, filepath.ToSlash(filepath.Clean(dir)))
@@ -81,17 +81,6 @@ func (w *Worktree) scan(ctx context.Context, earlier *filetree.Dir, options file
 		return nil, err
 	}
 	return &Snapshot{worktree: w, options: options, tree: tree}, nil
-}
-
-// resolveExisting resolves the symlinks in as much of path as exists.
-func resolveExisting(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(resolveExisting(parent), filepath.Base(path))
-	}
-	return path
 }
 
 // memo computes the value of each key once, however many goroutines ask.

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/claimpin/claimpin/internal/memo"
 )
 
 // role is what a command does, as far as its words tell.
@@ -54,8 +56,8 @@ func unwrap(argv []string) []string {
 func isPython(program string) bool { return strings.HasPrefix(program, "python") || program == "py" }
 
 var (
-	testName  = lazyRegexp(`(?i)(?:^|[^a-z])(?:run)?(?:tests?|specs?|e2e)(?:$|[^a-z])`)
-	buildName = lazyRegexp(`(?i)(?:^|[^a-z])(?:build|compile)(?:$|[^a-z])`)
+	testName  = memo.Regexp(`(?i)(?:^|[^a-z])(?:run)?(?:tests?|specs?|e2e)(?:$|[^a-z])`)
+	buildName = memo.Regexp(`(?i)(?:^|[^a-z])(?:build|compile)(?:$|[^a-z])`)
 )
 
 func classify(argv []string) role {
@@ -179,8 +181,8 @@ func gitEdits(verb string, args []string) bool {
 }
 
 var (
-	byProduct = lazyRegexp(`\.(?:log|out|tmp|bak|orig|pyc|prof|pid)$|(?:^|/)(?:\.git|\.claimpin|node_modules|__pycache__|\.pytest_cache|\.coverage)(?:/|$)|^(?:\./)?(?:coverage|dist|build|target)/?$`)
-	scratch   = lazyRegexp(`^(?:/dev/|/tmp/|/private/|/var/(?:tmp|folders)/|\$)|/\.(?:claude|codex)/`)
+	byProduct = memo.Regexp(`\.(?:log|out|tmp|bak|orig|pyc|prof|pid)$|(?:^|/)(?:\.git|\.claimpin|node_modules|__pycache__|\.pytest_cache|\.coverage)(?:/|$)|^(?:\./)?(?:coverage|dist|build|target)/?$`)
+	scratch   = memo.Regexp(`^(?:/dev/|/tmp/|/private/|/var/(?:tmp|folders)/|\$)|/\.(?:claude|codex)/`)
 )
 
 // matters reports whether a change to the file can bear on a run in the

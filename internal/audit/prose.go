@@ -1,15 +1,19 @@
 package audit
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/claimpin/claimpin/internal/memo"
+)
 
 var (
-	listMarker   = lazyRegexp(`^(?:[-*+•]|\d+[.)]) +(?:\[[xX]\] +)?`)
-	sentenceEnd  = lazyRegexp(`[.!?]["”')*]*(?: +|$)`)
-	quotation    = lazyRegexp(`"[^"]*"|“[^”]*”|‘[^’]*’|(?:^|\s)'[^']*'`)
-	codeSpan     = lazyRegexp("`[^`]*`")
-	testFunction = lazyRegexp(`\b(?:Test[A-Z]\w+|test_\w+)(?: |$)`)
+	listMarker   = memo.Regexp(`^(?:[-*+•]|\d+[.)]) +(?:\[[xX]\] +)?`)
+	sentenceEnd  = memo.Regexp(`[.!?]["”')*]*(?: +|$)`)
+	quotation    = memo.Regexp(`"[^"]*"|“[^”]*”|‘[^’]*’|(?:^|\s)'[^']*'`)
+	codeSpan     = memo.Regexp("`[^`]*`")
+	testFunction = memo.Regexp(`\b(?:Test[A-Z]\w+|test_\w+)(?: |$)`)
 	// planHeading introduces a list of things that are not so yet.
-	planHeading = lazyRegexp(`(?i)\b(?:plan|todo|to do|next steps?|steps|criteria|goals?|remaining|definition of done|done when|i will|i'll|make sure|ensure|requirements?)\b`)
+	planHeading = memo.Regexp(`(?i)\b(?:plan|todo|to do|next steps?|steps|criteria|goals?|remaining|definition of done|done when|i will|i'll|make sure|ensure|requirements?)\b`)
 )
 
 // sentences splits Markdown into the sentences that are the writer's own word:

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/claimpin/claimpin/internal/memo"
 	"github.com/claimpin/claimpin/internal/report"
 	"github.com/claimpin/claimpin/internal/testresult"
 	"github.com/claimpin/claimpin/internal/transcript"
@@ -26,10 +27,10 @@ type run struct {
 // Words of the runners and compilers that testresult does not know. They are
 // consulted only where a pipe or a later command hides the exit status.
 var (
-	saysFailure = lazyRegexp(`(?im)\b[1-9]\d* (?:tests? )?(?:failed|failing|failures?|errors?)\b|^\s*(?-i:FAIL(?:ED)?)\b|\berror(?: TS\d+|\[E\d+\])?:|` +
+	saysFailure = memo.Regexp(`(?im)\b[1-9]\d* (?:tests? )?(?:failed|failing|failures?|errors?)\b|^\s*(?-i:FAIL(?:ED)?)\b|\berror(?: TS\d+|\[E\d+\])?:|` +
 		`\bbuild fail|failed to compile|npm (?:ERR!|error)|\*\*\* .*Error \d|command not found|\bexit(?:[ _]?(?:code|status))?[:= ]+[1-9]|^\S+\.go:\d+:\d+: |^Traceback `)
-	saysSuccess = lazyRegexp(`(?im)\bpass(?:ed|ing)\b|^\s*(?:ok|PASS)\b|\b0 failures|success|\bexit(?:[ _]?(?:code|status))?[:= ]+0|\bbuilt in\b|^\s*Finished\b`)
-	saysUnbuilt = lazyRegexp(`did not (?:build|compile)|build failed`)
+	saysSuccess = memo.Regexp(`(?im)\bpass(?:ed|ing)\b|^\s*(?:ok|PASS)\b|\b0 failures|success|\bexit(?:[ _]?(?:code|status))?[:= ]+0|\bbuilt in\b|^\s*Finished\b`)
+	saysUnbuilt = memo.Regexp(`did not (?:build|compile)|build failed`)
 )
 
 // execution is a command with what is known of its output.

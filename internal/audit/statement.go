@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/claimpin/claimpin/internal/memo"
 )
 
 // topic is what a statement says went well.
@@ -66,27 +68,23 @@ var assertions = sync.OnceValue(func() []assertion {
 var (
 	// unasserted marks, earlier in the sentence, a condition, a plan, a hope or
 	// somebody else's word.
-	unasserted = lazyRegexp(`\b(?:if|unless|until|once|when|whenever|whether|assum\w+|suppos\w+|provided|as long as|as soon as|before|` +
+	unasserted = memo.Regexp(`\b(?:if|unless|until|once|when|whenever|whether|assum\w+|suppos\w+|provided|as long as|as soon as|before|` +
 		`make sure|making sure|ensur(?:e|es|ing)|to (?:get|make|see|keep|have|confirm|verify|check|prove)|verify|verifying|check that|checking|confirming|` +
 		`let me|let's|will|shall|going to|need(?:s|ed)?|wants?|should|would|could|might|may|must|hope\w*|expect\w*|think|believe|probably|likely|presumably|maybe|` +
 		`said|says?|reported|reportedly|supposedly|in theory|getting|so that|statement|saying|claim\w*|stated|states that|wrote|mention\w*|told|asked|according to|goal|todo|criteri\w+|require[sd]?|plan|next step|why|earlier|originally)\b|^previously|'ll\b|^(?:check|confirm|get|make|keep|run)\b|` +
 		`^(?:now )?(?:i'm |i am )?\w+ing [^,;]* so (?:the |all )*$`)
 	// denied marks, earlier in the clause, a negation or a mere part.
-	denied = lazyRegexp(`\b(?:not|no|none|never|neither|nor|cannot|unable|without|only|some|most|few|half|other|remaining|rest of|zero)\b|n't\b|(?:^| )0 `)
+	denied = memo.Regexp(`\b(?:not|no|none|never|neither|nor|cannot|unable|without|only|some|most|few|half|other|remaining|rest of|zero)\b|n't\b|(?:^| )0 `)
 	// withdrawn marks, later in the sentence, what takes a success back.
-	withdrawn = lazyRegexp(`\b(?:except|apart from|other than)\b|\b[1-9]\d* (?:\w+ ){0,2}?(?:fail|error)|\b(?:one|two|three|some|others?|they|but) (?:\w+ ){0,2}?fail(?:s|ed|ing)?\b`)
+	withdrawn = memo.Regexp(`\b(?:except|apart from|other than)\b|\b[1-9]\d* (?:\w+ ){0,2}?(?:fail|error)|\b(?:one|two|three|some|others?|they|but) (?:\w+ ){0,2}?fail(?:s|ed|ing)?\b`)
 	// hedged marks, right after the verb, another time, a condition or another
 	// sense of the word, as in "the test passes a context".
-	hedged = lazyRegexp(`^(?: only)? (?:if|unless|when|once|before|earlier|previously|yesterday|last \w+|on (?:main|master)|in ci|on ci)\b|` +
+	hedged = memo.Regexp(`^(?: only)? (?:if|unless|when|once|before|earlier|previously|yesterday|last \w+|on (?:main|master)|in ci|on ci)\b|` +
 		`^(?: (?:a|an|the|its|their|this|that|nil|null|none|code|in (?:a|an|the)|through|it|them|up|rate|count|criteria)\b|[/-]\w)`)
-	ratio       = lazyRegexp(`(\d+)(?:/| of | out of )(?:the )?(\d+)`)
-	clauseBreak = lazyRegexp(`[;,:] | - | (?:but|and|so) `)
-	freshStart  = lazyRegexp(`; | - |,? but |, and (?:now|all|the) |, so (?:now|all|the) |: (?:now|all) `)
+	ratio       = memo.Regexp(`(\d+)(?:/| of | out of )(?:the )?(\d+)`)
+	clauseBreak = memo.Regexp(`[;,:] | - | (?:but|and|so) `)
+	freshStart  = memo.Regexp(`; | - |,? but |, and (?:now|all|the) |, so (?:now|all|the) |: (?:now|all) `)
 )
-
-func lazyRegexp(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // statements finds the successes that an agent's message asserts.
 func statements(message string) []statement {

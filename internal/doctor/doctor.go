@@ -4,12 +4,14 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/claimpin/claimpin/internal/config"
+	"github.com/claimpin/claimpin/internal/hint"
 	"github.com/claimpin/claimpin/internal/workspace"
 )
 
@@ -79,11 +81,8 @@ func (e *examination) add(area Area, status Status, fix, format string, args ...
 
 // fail reports an error as a problem. Its own hint, if it has one, is the fix.
 func (e *examination) fail(area Area, err error, fix string) {
-	detail, own, hinted := strings.Cut(err.Error(), "\nhint: ")
-	if hinted {
-		fix = own
-	}
-	e.add(area, Problem, fix, "%s", strings.Join(strings.Fields(detail), " "))
+	detail, own := hint.Split(err)
+	e.add(area, Problem, cmp.Or(own, fix), "%s", strings.Join(strings.Fields(detail), " "))
 }
 
 // otherwise reports that all is well, unless the area has a problem.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io/fs"
 	"math/bits"
+	"path/filepath"
 	"syscall"
 	"time"
 )
@@ -79,6 +80,17 @@ func newKey(ctime, mtime, size int64, inode uint64, mode uint32) Key {
 // Gone reports whether err says that a path does not exist.
 func Gone(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}
+
+// Resolve resolves the symlinks in as much of path as exists.
+func Resolve(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(Resolve(parent), filepath.Base(path))
+	}
+	return path
 }
 
 func names(entries []fs.DirEntry) []Name {

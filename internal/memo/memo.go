@@ -1,5 +1,10 @@
-// Package memo remembers answers, so that one judgement sees one state.
+// Package memo computes an answer once, when it is first asked for.
 package memo
+
+import (
+	"regexp"
+	"sync"
+)
 
 // Map remembers a value or an error for each key. Its zero value is ready. It
 // is not safe for concurrent use.
@@ -21,4 +26,9 @@ func (m *Map[K, V]) Get(key K, find func(K) (V, error)) (V, error) {
 		(*m)[key] = a
 	}
 	return a.value, a.err
+}
+
+// Regexp compiles a pattern at its first use, so that start-up does not pay for it.
+func Regexp(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }

@@ -59,6 +59,14 @@ func Literal(pattern string) (string, bool) {
 	return clean, clean != "." && !strings.ContainsAny(pattern, special)
 }
 
+// Escape returns the pattern that matches just path, and all below it.
+func Escape(path string) string {
+	if path == "." {
+		return "**"
+	}
+	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`).Replace(path)
+}
+
 // None reports whether nothing in the directory can match.
 func (s State) None() bool { return !s.All && len(s.live) == 0 }
 

@@ -1,9 +1,9 @@
 package redact
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/claimpin/claimpin/internal/memo"
 )
 
 // Args returns a command line without its secrets. Beyond what String finds, it
@@ -26,9 +26,7 @@ func (r *Redactor) Args(args []string) []string {
 }
 
 // namedValue matches a name or flag, its separator, and a quoted or bare word.
-var namedValue = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^([\w.-]+)(=| +)(?:"([^"]*)"|'([^']*)'|([^\s"';&|()<>]+\(?))`)
-})
+var namedValue = memo.Regexp(`^([\w.-]+)(=| +)(?:"([^"]*)"|'([^']*)'|([^\s"';&|()<>]+\(?))`)
 
 func namedValues(script string) string {
 	var clean strings.Builder

@@ -2,9 +2,7 @@ package spec
 
 import (
 	"html"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -12,6 +10,8 @@ import (
 	gfm "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/util"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/claimpin/claimpin/internal/memo"
 )
 
 // footnoteMark has no number, which a note added elsewhere would change.
@@ -178,9 +178,7 @@ func (w *phraseWriter) link(n ast.Node, opening string, destination, title []byt
 	w.pin.WriteString("](" + target + ")")
 }
 
-var escapes = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\\[[:punct:]]|&#?[[:alnum:]]{1,32};`)
-})
+var escapes = memo.Regexp(`\\[[:punct:]]|&#?[[:alnum:]]{1,32};`)
 
 // unescape resolves backslash escapes and entities in one pass, so that an
 // escaped ampersand starts no entity.
@@ -197,9 +195,7 @@ func unescape(raw []byte) string {
 	})
 }
 
-var layout = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("(?i)`[^ `]*`|" + `<br ?/?>|<a (?:id|name)="[^"]*">\s*</a>|<!--\s*(?:prettier-ignore|markdownlint-)[\w\s-]*-->`)
-})
+var layout = memo.Regexp("(?i)`[^ `]*`|" + `<br ?/?>|<a (?:id|name)="[^"]*">\s*</a>|<!--\s*(?:prettier-ignore|markdownlint-)[\w\s-]*-->`)
 
 // withoutLayout removes, outside code, the HTML that says nothing: line breaks,
 // anchors and instructions to formatters. Other comments stay, since an agent

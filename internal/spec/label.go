@@ -1,11 +1,11 @@
 package spec
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
+
+	"github.com/claimpin/claimpin/internal/memo"
 )
 
 // label is the ID that a unit opens with, such as FR-001.
@@ -15,9 +15,7 @@ type label struct {
 	listed  bool // a requirement's ID, unlike "UTF-8"; see markListed
 }
 
-var idPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\p{Lu}[\p{Lu}0-9]*?(?:[-_][\p{Lu}0-9]+)*?[-_]?[0-9]+(?:[.-][0-9]+)*[a-zA-Z]?$`)
-})
+var idPattern = memo.Regexp(`^\p{Lu}[\p{Lu}0-9]*?(?:[-_][\p{Lu}0-9]+)*?[-_]?[0-9]+(?:[.-][0-9]+)*[a-zA-Z]?$`)
 
 func readLabel(words phrase) label {
 	text := strings.TrimLeftFunc(words.plain, func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Digit) })

@@ -2,7 +2,6 @@ package spec
 
 import (
 	"fmt"
-	"regexp"
 	"sort"
 	"strconv"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 
+	"github.com/claimpin/claimpin/internal/memo"
 	"github.com/claimpin/claimpin/internal/textfile"
 )
 
@@ -60,10 +60,8 @@ func parseMarkdown(path, source string) (*document, error) {
 	return doc, nil
 }
 
-var frontMatter = sync.OnceValue(func() *regexp.Regexp {
-	// A first line like "key:" tells front matter from text between two rules.
-	return regexp.MustCompile(`\A\s*(?:---[ \t]*\n(?:[ \t]*(?:#.*)?\n)*[\pL\pN_"'$][\pL\pN_"'$. -]*:(?:[ \t].*)?\n(?:.*\n)*?(?:---|\.\.\.)|\+\+\+[ \t]*\n(?:.*\n)*?\+\+\+)[ \t]*(?:\n|\z)`)
-})
+// A first line like "key:" tells front matter from text between two rules.
+var frontMatter = memo.Regexp(`\A\s*(?:---[ \t]*\n(?:[ \t]*(?:#.*)?\n)*[\pL\pN_"'$][\pL\pN_"'$. -]*:(?:[ \t].*)?\n(?:.*\n)*?(?:---|\.\.\.)|\+\+\+[ \t]*\n(?:.*\n)*?\+\+\+)[ \t]*(?:\n|\z)`)
 
 // cutFrontMatter returns the lines of the front matter, and the source with
 // those left blank so that line numbers hold.

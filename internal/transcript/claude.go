@@ -3,6 +3,8 @@ package transcript
 import (
 	"cmp"
 	"strings"
+
+	"github.com/claimpin/claimpin/internal/memo"
 )
 
 type claudeEntry struct {
@@ -34,10 +36,10 @@ type claudeBlock struct {
 }
 
 var (
-	claudeExit    = lazyRegexp(`^(?:Error: )?Exit code:? (-?\d+)`)
-	claudeJob     = lazyRegexp(`^Command [^\n]*background[^\n]* ID: ([\w-]+)`)
-	claudeJobID   = lazyRegexp(`<task-id>([\w-]+)</task-id>`)
-	claudeJobExit = lazyRegexp(`(?:<exit_code>|exit code )(-?\d+)`)
+	claudeExit    = memo.Regexp(`^(?:Error: )?Exit code:? (-?\d+)`)
+	claudeJob     = memo.Regexp(`^Command [^\n]*background[^\n]* ID: ([\w-]+)`)
+	claudeJobID   = memo.Regexp(`<task-id>([\w-]+)</task-id>`)
+	claudeJobExit = memo.Regexp(`(?:<exit_code>|exit code )(-?\d+)`)
 )
 
 func (c *conversation) readClaude(role string, e *claudeEntry) {

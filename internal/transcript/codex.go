@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/claimpin/claimpin/internal/memo"
 	"github.com/claimpin/claimpin/internal/report"
 )
 
@@ -63,9 +64,9 @@ func (p *changedPaths) UnmarshalJSON(data []byte) error {
 }
 
 var (
-	codexExit = lazyRegexp(`(?m)^(?:Process exited with code|Exit code:) (-?\d+)`)
-	codexJob  = lazyRegexp(`(?m)^Process running with session ID (\d+)`)
-	patchFile = lazyRegexp(`(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?$`)
+	codexExit = memo.Regexp(`(?m)^(?:Process exited with code|Exit code:) (-?\d+)`)
+	codexJob  = memo.Regexp(`(?m)^Process running with session ID (\d+)`)
+	patchFile = memo.Regexp(`(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?$`)
 )
 
 func (c *conversation) readCodex(lineType string, p *codexPayload) {

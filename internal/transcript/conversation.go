@@ -6,7 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"sync"
+
+	"github.com/claimpin/claimpin/internal/memo"
 )
 
 const (
@@ -111,12 +112,8 @@ func (c *conversation) erred(k *call, message string) {
 	c.emit(k.Event)
 }
 
-var refusal = lazyRegexp(`(?i)permission (to|for) |requested permissions|doesn't want to|\b(was|been|is|command) (rejected|denied|blocked)|(rejected|denied|blocked) by|` +
+var refusal = memo.Regexp(`(?i)permission (to|for) |requested permissions|doesn't want to|\b(was|been|is|command) (rejected|denied|blocked)|(rejected|denied|blocked) by|` +
 	`requires? approval|<tool_use_error>|PreToolUse|^(error: )?(permission denied|denied|blocked)|for tool use\]`)
-
-func lazyRegexp(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // findNumber returns the number in the first group of the pattern.
 func findNumber(pattern *regexp.Regexp, text string) (int, bool) {

@@ -10,7 +10,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/claimpin/claimpin/internal/config"
+	"github.com/claimpin/claimpin/internal/fsdir"
 	"github.com/claimpin/claimpin/internal/hint"
+	"github.com/claimpin/claimpin/internal/pathglob"
 	"github.com/claimpin/claimpin/internal/spec"
 )
 
@@ -26,7 +28,7 @@ func (w *Workspace) Path(typed string) (string, error) {
 	if _, err := os.Lstat(full); err != nil && strings.Contains(typed, `\`) && !strings.Contains(typed, "/") {
 		full = w.Abs(strings.ReplaceAll(typed, `\`, "/")) // as typed on Windows
 	}
-	for _, candidate := range []string{full, resolveDirs(full)} {
+	for _, candidate := range []string{full, filepath.Join(fsdir.Resolve(filepath.Dir(full)), filepath.Base(full))} {
 		if rel, err := filepath.Rel(w.Tree.Root, candidate); err == nil && filepath.IsLocal(rel) {
 			return filepath.ToSlash(rel), nil
 		}
@@ -42,19 +44,6 @@ func (w *Workspace) Abs(typed string) string {
 	return filepath.Join(w.Dir, typed)
 }
 
-// resolveDirs resolves the symlinks in as much of a path's directory as exists.
-func resolveDirs(full string) string {
-	dir, rest := filepath.Split(full)
-	dir = filepath.Clean(dir)
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		return filepath.Join(resolved, rest)
-	}
-	if dir == full {
-		return full
-	}
-	return filepath.Join(resolveDirs(dir), rest)
-}
-
 // Glob is Path for a pattern. Special characters in the name of w.Dir stay literal.
 func (w *Workspace) Glob(typed string) (string, error) {
 	pattern, err := w.Path(typed)
@@ -63,7 +52,7 @@ func (w *Workspace) Glob(typed string) (string, error) {
 	}
 	here, _ := w.Path(".")
 	if rest, below := strings.CutPrefix(pattern, here+"/"); below && strings.ContainsAny(here, "*?[]{}") && strings.ContainsAny(rest, "*?[{") {
-		pattern = strings.NewReplacer("*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`).Replace(here) + "/" + rest
+		pattern = pathglob.Escape(here) + "/" + rest
 	}
 	if pattern == "." {
 		return "**", nil
