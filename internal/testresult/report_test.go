@@ -114,6 +114,7 @@ func TestReportOddities(t *testing.T) {
 		{"no cases", `<testsuites tests="4"/>`, "junit 0/0/0", ""},
 		{"cut after a failure", "<testsuite>\n<testcase name='a'><failure><![CDATA[\nboom", "junit 0/1/0; a", "cut off at line 3, inside <failure>"},
 		{"crossed tags", "banner\n<testsuite>\n<testcase></testsuite>", "junit 0/0/0", "line 3: <testcase> is closed by </testsuite>"},
+		{"an end that is also empty", "<testcase></testcase/>", "junit 0/0/0", "</testcase/> is not a tag"},
 		{"too deep", strings.Repeat("<testsuite>", 2000), "junit 0/0/0", "nest more than 1000 deep"},
 		{"aborted run", `<TestRun><UnitTestResult outcome="Passed"/><ResultSummary outcome="Aborted"/></TestRun>`, "trx 1/0/0; the run's outcome is Aborted, though no test case failed", ""},
 		{"no outcome", `<TestRun><UnitTestResult testName="a"/></TestRun>`, "trx 0/1/0; a", ""},

@@ -130,6 +130,8 @@ func (s *xmlScanner) markup(t *tag) (isEmpty bool, err error) {
 func (s *xmlScanner) nest(t *tag, isEmpty bool) error {
 	depth := len(s.open)
 	switch {
+	case t.end && isEmpty:
+		return fmt.Errorf("</%s/> is not a tag", printable(t.name))
 	case t.end && depth == 0:
 		return fmt.Errorf("</%s> closes nothing", printable(t.name))
 	case t.end && s.open[depth-1] != t.name:
