@@ -160,7 +160,7 @@ func (t *trial) borrow(check *Check, lenders []*ledger.Task) []candidate {
 func (t *trial) weigh(check *Check, task *ledger.Task, runs []*record.Record) []candidate {
 	var matching []*record.Record
 	for _, r := range runs {
-		if t.sameInputs(r.Run) && r.Run.Identity() == t.defined.Identity && t.admits(r) && !t.environmentDiffers(r) {
+		if t.sameInputs(r.Run) && t.sameDefinition(r.Run) && t.admits(r) && !t.environmentDiffers(r) {
 			matching = append(matching, r)
 		}
 	}
@@ -184,7 +184,7 @@ func (t *trial) sameInputs(run *evidence.Run) bool {
 	}
 	recorded := gitstate.Scope{Include: t.scope.Include, Exclude: run.Inputs.Exclude, Outputs: run.Inputs.Outputs}
 	return leavesOutNoMore(recorded, t.scope) && !leavesOutNoMore(t.scope, recorded) &&
-		run.Identity() == t.defined.Identity && run.Inputs.Before == t.Present.Content(recorded).Root
+		t.sameDefinition(run) && run.Inputs.Before == t.Present.Content(recorded).Root
 }
 
 // outdated returns the newest runs of the judged tasks. None of them verifies:

@@ -50,7 +50,7 @@ func (t *trial) variables(r *record.Record) []report.Reason {
 }
 
 func (t *trial) tools(r *record.Record) []report.Reason {
-	if r.Run.Identity() != t.defined.Identity {
+	if !t.sameDefinition(r.Run) {
 		return nil // the changed definition says it
 	}
 	if len(r.Run.Tools) != len(t.defined.Tools) {

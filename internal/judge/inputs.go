@@ -49,7 +49,7 @@ func (t *trial) inputs(run *evidence.Run) []report.Reason {
 		return reasons
 	}
 	recorded := recordedScope(run)
-	if run.Identity() == t.defined.Identity && !leavesOutNoMore(recorded, t.scope) {
+	if t.sameDefinition(run) && !leavesOutNoMore(recorded, t.scope) {
 		reasons = append(reasons, report.Reason{Verdict: report.Changed, Kind: report.KindDefinition, Subject: t.name,
 			Detail: "has inputs that the run left out: " + config.FileName + " excludes less than it did"})
 	}
@@ -67,7 +67,7 @@ func (t *trial) inputs(run *evidence.Run) []report.Reason {
 	if more := len(changes) - MaxFiles; more > 0 {
 		add(report.Changed, "", fmt.Sprintf("and %d more inputs differ", more), "")
 	}
-	if len(reasons) == 0 && run.Identity() == t.defined.Identity {
+	if len(reasons) == 0 && t.sameDefinition(run) {
 		add(report.Changed, "", "the inputs differ from those of the run", "")
 	}
 	return reasons

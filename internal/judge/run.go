@@ -97,7 +97,7 @@ func (t *trial) provenance(c candidate) []report.Reason {
 // result says of a failure that it was on other content: it may be mended already.
 func (t *trial) result(run *evidence.Run) []report.Reason {
 	reasons := slices.Concat(exit(run), t.tests(run))
-	if !failed(run) || len(reasons) == 0 || run.Identity() != t.defined.Identity || run.Inputs.After != run.Inputs.Before || t.sameInputs(run) {
+	if !failed(run) || len(reasons) == 0 || !t.sameDefinition(run) || run.Inputs.After != run.Inputs.Before || t.sameInputs(run) {
 		return reasons
 	}
 	reasons[0].Detail += ", on inputs that have changed since"
@@ -176,7 +176,7 @@ func failures(tests *evidence.Tests) string {
 }
 
 func (t *trial) definition(run *evidence.Run) []report.Reason {
-	if run.Identity() == t.defined.Identity {
+	if t.sameDefinition(run) {
 		return nil
 	}
 	return []report.Reason{{Verdict: report.Changed, Kind: report.KindDefinition, Subject: t.name,

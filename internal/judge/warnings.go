@@ -50,27 +50,17 @@ func (t *trial) history(check *Check) []report.Warning {
 		warnings = append(warnings, report.Warning{Kind: report.WarnFlaky,
 			Detail: fmt.Sprintf("on this same content, %s failed and %d passed", plain.Count(failures, "run"), passes)})
 	}
-	if check.Run.Run.Identity() != t.defined.Identity {
+	if !t.sameDefinition(check.Run.Run) {
 		return warnings // a reason says it already
 	}
 	for _, task := range t.tasks {
 		for _, r := range slices.Backward(task.About(record.KindRun, t.name)) {
-			if !sameDefinition(r.Run, check.Run.Run) {
+			if !t.sameDefinition(r.Run) {
 				return append(warnings, report.Warning{Kind: report.WarnRedefined, Detail: difference(r.Run.Definition, t.defined.Definition)})
 			}
 		}
 	}
 	return warnings
-}
-
-// sameDefinition spares the digests where the fields are plainly equal, as
-// they are in most of a long history.
-func sameDefinition(a, b *evidence.Run) bool {
-	x, y := &a.Definition, &b.Definition
-	equal := a.Redacted == nil && b.Redacted == nil && x.Shell == y.Shell && x.Dir == y.Dir && x.Report == y.Report &&
-		slices.Equal(x.Command, y.Command) && slices.Equal(x.Inputs, y.Inputs) && slices.Equal(x.Exclude, y.Exclude) &&
-		slices.Equal(x.Env, y.Env) && slices.Equal(x.Tools, y.Tools) && slices.Equal(x.Artifacts, y.Artifacts)
-	return equal || a.Identity() == b.Identity()
 }
 
 // some joins the first few names.
