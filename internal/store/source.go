@@ -66,31 +66,24 @@ type checked struct {
 // readDir looks at every record file each time. The cache only spares reading
 // those whose stamps are as they were.
 func (s *Store) readDir(dir string) *source {
+	var ids []record.ID
+	var files []checked
+	var err error
+	var listing sync.WaitGroup
+	listing.Go(func() { ids, files, err = stampRecords(dir) })
+	known := ReadCache[[]checked](s, sourceCache(dir))
+	cached := make(map[record.ID]checked, len(known))
+	for _, c := range known {
+		cached[c.Record.ID] = c
+	}
+	listing.Wait()
+
 	src := &source{}
-	ids, err := recordIDs(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		damage := record.Unreadable(record.IDOf([]byte(dir)), dir, err)
 		damage.Bundle = true
 		src.damage = []record.Damage{damage}
 	}
-	if len(ids) == 0 {
-		return src
-	}
-	cached := make(map[record.ID]checked, len(ids))
-	files, damage := make([]checked, len(ids)), make([]record.Damage, len(ids))
-	pathOf := func(i int) string { return dir + string(filepath.Separator) + string(ids[i]) + recordSuffix }
-	var stats sync.WaitGroup
-	stats.Go(func() {
-		for i := range ids {
-			files[i].Stamp = stampOf(pathOf(i))
-		}
-	})
-	if len(ids) >= cacheAfter {
-		for _, c := range ReadCache[[]checked](s, sourceCache(dir)) {
-			cached[c.Record.ID] = c
-		}
-	}
-	stats.Wait()
 	var slow []int
 	for i, id := range ids {
 		if c, ok := cached[id]; ok && c.Stamp == files[i].Stamp {
@@ -99,10 +92,14 @@ func (s *Store) readDir(dir string) *source {
 			slow = append(slow, i)
 		}
 	}
-	inParallel(slow, func(i int) { files[i].Record, damage[i] = readRecord(pathOf(i), ids[i]) })
+	damage := make([]*record.Damage, len(ids))
+	inParallel(slow, func(i int) {
+		r, d := readRecord(filepath.Join(dir, string(ids[i])+recordSuffix), ids[i])
+		files[i].Record, damage[i] = r, &d
+	})
 	for i, file := range files {
 		if file.Record == nil {
-			src.damage = append(src.damage, damage[i])
+			src.damage = append(src.damage, *damage[i])
 			continue
 		}
 		src.Task, src.Records = file.Record.Task, append(src.Records, file.Record)
@@ -114,15 +111,16 @@ func (s *Store) readDir(dir string) *source {
 	return src
 }
 
-func recordIDs(dir string) ([]record.ID, error) {
+// stampRecords lists the record files in dir, with their stamps.
+func stampRecords(dir string) (ids []record.ID, files []checked, err error) {
 	names, err := dirNames(dir)
-	var ids []record.ID
+	ids, files = make([]record.ID, 0, len(names)), make([]checked, 0, len(names))
 	for _, name := range names {
 		if id, ok := strings.CutSuffix(name, recordSuffix); ok && record.ID(id).Valid() {
-			ids = append(ids, record.ID(id))
+			ids, files = append(ids, record.ID(id)), append(files, checked{Stamp: stampOf(dir + string(filepath.Separator) + name)})
 		}
 	}
-	return ids, err
+	return ids, files, err
 }
 
 func dirNames(dir string) ([]string, error) {
