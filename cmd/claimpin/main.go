@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -58,6 +59,10 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 		return int(code)
 	}
 	fmt.Fprintln(stderr, "claimpin: "+plain.Lines(err.Error()))
+	// A flag that this release lacks can hide the hook from cobra, and hosts read 2 as "block".
+	if cmd == root && slices.Contains(args, "hook") {
+		return 0
+	}
 	return errorCode(cmd, err)
 }
 

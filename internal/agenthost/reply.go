@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"strings"
 
+	"github.com/claimpin/claimpin/internal/memo"
 	"github.com/claimpin/claimpin/internal/plain"
 )
 
@@ -48,7 +50,7 @@ func (e Event) Answer(stdout, stderr io.Writer, reply Reply) error {
 		reply.Block = ""
 	}
 	limit := e.Host.ContextBytes
-	reply = Reply{Context: cut(reply.Context, limit), Block: cut(reply.Block, limit), Notice: cut(reply.Notice, limit)}
+	reply = Reply{Context: cut(untag(reply.Context), limit), Block: cut(untag(reply.Block), limit), Notice: cut(reply.Notice, limit)}
 
 	var out wire
 	if e.Host.Name == Cursor {
@@ -87,6 +89,16 @@ func (e Event) forCursor(reply Reply) wire {
 		out.UserMessage, out.Continue = reply.Notice, e.Moment == Prompt
 	}
 	return out
+}
+
+var closingTag = memo.Regexp(`</(\s*[\w:.-]+\s*>)`)
+
+// untag keeps text from closing the tag that a host wraps around it.
+func untag(text string) string {
+	if !strings.Contains(text, "</") {
+		return text
+	}
+	return closingTag().ReplaceAllString(text, `<\/$1`)
 }
 
 // cut is the last defence of a cap; callers fit their text, worst first.

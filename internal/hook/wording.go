@@ -124,13 +124,10 @@ func word(text string) string {
 	return text
 }
 
-// quoted escapes quotes, line ends and what cannot be seen, and the bracket
-// with which text could close the tag that a host wraps around it.
-func quoted(text string) string {
-	return strings.ReplaceAll(strconv.Quote(plain.Cut(text, maxQuoted)), "</", `<\/`)
-}
+// quoted escapes quotes, line ends and what cannot be seen.
+func quoted(text string) string { return strconv.Quote(plain.Cut(text, maxQuoted)) }
 
 // line is for claimpin's own sentences, which quote what they take from records.
 func line(text string) string {
-	return strings.ReplaceAll(plain.Line(plain.Cut(text, 2*maxQuoted)), "</", `<\/`)
+	return plain.Line(plain.Cut(text, 2*maxQuoted))
 }

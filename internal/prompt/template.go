@@ -13,6 +13,7 @@ import (
 
 	"github.com/claimpin/claimpin/internal/config"
 	"github.com/claimpin/claimpin/internal/hint"
+	"github.com/claimpin/claimpin/internal/memo"
 	"github.com/claimpin/claimpin/internal/render"
 	"github.com/claimpin/claimpin/internal/report"
 	"github.com/claimpin/claimpin/internal/textfile"
@@ -77,7 +78,7 @@ func Parse(name, text string) (*Template, error) {
 
 func parse(name, text string) (*Template, error) {
 	parsed, err := template.New(name).Option("missingkey=zero").Funcs(template.FuncMap{
-		"quote": func(text string) string { return `"` + strings.ReplaceAll(text, `"`, `\"`) + `"` },
+		"quote": quote,
 		"short": render.ShortCommit,
 		"ago":   ago,
 		"join":  join,
@@ -88,6 +89,14 @@ func parse(name, text string) (*Template, error) {
 		return nil, hint.Wrap(err, templateHelp)
 	}
 	return &Template{parsed}, nil
+}
+
+var beforeQuote = memo.Regexp(`(\\*)("|$)`)
+
+// quote doubles a backslash only where it could undo a quote's escape, since the
+// text has its escapes for control characters already.
+func quote(text string) string {
+	return `"` + strings.ReplaceAll(beforeQuote().ReplaceAllString(text, "$1$1$2"), `"`, `\"`) + `"`
 }
 
 func ago(stamp string) string {

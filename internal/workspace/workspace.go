@@ -65,7 +65,7 @@ func Open(options Options) (*Workspace, error) {
 		dir, err = filepath.EvalSymlinks(dir)
 	}
 	if err != nil {
-		return nil, hint.Wrap(fmt.Errorf("cannot work in %q: %w", options.Dir, err), "give -C a directory that exists")
+		return nil, hint.Wrap(fmt.Errorf("cannot work in %q: %w", options.Dir, err), "name a directory that exists")
 	}
 	w := &Workspace{Options: options}
 	w.Dir = dir
