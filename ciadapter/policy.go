@@ -16,12 +16,6 @@ import (
 	"github.com/claimpin/claimpin/internal/report"
 )
 
-// The warnings that only the gate gives.
-const (
-	warnPolicy report.WarningKind = "policy"
-	warnBase   report.WarningKind = "base"
-)
-
 // policies are the base's config and the change's own. The one that is not in
 // force may be broken, and is then empty.
 type policies struct {
@@ -78,9 +72,9 @@ func (g *gate) emptyPolicy() report.Warning {
 		detail = "there is no " + config.FileName + " " + whose
 	}
 	if asksAnything(g.policies.own) {
-		return report.Warning{Kind: warnPolicy, Detail: detail + "; to judge by the change's own: " + g.again("--accept-policy").String()}
+		return report.Warning{Kind: report.WarnPolicy, Detail: detail + "; to judge by the change's own: " + g.again("--accept-policy").String()}
 	}
-	return report.Warning{Kind: warnPolicy, Detail: detail + "; give a check `required = true` there"}
+	return report.Warning{Kind: report.WarnPolicy, Detail: detail + "; give a check `required = true` there"}
 }
 
 func nothingAsked() report.Item {
@@ -105,7 +99,7 @@ func (g *gate) reviewPolicy(r *report.Report) {
 	files := slices.Concat(g.base.Tip.Files(), g.differences)
 	for _, pattern := range g.w.Config.Gate.Protect {
 		if !slices.ContainsFunc(files, compile(pattern).match) {
-			r.Warnings = append(r.Warnings, report.Warning{Kind: warnPolicy, Detail: "protect lists " + pattern + ", which matches no file"})
+			r.Warnings = append(r.Warnings, report.Warning{Kind: report.WarnPolicy, Detail: "protect lists " + pattern + ", which matches no file"})
 		}
 	}
 }
@@ -163,12 +157,12 @@ func (g *gate) reviewHistory(r *report.Report) {
 	behind := slices.DeleteFunc(slices.Clone(g.differences), func(d baseline.Difference) bool { return !d.Behind })
 	switch {
 	case g.base.Unrelated && (len(r.Items) > 0 || len(g.asked.Requirements) > 0):
-		r.Warnings = append(r.Warnings, report.Warning{Kind: warnBase, Detail: "the fetched history does not show where this change left " + g.Base +
+		r.Warnings = append(r.Warnings, report.Warning{Kind: report.WarnBase, Detail: "the fetched history does not show where this change left " + g.Base +
 			", so whatever the base did since counts against it; if the base has moved: git fetch --unshallow"})
 	case len(behind) > 0:
 		protected := g.protected()
 		example := behind[max(0, slices.IndexFunc(behind, protected.match))]
-		r.Warnings = append(r.Warnings, report.Warning{Kind: warnBase, Detail: fmt.Sprintf(
+		r.Warnings = append(r.Warnings, report.Warning{Kind: report.WarnBase, Detail: fmt.Sprintf(
 			"the base has moved: this checkout lacks its changes to %s, such as %s, and is judged without them; to judge the merge: git merge %s",
 			plain.Count(len(behind), "file"), example.Path, g.Base)})
 	}

@@ -48,7 +48,7 @@ func (g *gate) reviewRequirements(ctx context.Context, r *report.Report) {
 	var refs []spec.Ref
 	for _, text := range g.w.Config.Gate.Require {
 		if ref := spec.Ref(text); ref.Remote() {
-			r.Warnings = append(r.Warnings, report.Warning{Kind: warnPolicy, Detail: "require lists " + text + ", which is not a file that a change could edit"})
+			r.Warnings = append(r.Warnings, report.Warning{Kind: report.WarnPolicy, Detail: "require lists " + text + ", which is not a file that a change could edit"})
 		} else {
 			refs = append(refs, ref)
 		}

@@ -92,7 +92,8 @@ func status(ts *testscript.TestScript, argv []string) int {
 }
 
 // judged runs `claimpin verify --json`, or the claimpin command after "--"
-// with --json, and returns its report and the arguments before "--".
+// with --json. It holds the report against the schema, and returns it with the
+// arguments before "--".
 func judged(ts *testscript.TestScript, args []string) (*report.Report, []string) {
 	command := []string{"verify"}
 	if at := slices.Index(args, "--"); at >= 0 {
@@ -103,6 +104,7 @@ func judged(ts *testscript.TestScript, args []string) (*report.Report, []string)
 	if err := json.Unmarshal([]byte(ts.ReadFile("stdout")), &r); err != nil {
 		ts.Fatalf("no report: %v", err)
 	}
+	conforms(ts, false, []string{"stdout"})
 	if code != r.ExitCode() {
 		ts.Fatalf("exit status %d does not fit the report, which calls for %d", code, r.ExitCode())
 	}

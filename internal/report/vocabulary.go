@@ -90,6 +90,8 @@ const (
 	WarnNotCompared          WarningKind = "not-compared"
 	WarnDuplicate            WarningKind = "duplicate"
 	WarnMayDisagree          WarningKind = "may-disagree"
+	WarnPolicy               WarningKind = "policy"
+	WarnBase                 WarningKind = "base"
 )
 
 // Trust says who signed a record.
