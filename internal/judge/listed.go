@@ -37,8 +37,9 @@ func damageAdvice(d record.Damage) string {
 // and what was given up while it was not verified.
 func list(r *report.Report, task *ledger.Task) {
 	for _, id := range task.Items(record.KindClaim) {
-		if c := Merged(task, task.Current(record.KindClaim, id)); c.Guess {
-			r.Guesses = append(r.Guesses, report.Entry{ID: id, Text: c.Text})
+		// Only a guess needs merging here; the claims were merged to be judged.
+		if current := task.Current(record.KindClaim, id); !slices.ContainsFunc(current, func(r *record.Record) bool { return !r.Claim.Guess }) {
+			r.Guesses = append(r.Guesses, report.Entry{ID: id, Text: Merged(task, current).Text})
 		}
 	}
 	for _, id := range task.Items(record.KindTodo) {
