@@ -6,6 +6,7 @@ import (
 
 	"github.com/claimpin/claimpin/evidence"
 	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/judge"
 	"github.com/claimpin/claimpin/internal/record"
 )
 
@@ -65,7 +66,7 @@ func resultOf(run *evidence.Run) result {
 		run.Definition.Report != "" && len(run.Reports) == 0,
 		slices.ContainsFunc(run.Reports, func(r evidence.Report) bool { return r.Error != "" }),
 		slices.ContainsFunc(run.Artifacts, func(a evidence.Artifact) bool { return a.Digest == "" }),
-		tests != nil && (tests.Failed > 0 || len(tests.Problems) > 0 || tests.Counted && tests.Ran() == 0):
+		judge.TestsFail(tests), tests != nil && tests.Counted && tests.Ran() == 0:
 		return failed
 	case len(run.Inputs.Touched) > 0, tests != nil && len(tests.Lost) > 0:
 		return warned

@@ -2,10 +2,9 @@ package judge
 
 import (
 	"cmp"
-	"errors"
 
-	"github.com/claimpin/claimpin/internal/forge"
 	"github.com/claimpin/claimpin/internal/ledger"
+	"github.com/claimpin/claimpin/internal/pin"
 	"github.com/claimpin/claimpin/internal/record"
 	"github.com/claimpin/claimpin/internal/report"
 	"github.com/claimpin/claimpin/internal/spec"
@@ -51,7 +50,7 @@ func (j *Judge) requirements(task *ledger.Task, refs []string, claims []claim) [
 
 func (j *Judge) unlisted(ref string, err error) report.Item {
 	reason := report.Reason{Verdict: report.Unknown, Kind: report.KindRequirement, Subject: ref, Detail: "could not be read: " + err.Error()}
-	if errors.Is(err, spec.ErrNotFound) || errors.Is(err, spec.ErrAmbiguous) || errors.Is(err, forge.ErrGone) {
+	if pin.Gone(err) {
 		reason.Verdict, reason.Detail = report.Missing, "is required, and is gone or matches more than once"
 		reason.Advice, reason.Fix = "restore it, or require its new REF", j.fix("drop", ref)
 	}

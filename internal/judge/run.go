@@ -150,7 +150,7 @@ func (t *trial) tests(run *evidence.Run) []report.Reason {
 	}
 	tests, least := run.Tests, t.Config.Checks[t.name].MinTests
 	switch {
-	case tests != nil && (tests.Failed > 0 || len(tests.Problems) > 0):
+	case TestsFail(tests):
 		add(report.Failed, "", mend(run), failures(tests))
 	case run.ExitStatus != 0 || len(reasons) > 0:
 	case tests != nil && tests.Counted && tests.Ran() == 0:

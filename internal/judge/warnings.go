@@ -13,7 +13,12 @@ import (
 )
 
 func failed(run *evidence.Run) bool {
-	return run.ExitStatus != 0 || run.Tests != nil && (run.Tests.Failed > 0 || len(run.Tests.Problems) > 0)
+	return run.ExitStatus != 0 || TestsFail(run.Tests)
+}
+
+// TestsFail reports whether a run's tests, which may be nil, show a failure.
+func TestsFail(tests *evidence.Tests) bool {
+	return tests != nil && (tests.Failed > 0 || len(tests.Problems) > 0)
 }
 
 // runWarnings are those that one run shows by itself.

@@ -70,10 +70,10 @@ func Of(r spec.Requirement) Requirement {
 // and a numbered one among its siblings, where another has taken its number.
 func (p Requirement) Follow(present Present) (now spec.Requirement, moved bool, err error) {
 	now, err = present.Requirement(p.Ref)
-	if err == nil && now.Text == p.Text || err != nil && !gone(err) {
+	if err == nil && now.Text == p.Text || err != nil && !Gone(err) {
 		return now, false, err
 	}
-	lost := gone(err)
+	lost := Gone(err)
 	found, ok := present.Moved(p, lost)
 	// Finding the same place again means that its heading was reworded.
 	if ok && (lost || found.Span != now.Span && p.sibling(present, found)) {
@@ -95,7 +95,9 @@ func (p Requirement) sibling(present Present, found spec.Requirement) bool {
 	return err == nil && spec.Covers(list, found)
 }
 
-func gone(err error) bool {
+// Gone reports whether an error says that a REF no longer names one requirement,
+// as opposed to one that could not be read.
+func Gone(err error) bool {
 	return errors.Is(err, spec.ErrNotFound) || errors.Is(err, spec.ErrAmbiguous) || errors.Is(err, forge.ErrGone)
 }
 
@@ -113,7 +115,7 @@ func (p Requirement) Judge(present Present, remedy Remedy) []report.Reason {
 	case err == nil:
 		reason.Verdict, reason.Detail, reason.Line = report.Changed, spec.Change(p.Text, now.Text), now.Line
 		reason.Advice, reason.Fix = "bring code and tests in line", remedy.Confirm
-	case gone(err):
+	case Gone(err):
 		reason.Verdict, reason.Detail = report.Missing, "is gone"
 		if errors.Is(err, spec.ErrAmbiguous) {
 			reason.Detail = "now matches more than once"
