@@ -9,13 +9,13 @@ import (
 	"path/filepath"
 
 	"github.com/claimpin/claimpin/gitstate"
-	"github.com/claimpin/claimpin/internal/clip"
-	"github.com/claimpin/claimpin/internal/hint"
-	"github.com/claimpin/claimpin/internal/judge"
-	"github.com/claimpin/claimpin/internal/ledger"
-	"github.com/claimpin/claimpin/internal/process"
-	"github.com/claimpin/claimpin/internal/record"
-	"github.com/claimpin/claimpin/internal/redact"
+	"github.com/claimpin/claimpin/internal/base/clip"
+	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/base/redact"
+	"github.com/claimpin/claimpin/internal/model/judge"
+	"github.com/claimpin/claimpin/internal/model/ledger"
+	"github.com/claimpin/claimpin/internal/model/record"
+	"github.com/claimpin/claimpin/internal/run/process"
 )
 
 // Effect is an external write, such as a publish or a deploy, that must not be

@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/claimpin/claimpin/internal/hint"
-	"github.com/claimpin/claimpin/internal/judge"
-	"github.com/claimpin/claimpin/internal/ledger"
-	"github.com/claimpin/claimpin/internal/process"
-	"github.com/claimpin/claimpin/internal/record"
-	"github.com/claimpin/claimpin/internal/report"
-	"github.com/claimpin/claimpin/internal/store"
+	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/model/judge"
+	"github.com/claimpin/claimpin/internal/model/ledger"
+	"github.com/claimpin/claimpin/internal/model/record"
+	"github.com/claimpin/claimpin/internal/run/process"
+	"github.com/claimpin/claimpin/internal/state/store"
+	"github.com/claimpin/claimpin/report"
 )
 
 // lockEffect reads the task while no other process works on that name or command.

@@ -10,15 +10,15 @@ import (
 	"strings"
 	"time"
 
-	"github.com/claimpin/claimpin/internal/chronicle"
-	"github.com/claimpin/claimpin/internal/hint"
-	"github.com/claimpin/claimpin/internal/judge"
-	"github.com/claimpin/claimpin/internal/ledger"
-	"github.com/claimpin/claimpin/internal/record"
+	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/model/history"
+	"github.com/claimpin/claimpin/internal/model/judge"
+	"github.com/claimpin/claimpin/internal/model/ledger"
+	"github.com/claimpin/claimpin/internal/model/record"
 )
 
 // Event is one record as history tells it: what, who, when and at which commit.
-type Event = chronicle.Event
+type Event = history.Event
 
 // History returns the task's records that were written at or after since,
 // ancestors first. It includes those that were superseded, dropped or closed.
@@ -117,7 +117,7 @@ func (t *Task) lookUp(ctx context.Context, id string) (Shown, *ledger.Task, *jud
 	if ref, err := t.w.Ref(id); err == nil && find(r, id) == nil && find(r, string(ref)) != nil {
 		id = string(ref)
 	}
-	shown, chain := Shown{ID: id, Item: find(r, id)}, chronicle.Chain(task.All, id)
+	shown, chain := Shown{ID: id, Item: find(r, id)}, history.Chain(task.All, id)
 	if _, configured := t.w.Config.Checks[id]; configured && shown.Item == nil {
 		shown.Item = new(j.Check(task, id).Item.Listed())
 	}
@@ -146,7 +146,7 @@ func (t *Task) lookUp(ctx context.Context, id string) (Shown, *ledger.Task, *jud
 func events(j *judge.Judge, records []*record.Record) []Event {
 	all := []Event{}
 	for _, r := range records {
-		all = append(all, chronicle.Tell(r, j.Trust(r)))
+		all = append(all, history.Tell(r, j.Trust(r)))
 	}
 	return all
 }

@@ -8,12 +8,12 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/claimpin/claimpin/internal/config"
-	"github.com/claimpin/claimpin/internal/hint"
-	"github.com/claimpin/claimpin/internal/judge"
-	"github.com/claimpin/claimpin/internal/ledger"
-	"github.com/claimpin/claimpin/internal/notes"
-	"github.com/claimpin/claimpin/internal/record"
+	"github.com/claimpin/claimpin/internal/app/notes"
+	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/model/config"
+	"github.com/claimpin/claimpin/internal/model/judge"
+	"github.com/claimpin/claimpin/internal/model/ledger"
+	"github.com/claimpin/claimpin/internal/model/record"
 )
 
 // maxSlug bounds an ID that is made from a text, in characters.

@@ -14,8 +14,8 @@ import (
 
 	"github.com/claimpin/claimpin/checkpoint"
 	"github.com/claimpin/claimpin/evidence"
-	"github.com/claimpin/claimpin/internal/ledger"
-	"github.com/claimpin/claimpin/internal/workspace"
+	"github.com/claimpin/claimpin/internal/model/ledger"
+	"github.com/claimpin/claimpin/internal/state/workspace"
 )
 
 // walk takes random steps in a real repository, and keeps a trail of them.

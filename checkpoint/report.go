@@ -1,6 +1,6 @@
 package checkpoint
 
-import "github.com/claimpin/claimpin/internal/report"
+import "github.com/claimpin/claimpin/report"
 
 // The parts of a report. They marshal to the JSON of `claimpin verify --json`,
 // and docs/report.md describes each field.

@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/claimpin/claimpin/internal/ledger"
-	"github.com/claimpin/claimpin/internal/record"
-	"github.com/claimpin/claimpin/internal/spec"
-	"github.com/claimpin/claimpin/internal/workspace"
+	"github.com/claimpin/claimpin/internal/model/ledger"
+	"github.com/claimpin/claimpin/internal/model/record"
+	"github.com/claimpin/claimpin/internal/model/spec"
+	"github.com/claimpin/claimpin/internal/state/workspace"
 )
 
 // Requirements returns what Require would ask for, as judged now, and records

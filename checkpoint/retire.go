@@ -4,11 +4,11 @@ import (
 	"context"
 	"slices"
 
-	"github.com/claimpin/claimpin/internal/judge"
-	"github.com/claimpin/claimpin/internal/ledger"
-	"github.com/claimpin/claimpin/internal/record"
-	"github.com/claimpin/claimpin/internal/report"
-	"github.com/claimpin/claimpin/internal/spec"
+	"github.com/claimpin/claimpin/internal/model/judge"
+	"github.com/claimpin/claimpin/internal/model/ledger"
+	"github.com/claimpin/claimpin/internal/model/record"
+	"github.com/claimpin/claimpin/internal/model/spec"
+	"github.com/claimpin/claimpin/report"
 )
 
 // Todo records something that remains unresolved. An empty ID stands for a slug

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/claimpin/claimpin/internal/hint"
-	"github.com/claimpin/claimpin/internal/record"
-	"github.com/claimpin/claimpin/internal/workspace"
+	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/model/record"
+	"github.com/claimpin/claimpin/internal/state/workspace"
 )
 
 // Summary describes a task without judging it.

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/claimpin/claimpin/internal/hint"
-	"github.com/claimpin/claimpin/internal/prompt"
-	"github.com/claimpin/claimpin/internal/record"
+	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/model/record"
+	"github.com/claimpin/claimpin/internal/view/prompt"
 )
 
 // Verify judges every live record of the task, saved or not. It runs no check.

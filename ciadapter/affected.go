@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/claimpin/claimpin/internal/baseline"
-	"github.com/claimpin/claimpin/internal/config"
-	"github.com/claimpin/claimpin/internal/judge"
-	"github.com/claimpin/claimpin/internal/pathglob"
-	"github.com/claimpin/claimpin/internal/store"
+	"github.com/claimpin/claimpin/internal/model/config"
+	"github.com/claimpin/claimpin/internal/model/judge"
+	"github.com/claimpin/claimpin/internal/state/baseline"
+	"github.com/claimpin/claimpin/internal/state/store"
+	"github.com/claimpin/claimpin/internal/tree/pathglob"
 )
 
 // requiredChecks returns the checks that the policy asks of this change.

@@ -10,10 +10,10 @@ import (
 
 	"github.com/claimpin/claimpin/evidence"
 	"github.com/claimpin/claimpin/gitstate"
-	"github.com/claimpin/claimpin/internal/baseline"
-	"github.com/claimpin/claimpin/internal/hint"
-	"github.com/claimpin/claimpin/internal/record"
-	"github.com/claimpin/claimpin/internal/report"
+	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/model/record"
+	"github.com/claimpin/claimpin/internal/state/baseline"
+	"github.com/claimpin/claimpin/report"
 )
 
 // shipment is a file or directory that is about to be released.

@@ -10,11 +10,11 @@ import (
 	"strings"
 
 	"github.com/claimpin/claimpin/gitstate"
-	"github.com/claimpin/claimpin/internal/baseline"
-	"github.com/claimpin/claimpin/internal/memo"
-	"github.com/claimpin/claimpin/internal/merkle"
-	"github.com/claimpin/claimpin/internal/record"
-	"github.com/claimpin/claimpin/internal/report"
+	"github.com/claimpin/claimpin/internal/base/memo"
+	"github.com/claimpin/claimpin/internal/model/record"
+	"github.com/claimpin/claimpin/internal/state/baseline"
+	"github.com/claimpin/claimpin/internal/tree/merkle"
+	"github.com/claimpin/claimpin/report"
 )
 
 // maxConvertedBytes bounds a file that is tried with other line ends.

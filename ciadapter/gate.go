@@ -13,13 +13,13 @@ import (
 
 	"github.com/claimpin/claimpin/checkpoint"
 	"github.com/claimpin/claimpin/gitstate"
-	"github.com/claimpin/claimpin/internal/baseline"
-	"github.com/claimpin/claimpin/internal/hint"
-	"github.com/claimpin/claimpin/internal/judge"
-	"github.com/claimpin/claimpin/internal/ledger"
-	"github.com/claimpin/claimpin/internal/record"
-	"github.com/claimpin/claimpin/internal/report"
-	"github.com/claimpin/claimpin/internal/workspace"
+	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/model/judge"
+	"github.com/claimpin/claimpin/internal/model/ledger"
+	"github.com/claimpin/claimpin/internal/model/record"
+	"github.com/claimpin/claimpin/internal/state/baseline"
+	"github.com/claimpin/claimpin/internal/state/workspace"
+	"github.com/claimpin/claimpin/report"
 )
 
 // Options says which change to judge, and how. The zero value judges the

@@ -13,12 +13,12 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/claimpin/claimpin/gitstate"
-	"github.com/claimpin/claimpin/internal/baseline"
-	"github.com/claimpin/claimpin/internal/ciformat"
-	"github.com/claimpin/claimpin/internal/config"
-	"github.com/claimpin/claimpin/internal/judge"
-	"github.com/claimpin/claimpin/internal/report"
-	"github.com/claimpin/claimpin/internal/workspace"
+	"github.com/claimpin/claimpin/internal/model/config"
+	"github.com/claimpin/claimpin/internal/model/judge"
+	"github.com/claimpin/claimpin/internal/state/baseline"
+	"github.com/claimpin/claimpin/internal/state/workspace"
+	"github.com/claimpin/claimpin/internal/view/ciformat"
+	"github.com/claimpin/claimpin/report"
 )
 
 // TestMain keeps the tests from the user's key, store and git settings, and

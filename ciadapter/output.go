@@ -9,9 +9,9 @@ import (
 	"slices"
 
 	"github.com/claimpin/claimpin/checkpoint"
-	"github.com/claimpin/claimpin/internal/ciformat"
-	"github.com/claimpin/claimpin/internal/hint"
-	"github.com/claimpin/claimpin/internal/render"
+	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/view/ciformat"
+	"github.com/claimpin/claimpin/internal/view/render"
 )
 
 // Format is a way to write a report. In each, what a record says stays text.

@@ -8,12 +8,12 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/claimpin/claimpin/internal/baseline"
-	"github.com/claimpin/claimpin/internal/config"
-	"github.com/claimpin/claimpin/internal/hint"
-	"github.com/claimpin/claimpin/internal/pathglob"
-	"github.com/claimpin/claimpin/internal/plain"
-	"github.com/claimpin/claimpin/internal/report"
+	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/base/plain"
+	"github.com/claimpin/claimpin/internal/model/config"
+	"github.com/claimpin/claimpin/internal/state/baseline"
+	"github.com/claimpin/claimpin/internal/tree/pathglob"
+	"github.com/claimpin/claimpin/report"
 )
 
 // policies are the base's config and the change's own. The one that is not in

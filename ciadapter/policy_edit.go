@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/claimpin/claimpin/internal/config"
-	"github.com/claimpin/claimpin/internal/judge"
+	"github.com/claimpin/claimpin/internal/model/config"
+	"github.com/claimpin/claimpin/internal/model/judge"
 )
 
 // describeEdit lists, in at least one phrase that continues "claimpin.toml",

@@ -8,11 +8,11 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/claimpin/claimpin/internal/baseline"
-	"github.com/claimpin/claimpin/internal/bundle"
-	"github.com/claimpin/claimpin/internal/ledger"
-	"github.com/claimpin/claimpin/internal/record"
-	"github.com/claimpin/claimpin/internal/store"
+	"github.com/claimpin/claimpin/internal/model/ledger"
+	"github.com/claimpin/claimpin/internal/model/record"
+	"github.com/claimpin/claimpin/internal/state/baseline"
+	"github.com/claimpin/claimpin/internal/state/bundle"
+	"github.com/claimpin/claimpin/internal/state/store"
 )
 
 // baseExports maps the name of each export that the base has, or had when the

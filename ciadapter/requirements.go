@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/claimpin/claimpin/internal/config"
-	"github.com/claimpin/claimpin/internal/pin"
-	"github.com/claimpin/claimpin/internal/report"
-	"github.com/claimpin/claimpin/internal/spec"
+	"github.com/claimpin/claimpin/internal/model/config"
+	"github.com/claimpin/claimpin/internal/model/pin"
+	"github.com/claimpin/claimpin/internal/model/spec"
+	"github.com/claimpin/claimpin/report"
 )
 
 // edition is the required requirements as one tree has them.

@@ -13,11 +13,11 @@ import (
 	"time"
 
 	"github.com/claimpin/claimpin/gitstate"
-	"github.com/claimpin/claimpin/internal/clip"
-	"github.com/claimpin/claimpin/internal/hint"
-	"github.com/claimpin/claimpin/internal/process"
-	"github.com/claimpin/claimpin/internal/redact"
-	"github.com/claimpin/claimpin/internal/testresult"
+	"github.com/claimpin/claimpin/internal/base/clip"
+	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/base/redact"
+	"github.com/claimpin/claimpin/internal/run/process"
+	"github.com/claimpin/claimpin/internal/run/testresult"
 )
 
 // maxNamed bounds each list of file or test names in a Run.

@@ -10,8 +10,8 @@ import (
 	"strconv"
 
 	"github.com/claimpin/claimpin/gitstate"
-	"github.com/claimpin/claimpin/internal/process"
-	"github.com/claimpin/claimpin/internal/redact"
+	"github.com/claimpin/claimpin/internal/base/redact"
+	"github.com/claimpin/claimpin/internal/run/process"
 )
 
 // Definition says what a check runs and what its result depends on. Paths are

@@ -15,10 +15,10 @@ import (
 	"time"
 
 	"github.com/claimpin/claimpin/gitstate"
-	"github.com/claimpin/claimpin/internal/clip"
-	"github.com/claimpin/claimpin/internal/hint"
-	"github.com/claimpin/claimpin/internal/process"
-	"github.com/claimpin/claimpin/internal/redact"
+	"github.com/claimpin/claimpin/internal/base/clip"
+	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/base/redact"
+	"github.com/claimpin/claimpin/internal/run/process"
 	"github.com/claimpin/claimpin/signing"
 )
 

@@ -12,9 +12,9 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/claimpin/claimpin/internal/clip"
-	"github.com/claimpin/claimpin/internal/fsdir"
-	"github.com/claimpin/claimpin/internal/testresult"
+	"github.com/claimpin/claimpin/internal/base/clip"
+	"github.com/claimpin/claimpin/internal/base/fsdir"
+	"github.com/claimpin/claimpin/internal/run/testresult"
 )
 
 // maxReportCopies bounds the memory that the copies of one run's reports take.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/claimpin/claimpin/internal/merkle"
+	"github.com/claimpin/claimpin/internal/tree/merkle"
 )
 
 // Nodes may come from anywhere, and a few can describe an endless tree. Past

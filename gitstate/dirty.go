@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/claimpin/claimpin/internal/filetree"
-	"github.com/claimpin/claimpin/internal/fsdir"
-	"github.com/claimpin/claimpin/internal/gitrepo"
+	"github.com/claimpin/claimpin/internal/base/fsdir"
+	"github.com/claimpin/claimpin/internal/tree/filetree"
+	"github.com/claimpin/claimpin/internal/tree/git"
 )
 
 // maxPathspecs is the number of changed paths past which asking git about the
@@ -65,7 +65,7 @@ func (w *Worktree) lacks(path string) bool {
 // and commit, with the paths at which they differed. Git is then asked only
 // about the paths at which the tree or HEAD has moved since.
 func (s *Snapshot) dirtyPaths(ctx context.Context) ([]string, error) {
-	loc := gitrepo.Location(*s.worktree)
+	loc := git.Location(*s.worktree)
 	if s.tree.Files < worthCaching || s.options.Cache.Path == "" {
 		return loc.Uncommitted(ctx, nil)
 	}

@@ -4,10 +4,10 @@ import (
 	"crypto/sha256"
 	"slices"
 
-	"github.com/claimpin/claimpin/internal/cachefile"
-	"github.com/claimpin/claimpin/internal/filetree"
-	"github.com/claimpin/claimpin/internal/merkle"
-	"github.com/claimpin/claimpin/internal/pathglob"
+	"github.com/claimpin/claimpin/internal/base/cachefile"
+	"github.com/claimpin/claimpin/internal/tree/filetree"
+	"github.com/claimpin/claimpin/internal/tree/merkle"
+	"github.com/claimpin/claimpin/internal/tree/pathglob"
 )
 
 // Manifest is the set of inputs that a Scope chose from a Snapshot. It never

@@ -8,10 +8,10 @@ import (
 	"path"
 	"path/filepath"
 
-	"github.com/claimpin/claimpin/internal/filetree"
-	"github.com/claimpin/claimpin/internal/fsdir"
-	"github.com/claimpin/claimpin/internal/gitrepo"
-	"github.com/claimpin/claimpin/internal/merkle"
+	"github.com/claimpin/claimpin/internal/base/fsdir"
+	"github.com/claimpin/claimpin/internal/tree/filetree"
+	"github.com/claimpin/claimpin/internal/tree/git"
+	"github.com/claimpin/claimpin/internal/tree/merkle"
 )
 
 var errOutside = errors.New("leads out of the work tree")
@@ -80,7 +80,7 @@ func (w *Worktree) resolve(name string) (string, error) {
 func (s *Snapshot) scanPath(abs string) (filetree.Child, error) {
 	parent, name := filepath.Split(abs)
 	options := filetree.Options{
-		Location: gitrepo.Location{Root: parent},
+		Location: git.Location{Root: parent},
 		Only:     name,
 		Cache:    s.options.Cache.Part("path " + abs),
 		Progress: s.options.Progress,

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/claimpin/claimpin/internal/pathglob"
+	"github.com/claimpin/claimpin/internal/tree/pathglob"
 )
 
 // Scope chooses some of a snapshot's inputs with doublestar globs. A pattern

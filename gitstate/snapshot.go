@@ -8,10 +8,10 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/claimpin/claimpin/internal/cachefile"
-	"github.com/claimpin/claimpin/internal/filetree"
-	"github.com/claimpin/claimpin/internal/fsdir"
-	"github.com/claimpin/claimpin/internal/gitrepo"
+	"github.com/claimpin/claimpin/internal/base/cachefile"
+	"github.com/claimpin/claimpin/internal/base/fsdir"
+	"github.com/claimpin/claimpin/internal/tree/filetree"
+	"github.com/claimpin/claimpin/internal/tree/git"
 )
 
 // ScanOptions tunes a scan. The zero value hashes every input and keeps nothing.
@@ -58,7 +58,7 @@ func (w *Worktree) Scan(ctx context.Context, opts ScanOptions) (*Snapshot, error
 	// Another user may be unable to read what this one has hashed.
 	owner := fmt.Sprintf("%q %d %d %q", w.Root, fsdir.Identity(w.Root), os.Geteuid(), omit)
 	return w.scan(ctx, nil, filetree.Options{
-		Location: gitrepo.Location(*w),
+		Location: git.Location(*w),
 		Omit:     omit,
 		Cache:    cachefile.File{Path: opts.CacheFile, Owner: owner, Fresh: opts.Rehash},
 		Progress: opts.Progress,

@@ -10,9 +10,9 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/claimpin/claimpin/internal/cachefile"
-	"github.com/claimpin/claimpin/internal/filetree"
-	"github.com/claimpin/claimpin/internal/merkle"
+	"github.com/claimpin/claimpin/internal/base/cachefile"
+	"github.com/claimpin/claimpin/internal/tree/filetree"
+	"github.com/claimpin/claimpin/internal/tree/merkle"
 )
 
 // worthCaching is the number of files that take about as long to filter and

@@ -16,7 +16,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/claimpin/claimpin/internal/gitrepo"
+	"github.com/claimpin/claimpin/internal/tree/git"
 )
 
 // claimpin's own files at the root, which are never inputs.
@@ -50,7 +50,7 @@ func Open(dir string) (*Worktree, error) {
 	if !isDir(dir) {
 		return nil, fmt.Errorf("open the work tree: %s is not a directory", dir)
 	}
-	if loc, ok := gitrepo.Find(dir); ok {
+	if loc, ok := git.Find(dir); ok {
 		return (*Worktree)(&loc), nil
 	}
 	for root := dir; ; root = filepath.Dir(root) {
@@ -80,7 +80,7 @@ func (w *Worktree) Head() (Head, error) {
 	if w.GitDir == "" {
 		return Head{}, nil
 	}
-	commit, branch, err := gitrepo.Location(*w).Head()
+	commit, branch, err := git.Location(*w).Head()
 	if err != nil {
 		return Head{}, fmt.Errorf("read HEAD: %w", err)
 	}

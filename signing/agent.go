@@ -12,7 +12,7 @@ import (
 	"golang.org/x/crypto/ssh"
 	"golang.org/x/crypto/ssh/agent"
 
-	"github.com/claimpin/claimpin/internal/hint"
+	"github.com/claimpin/claimpin/internal/base/hint"
 )
 
 // AgentKey returns a key that the ssh-agent on conn holds: the one with the

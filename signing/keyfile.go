@@ -16,7 +16,7 @@ import (
 	"github.com/sigstore/sigstore/pkg/cryptoutils"
 	"golang.org/x/crypto/ssh"
 
-	"github.com/claimpin/claimpin/internal/hint"
+	"github.com/claimpin/claimpin/internal/base/hint"
 )
 
 // Algorithm is a kind of key that GenerateKey makes.

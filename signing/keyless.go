@@ -7,7 +7,7 @@ import (
 	"net/netip"
 	"net/url"
 
-	"github.com/claimpin/claimpin/internal/hint"
+	"github.com/claimpin/claimpin/internal/base/hint"
 )
 
 // KeylessOptions names the Sigstore services to sign with. None has a default:

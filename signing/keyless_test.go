@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/claimpin/claimpin/internal/sigstoretest"
+	"github.com/claimpin/claimpin/internal/dev/sigstoretest"
 )
 
 const email = "ci@example.com"

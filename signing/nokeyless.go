@@ -6,7 +6,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/claimpin/claimpin/internal/hint"
+	"github.com/claimpin/claimpin/internal/base/hint"
 )
 
 var errNoKeyless = hint.Wrap(errors.New("this program was built without keyless signatures"), "build it without the tag nokeyless")

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/claimpin/claimpin/internal/hint"
+	"github.com/claimpin/claimpin/internal/base/hint"
 )
 
 // Trusted describes one signer: either Key, or Identity, Issuer and TrustRoot.

@@ -15,8 +15,8 @@ import (
 	"github.com/sigstore/sigstore/pkg/signature"
 	"golang.org/x/crypto/ssh"
 
-	"github.com/claimpin/claimpin/internal/hint"
-	"github.com/claimpin/claimpin/internal/textfile"
+	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/base/textfile"
 )
 
 // RSA keys below the first size are breakable; those above the second make a

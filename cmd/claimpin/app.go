@@ -11,10 +11,10 @@ import (
 
 	"github.com/claimpin/claimpin/checkpoint"
 	"github.com/claimpin/claimpin/evidence"
-	"github.com/claimpin/claimpin/internal/progress"
-	"github.com/claimpin/claimpin/internal/render"
-	"github.com/claimpin/claimpin/internal/report"
-	"github.com/claimpin/claimpin/internal/workspace"
+	"github.com/claimpin/claimpin/internal/base/progress"
+	"github.com/claimpin/claimpin/internal/state/workspace"
+	"github.com/claimpin/claimpin/internal/view/render"
+	"github.com/claimpin/claimpin/report"
 )
 
 // app is what all commands share: the streams and the common flags.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/claimpin/claimpin/internal/record"
+	"github.com/claimpin/claimpin/internal/model/record"
 )
 
 // completeIDs completes the IDs of the task's items of those kinds. It reads

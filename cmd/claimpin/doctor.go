@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/claimpin/claimpin/internal/doctor"
-	"github.com/claimpin/claimpin/internal/render"
+	"github.com/claimpin/claimpin/internal/app/doctor"
+	"github.com/claimpin/claimpin/internal/view/render"
 )
 
 func newDoctorCommand(a *app) *cobra.Command {

@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/claimpin/claimpin/checkpoint"
-	"github.com/claimpin/claimpin/internal/render"
+	"github.com/claimpin/claimpin/internal/view/render"
 )
 
 func newDropCommand(a *app) *cobra.Command {

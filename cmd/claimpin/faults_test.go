@@ -17,8 +17,8 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/claimpin/claimpin/internal/atomicfile"
-	"github.com/claimpin/claimpin/internal/report"
+	"github.com/claimpin/claimpin/internal/base/atomicfile"
+	"github.com/claimpin/claimpin/report"
 )
 
 // faultVariable, as "kill N" or "full N", makes the claimpin of these tests die

@@ -11,7 +11,7 @@ import (
 
 	"github.com/claimpin/claimpin/checkpoint"
 	"github.com/claimpin/claimpin/ciadapter"
-	"github.com/claimpin/claimpin/internal/atomicfile"
+	"github.com/claimpin/claimpin/internal/base/atomicfile"
 )
 
 // gateOutput says where the gate's report goes.

@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/claimpin/claimpin/internal/gc"
-	"github.com/claimpin/claimpin/internal/plain"
-	"github.com/claimpin/claimpin/internal/render"
-	"github.com/claimpin/claimpin/internal/report"
+	"github.com/claimpin/claimpin/internal/app/gc"
+	"github.com/claimpin/claimpin/internal/base/plain"
+	"github.com/claimpin/claimpin/internal/view/render"
+	"github.com/claimpin/claimpin/report"
 )
 
 func newGCCommand(a *app) *cobra.Command {

@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/claimpin/claimpin/checkpoint"
-	"github.com/claimpin/claimpin/internal/render"
-	"github.com/claimpin/claimpin/internal/when"
+	"github.com/claimpin/claimpin/internal/base/when"
+	"github.com/claimpin/claimpin/internal/view/render"
 )
 
 func newHistoryCommand(a *app) *cobra.Command {

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/claimpin/claimpin/internal/agenthost"
-	"github.com/claimpin/claimpin/internal/hook"
+	"github.com/claimpin/claimpin/internal/front/hook"
+	"github.com/claimpin/claimpin/internal/view/agenthost"
 )
 
 func newHookCommand(a *app) *cobra.Command {

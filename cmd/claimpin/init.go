@@ -9,15 +9,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/claimpin/claimpin/internal/agenthost"
-	"github.com/claimpin/claimpin/internal/agentsetup"
-	"github.com/claimpin/claimpin/internal/config"
-	"github.com/claimpin/claimpin/internal/render"
-	"github.com/claimpin/claimpin/internal/workspace"
+	"github.com/claimpin/claimpin/internal/app/setup"
+	"github.com/claimpin/claimpin/internal/model/config"
+	"github.com/claimpin/claimpin/internal/state/workspace"
+	"github.com/claimpin/claimpin/internal/view/agenthost"
+	"github.com/claimpin/claimpin/internal/view/render"
 )
 
 func newInitCommand(a *app) *cobra.Command {
-	var request agentsetup.Request
+	var request setup.Request
 	var agents []string
 	cmd := &cobra.Command{
 		Use:   "init",
@@ -56,7 +56,7 @@ left alone. --remove takes them out again, and keeps the config and the records.
 			if inside, err := w.Path(request.From); err == nil && (strings.HasPrefix(request.From, ".") || filepath.IsAbs(request.From)) {
 				request.From = "./" + inside
 			}
-			result, err := agentsetup.Init(cmd.Context(), request)
+			result, err := setup.Init(cmd.Context(), request)
 			if err != nil && len(result.Changes) == 0 {
 				return err
 			}
@@ -74,7 +74,7 @@ left alone. --remove takes them out again, and keeps the config and the records.
 	return a.withJSON(cmd)
 }
 
-func printSetUp(p *render.Printer, result agentsetup.Result) {
+func printSetUp(p *render.Printer, result setup.Result) {
 	for _, change := range result.Changes {
 		if p.Labelled(string(change.Action), change.Path); change.Detail != "" {
 			p.Detail(change.Detail)

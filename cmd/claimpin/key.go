@@ -9,12 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/claimpin/claimpin/internal/config"
-	"github.com/claimpin/claimpin/internal/keyref"
-	"github.com/claimpin/claimpin/internal/machinekey"
-	"github.com/claimpin/claimpin/internal/record"
-	"github.com/claimpin/claimpin/internal/render"
-	"github.com/claimpin/claimpin/internal/workspace"
+	"github.com/claimpin/claimpin/internal/model/config"
+	"github.com/claimpin/claimpin/internal/model/record"
+	"github.com/claimpin/claimpin/internal/state/keys"
+	"github.com/claimpin/claimpin/internal/state/workspace"
+	"github.com/claimpin/claimpin/internal/view/render"
 	"github.com/claimpin/claimpin/signing"
 )
 
@@ -54,14 +53,14 @@ machine can usually read this machine's.`,
 			if !cmd.Flags().Changed("key") {
 				return a.showMachineKey(w, name, pem)
 			}
-			public, err := keyref.Public(cmd.Context(), ref, w.Dir)
+			public, err := keys.Public(cmd.Context(), ref, w.Dir)
 			if err != nil {
 				return err
 			}
 			return a.showKey(public, name, "", pem)
 		},
 	}
-	cmd.Flags().StringVar(&ref, "key", "", "show this `KEY`: "+keyref.Forms)
+	cmd.Flags().StringVar(&ref, "key", "", "show this `KEY`: "+keys.Forms)
 	cmd.Flags().StringVar(&name, "name", "", signerNameUsage)
 	cmd.Flags().BoolVar(&pem, "pem", false, "print only the public key, in the form that openssl and cosign read")
 	return a.withJSON(cmd)
@@ -90,7 +89,7 @@ key unless it has one. No key is ever replaced.`,
 				return a.showMachineKey(w, name, false)
 			}
 			path := w.Abs(args[0])
-			public, err := keyref.Generate(path, signing.Algorithm(strings.ToLower(algorithm)), encrypt)
+			public, err := keys.Generate(path, signing.Algorithm(strings.ToLower(algorithm)), encrypt)
 			if err != nil {
 				return err
 			}
@@ -101,7 +100,7 @@ key unless it has one. No key is ever replaced.`,
 		},
 	}
 	cmd.Flags().StringVar(&algorithm, "type", string(signing.Ed25519), "the key's `TYPE`: ed25519, ecdsa or rsa")
-	cmd.Flags().BoolVar(&encrypt, "encrypt", false, "protect the key with a passphrase, typed or in "+keyref.PassphraseVariable)
+	cmd.Flags().BoolVar(&encrypt, "encrypt", false, "protect the key with a passphrase, typed or in "+keys.PassphraseVariable)
 	cmd.Flags().StringVar(&name, "name", "", signerNameUsage)
 	return a.withJSON(cmd)
 }
@@ -115,7 +114,7 @@ func (a *app) keyWorkspace() (*workspace.Workspace, error) {
 func (a *app) showMachineKey(w *workspace.Workspace, name string, pem bool) error {
 	key, err := w.Key()
 	if err == nil && key == nil {
-		if key, err = machinekey.Ensure(""); err != nil {
+		if key, err = keys.EnsureMachine(""); err != nil {
 			key, err = w.Signer()
 		}
 	}
@@ -130,9 +129,9 @@ func (a *app) showMachineKey(w *workspace.Workspace, name string, pem bool) erro
 }
 
 func (a *app) showKey(public *signing.PublicKey, name, path string, pem bool) error {
-	entry := keyref.Entry{Name: cmp.Or(name, "key-"+shortKeyName(public)), Key: public.String()}
+	entry := keys.Entry{Name: cmp.Or(name, "key-"+shortKeyName(public)), Key: public.String()}
 	shown := struct {
-		keyref.Entry
+		keys.Entry
 		ID   signing.KeyID `json:"id"`
 		PEM  string        `json:"pem"`
 		Path string        `json:"path,omitempty"`

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/claimpin/claimpin/internal/notes"
-	"github.com/claimpin/claimpin/internal/render"
-	"github.com/claimpin/claimpin/internal/report"
+	"github.com/claimpin/claimpin/internal/app/notes"
+	"github.com/claimpin/claimpin/internal/view/render"
+	"github.com/claimpin/claimpin/report"
 )
 
 func newNoteCommand(a *app) *cobra.Command {

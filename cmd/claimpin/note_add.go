@@ -8,12 +8,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/claimpin/claimpin/internal/hint"
-	"github.com/claimpin/claimpin/internal/notes"
-	"github.com/claimpin/claimpin/internal/render"
-	"github.com/claimpin/claimpin/internal/report"
-	"github.com/claimpin/claimpin/internal/textfile"
-	"github.com/claimpin/claimpin/internal/workspace"
+	"github.com/claimpin/claimpin/internal/app/notes"
+	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/base/textfile"
+	"github.com/claimpin/claimpin/internal/state/workspace"
+	"github.com/claimpin/claimpin/internal/view/render"
+	"github.com/claimpin/claimpin/report"
 )
 
 // noteFlags is a note as it is typed.

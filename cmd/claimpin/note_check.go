@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/claimpin/claimpin/internal/render"
+	"github.com/claimpin/claimpin/internal/view/render"
 )
 
 func newNoteCheckCommand(a *app) *cobra.Command {

@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/claimpin/claimpin/internal/notes"
-	"github.com/claimpin/claimpin/internal/render"
+	"github.com/claimpin/claimpin/internal/app/notes"
+	"github.com/claimpin/claimpin/internal/view/render"
 )
 
 func newNoteDropCommand(a *app) *cobra.Command {

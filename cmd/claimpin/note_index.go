@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/claimpin/claimpin/internal/notes"
-	"github.com/claimpin/claimpin/internal/render"
+	"github.com/claimpin/claimpin/internal/app/notes"
+	"github.com/claimpin/claimpin/internal/view/render"
 )
 
 func newNoteIndexCommand(a *app) *cobra.Command {

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/claimpin/claimpin/internal/notes/review"
-	"github.com/claimpin/claimpin/internal/plain"
-	"github.com/claimpin/claimpin/internal/render"
+	"github.com/claimpin/claimpin/internal/app/notes/review"
+	"github.com/claimpin/claimpin/internal/base/plain"
+	"github.com/claimpin/claimpin/internal/view/render"
 )
 
 func newNoteReviewCommand(a *app) *cobra.Command {

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/claimpin/claimpin/internal/config"
-	"github.com/claimpin/claimpin/internal/memtool"
+	"github.com/claimpin/claimpin/internal/app/memtool"
+	"github.com/claimpin/claimpin/internal/base/when"
 )
 
 func newNoteToolCommand(a *app) *cobra.Command {
@@ -33,7 +33,7 @@ A call that is refused is an answer too, and the exit status is then 0.`,
 				dir = filepath.Join(a.dir, dir)
 			}
 			if expire != "" {
-				if options.Expire, err = config.ParseDuration(expire); err != nil {
+				if options.Expire, err = when.ParseDuration(expire); err != nil {
 					return fmt.Errorf("--expire: %w", err)
 				}
 			}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/claimpin/claimpin/internal/exchange"
+	"github.com/claimpin/claimpin/internal/app/exchange"
 )
 
 func newPullCommand(a *app) *cobra.Command {

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/claimpin/claimpin/internal/exchange"
-	"github.com/claimpin/claimpin/internal/render"
+	"github.com/claimpin/claimpin/internal/app/exchange"
+	"github.com/claimpin/claimpin/internal/view/render"
 )
 
 func newPushCommand(a *app) *cobra.Command {

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/claimpin/claimpin/checkpoint"
-	"github.com/claimpin/claimpin/internal/render"
+	"github.com/claimpin/claimpin/internal/view/render"
 )
 
 func newResumeCommand(a *app) *cobra.Command {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/claimpin/claimpin/internal/hint"
+	"github.com/claimpin/claimpin/internal/base/hint"
 )
 
 // version is set by the linker in a release.

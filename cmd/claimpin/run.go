@@ -8,10 +8,11 @@ import (
 
 	"github.com/claimpin/claimpin/checkpoint"
 	"github.com/claimpin/claimpin/evidence"
-	"github.com/claimpin/claimpin/internal/config"
-	"github.com/claimpin/claimpin/internal/hint"
-	"github.com/claimpin/claimpin/internal/record"
-	"github.com/claimpin/claimpin/internal/render"
+	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/base/when"
+	"github.com/claimpin/claimpin/internal/model/config"
+	"github.com/claimpin/claimpin/internal/model/record"
+	"github.com/claimpin/claimpin/internal/view/render"
 )
 
 type runFlags struct {
@@ -98,7 +99,7 @@ func (f *runFlags) parse(cmd *cobra.Command, args []string) (options checkpoint.
 		return options, hint.Wrap(fmt.Errorf("%s belongs to a claim", flag), `add --claim "what the check shows"`)
 	}
 	if f.timeout != "" {
-		if options.Timeout, err = config.ParseDuration(f.timeout); err != nil {
+		if options.Timeout, err = when.ParseDuration(f.timeout); err != nil {
 			return options, fmt.Errorf("--timeout: %w", err)
 		}
 	}

@@ -7,9 +7,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/claimpin/claimpin/checkpoint"
-	"github.com/claimpin/claimpin/internal/exchange"
-	"github.com/claimpin/claimpin/internal/record"
-	"github.com/claimpin/claimpin/internal/render"
+	"github.com/claimpin/claimpin/internal/app/exchange"
+	"github.com/claimpin/claimpin/internal/model/record"
+	"github.com/claimpin/claimpin/internal/view/render"
 )
 
 func newSaveCommand(a *app) *cobra.Command {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/claimpin/claimpin/internal/sigstoretest"
+	"github.com/claimpin/claimpin/internal/dev/sigstoretest"
 )
 
 // commit commits all that is in the work tree.

@@ -5,18 +5,18 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/claimpin/claimpin/internal/exchange"
-	"github.com/claimpin/claimpin/internal/keyref"
-	"github.com/claimpin/claimpin/internal/plain"
-	"github.com/claimpin/claimpin/internal/render"
-	"github.com/claimpin/claimpin/internal/workspace"
+	"github.com/claimpin/claimpin/internal/app/exchange"
+	"github.com/claimpin/claimpin/internal/base/plain"
+	"github.com/claimpin/claimpin/internal/state/keys"
+	"github.com/claimpin/claimpin/internal/state/workspace"
+	"github.com/claimpin/claimpin/internal/view/render"
 	"github.com/claimpin/claimpin/signing"
 )
 
 func newSignCommand(a *app) *cobra.Command {
 	var ref string
 	var keyless, trust bool
-	services := signing.KeylessOptions{Token: keyref.IdentityToken}
+	services := signing.KeylessOptions{Token: keys.IdentityToken}
 	cmd := &cobra.Command{
 		Use:   "sign",
 		Short: "Add a signature to the task's records",
@@ -54,7 +54,7 @@ comes from SIGSTORE_ID_TOKEN or from GitHub Actions.`,
 				}
 				return a.sign(cmd, w, signer, identity.Issuer, trust)
 			case cmd.Flags().Changed("key"):
-				key, err := keyref.Open(cmd.Context(), ref, w.Dir)
+				key, err := keys.Open(cmd.Context(), ref, w.Dir)
 				if err != nil {
 					return err
 				}
@@ -69,7 +69,7 @@ comes from SIGSTORE_ID_TOKEN or from GitHub Actions.`,
 			}
 		},
 	}
-	cmd.Flags().StringVar(&ref, "key", "", "sign with `KEY`: "+keyref.Forms)
+	cmd.Flags().StringVar(&ref, "key", "", "sign with `KEY`: "+keys.Forms)
 	cmd.Flags().BoolVar(&trust, "trust", false, "also sign records that another machine made")
 	cmd.Flags().BoolVar(&keyless, "keyless", false, "sign under an OIDC identity, through Sigstore")
 	cmd.Flags().StringVar(&services.FulcioURL, "fulcio", "", "the certificate authority's base `URL`")

@@ -14,7 +14,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/claimpin/claimpin/internal/report"
+	"github.com/claimpin/claimpin/report"
 )
 
 func TestMain(m *testing.M) {

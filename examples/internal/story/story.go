@@ -16,7 +16,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/claimpin/claimpin/internal/report"
+	"github.com/claimpin/claimpin/report"
 )
 
 // Story is a session in progress.

@@ -1,0 +1,112 @@
+package exchange
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/model/judge"
+	"github.com/claimpin/claimpin/internal/model/record"
+	"github.com/claimpin/claimpin/internal/state/bundle"
+	"github.com/claimpin/claimpin/internal/state/workspace"
+	"github.com/claimpin/claimpin/report"
+	"github.com/claimpin/claimpin/signing"
+)
+
+// Signed says what Sign came to.
+type Signed struct {
+	Task   string        `json:"task"`
+	Signer signing.KeyID `json:"signer"`
+	// Issuer is for the caller to set, where Signer is a keyless identity.
+	Issuer string `json:"issuer,omitempty"`
+	// Records counts those that gained the signature.
+	Records int `json:"records"`
+	// Foreign counts those that were left unsigned because another machine
+	// made them, and Commands lists what they would run.
+	Foreign  int      `json:"foreign"`
+	Commands []string `json:"commands"`
+}
+
+// Sign adds a signature to the records that travel with the task, failures
+// too. A signature says "this happened", and this machine's also lets a
+// record's commands run, so another machine's records are signed only with
+// trust. The signatures are stored as one import: no record is rewritten.
+//
+// If the signer fails half-way, nothing is kept, since a set in which only the
+// passes are signed would mislead the gate.
+func Sign(ctx context.Context, w *workspace.Workspace, signer signing.Signer, trust bool) (*Signed, error) {
+	c, err := gather(ctx, w)
+	if err == nil {
+		err = c.refuseHiddenDamage(never)
+	}
+	if err != nil {
+		return nil, err
+	}
+	parcels, err := c.parcels(ctx)
+	if err != nil {
+		return nil, err
+	}
+	own, err := w.KeyID()
+	if err != nil {
+		return nil, err
+	}
+	signed := &Signed{Task: c.task.Name, Signer: signer.ID(), Commands: []string{}}
+	b := &bundle.Bundle{Task: c.task.Name}
+	for _, p := range parcels {
+		if has, _ := p.envelope.Verify(); slices.Contains(has, signer.ID()) {
+			continue
+		}
+		if !trust && !p.record.SignedBy(own) {
+			signed.Foreign, signed.Commands = signed.Foreign+1, append(signed.Commands, commands(p.record)...)
+			continue
+		}
+		for _, envelope := range []*signing.Envelope{p.envelope, p.result} {
+			if envelope == nil {
+				continue
+			}
+			if err := envelope.Sign(ctx, signer); err != nil {
+				return nil, err
+			}
+			b.Envelopes = append(b.Envelopes, envelope)
+		}
+		signed.Records++
+	}
+	slices.Sort(signed.Commands)
+	signed.Commands = slices.Compact(signed.Commands)
+	if signed.Foreign == len(parcels) {
+		return nil, hint.Wrap(errors.New(signed.Unsigned()), "if you vouch for them, add --trust")
+	}
+	if signed.Records == 0 {
+		return signed, nil
+	}
+	data, err := b.Encode()
+	if err != nil {
+		return nil, err
+	}
+	return signed, newIntake(w).keep(incoming{data: data, task: b.Task})
+}
+
+// Unsigned describes the records that were left unsigned, for a person to
+// decide on.
+func (s *Signed) Unsigned() string {
+	text := fmt.Sprintf("another machine made %d of the records, so they were not signed", s.Foreign)
+	if len(s.Commands) > 0 {
+		text += "; their commands: `" + strings.Join(s.Commands, "`, `") + "`"
+	}
+	return text
+}
+
+// commands returns all that could be run from a record.
+func commands(r *record.Record) []string {
+	var all []string
+	switch {
+	case r.Run != nil:
+		all = append([]string{judge.Shown(r.Run.Definition)}, r.Run.Definition.Tools...)
+	case r.Effect != nil:
+		all = []string{report.Command(r.Effect.Command).String(), r.Effect.Probe}
+	}
+	return slices.DeleteFunc(all, func(command string) bool { return command == "" })
+}

@@ -1,0 +1,124 @@
+package notes
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/base/redact"
+	"github.com/claimpin/claimpin/internal/model/pin"
+	"github.com/claimpin/claimpin/report"
+)
+
+// Confirmed is the outcome of Confirm.
+type Confirmed struct {
+	// Judged is how the note stands afterwards. A contest is not ended.
+	Judged
+	// Accepted lists the differences that were pinned anew.
+	Accepted []report.Reason
+}
+
+// Confirm records that a note still holds for its sources as they are now. It
+// follows a section that moved and a link to a superseded note, and gives an
+// expired note its lifetime again. It refuses, and changes nothing, while a
+// source, a quote or a linked note is gone or unreadable.
+func (b *Book) Confirm(ctx context.Context, name string) (confirmed Confirmed, err error) {
+	if _, err := b.getLive(name); err != nil {
+		return confirmed, err
+	}
+	err = b.locked(func() error {
+		n, err := b.getLive(name)
+		if err != nil {
+			return err
+		}
+		confirmed.Accepted = []report.Reason{}
+		for _, reason := range b.Judge(ctx, n).Item.Reasons {
+			switch {
+			case reason.Kind == report.KindEvidence: // a contest
+			case slices.Equal(reason.Fix, report.Claimpin("note", "confirm", n.Name)):
+				confirmed.Accepted = append(confirmed.Accepted, reason)
+			default:
+				return hint.Wrap(fmt.Errorf("cannot confirm note %s: %s", n.Name, reason.String()),
+					fmt.Sprintf("correct %s, supersede the note, or run `%s`", b.path(n.file), report.Claimpin("note", "drop", n.Name)))
+			}
+		}
+		if len(confirmed.Accepted) > 0 {
+			renewed, err := b.renew(b.now(ctx), n)
+			if err != nil {
+				return err
+			}
+			if err := b.commit(ctx, renewed); err != nil {
+				return err
+			}
+		}
+		if n, err = b.Get(n.Name); err == nil {
+			confirmed.Judged = b.Judge(ctx, n)
+		}
+		return err
+	})
+	return confirmed, err
+}
+
+func (b *Book) renew(p *present, old *Note) (revision, error) {
+	n := *old
+	n.Files, n.Requirements = nil, nil
+	for _, file := range old.Files {
+		now, err := pinFile(p, file.Path)
+		if err != nil {
+			return revision{}, err
+		}
+		n.Files = append(n.Files, now)
+	}
+	for _, requirement := range old.Requirements {
+		now, _, err := requirement.Follow(p)
+		if err != nil {
+			return revision{}, err
+		}
+		n.Requirements = append(n.Requirements, pin.Of(now))
+	}
+	follow := func(name string) string {
+		if target := b.Find(name); target != nil && !slices.Contains(b.contested[old], target) {
+			if last, ok := b.successor(target); ok && last != target && last != old {
+				return last.Name
+			}
+		}
+		return name
+	}
+	now := time.Now()
+	changes := append(b.pinChanges(&n, true), change{"updated", moment(now)})
+	if summary := replaceLinks(n.Summary, follow); summary != n.Summary {
+		changes = append(changes, change{"summary", text(summary)})
+	}
+	if !n.Expires.IsZero() && !now.Before(n.Expires) {
+		changes = append(changes, change{"expires", moment(now.Add(n.lifetime()))})
+	}
+	return revision{&n, replaceLinks(n.Body, follow), changes}, nil
+}
+
+// lifetime is how long the note was given when it was last written: at least
+// a day, and a month where its dates don't tell.
+func (n *Note) lifetime() time.Duration {
+	const day = 24 * time.Hour
+	if given := n.Expires.Sub(n.At()); given > 0 {
+		return max(given, day)
+	}
+	return 30 * day
+}
+
+// Drop retires a note. Its file stays, marked with the time and the reason.
+func (b *Book) Drop(ctx context.Context, name, why string) error {
+	if _, err := b.Get(name); err != nil {
+		return err
+	}
+	return b.locked(func() error {
+		n, err := b.Get(name)
+		if err != nil || n.Dropped {
+			return err
+		}
+		why = oneLine(redact.New(os.Environ()).String(why))
+		return b.commit(ctx, revision{n, n.Body, []change{{"dropped", moment(time.Now())}, {"why", text(why)}}})
+	})
+}

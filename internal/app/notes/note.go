@@ -1,0 +1,159 @@
+// Package notes keeps lessons that outlive a task: one Markdown file each,
+// whose front matter pins the sources that the lesson rests on. It judges them
+// with the pins, verdicts and report that claims have.
+package notes
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/base/plain"
+	"github.com/claimpin/claimpin/internal/base/when"
+	"github.com/claimpin/claimpin/internal/model/pin"
+)
+
+// Dir is where a project keeps its notes, relative to its root.
+const Dir = ".claimpin/notes"
+
+// Limits on what is read. Each is far above real use.
+const (
+	MaxNoteBytes    = 256 << 10
+	MaxNotes        = 20_000
+	MaxSummaryRunes = 300
+	MaxSourceBytes  = 32 << 20 // of a file that is quoted
+	maxNameBytes    = 100
+	maxDepth        = 8 // of folders
+)
+
+// Kind says how far a note's author could know it.
+type Kind string
+
+// The kinds of note. A folder that another program keeps may use others.
+const (
+	Observation    Kind = "observation"
+	Interpretation Kind = "interpretation"
+	Guess          Kind = "guess"
+	Correction     Kind = "correction"
+)
+
+// Kinds lists the kinds that a new note may have.
+func Kinds() []Kind { return []Kind{Observation, Interpretation, Guess, Correction} }
+
+// ParseKind reads one of Kinds, in any letter case.
+func ParseKind(s string) (Kind, error) {
+	kind := Kind(strings.ToLower(strings.TrimSpace(s)))
+	if !slices.Contains(Kinds(), kind) {
+		return "", hint.Wrap(fmt.Errorf("%q is not a kind of note", s), "use observation, interpretation, guess or correction")
+	}
+	return kind, nil
+}
+
+// Note is one lesson.
+type Note struct {
+	// Name is the file's path in its folder, without ".md".
+	Name    string
+	Summary string
+	Kind    Kind
+	Author  string
+	// Created, Updated and Expires are zero where the file does not say.
+	Created, Updated, Expires time.Time
+	// Commit was HEAD when the pins were taken.
+	Commit       string
+	Files        []pin.File
+	Requirements []pin.Requirement
+	Quotes       []Quote
+	Supersedes   []string
+	SupersededBy string
+	Contradicts  []string
+	Dropped      bool
+	Body         string
+
+	file     string // path in the folder, as spelled there
+	title    string // another name by which links may reach it
+	header   string // the front matter as written
+	modified time.Time
+}
+
+// Quote is text that a source file must still contain.
+type Quote struct {
+	Source string `yaml:"source"`
+	Text   string `yaml:"text"`
+}
+
+// At is when the note was last written or confirmed, as far as is known.
+func (n *Note) At() time.Time {
+	for _, at := range []time.Time{n.Updated, n.Created} {
+		if !at.IsZero() {
+			return at
+		}
+	}
+	return n.modified.UTC().Truncate(time.Second)
+}
+
+// Sources lists the files that the note pins in any way.
+func (n *Note) Sources() []string {
+	var paths []string
+	for _, file := range n.Files {
+		paths = append(paths, file.Path)
+	}
+	for _, requirement := range n.Requirements {
+		if !requirement.Ref.Remote() {
+			paths = append(paths, requirement.Ref.Path())
+		}
+	}
+	for _, quote := range n.Quotes {
+		paths = append(paths, quote.Source)
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+// validName accepts the names that are one portable file name.
+func validName(name string) error {
+	stem, _, _ := strings.Cut(strings.ToLower(name), ".")
+	device := slices.Contains([]string{"con", "prn", "aux", "nul"}, stem) ||
+		len(stem) == 4 && (stem[:3] == "com" || stem[:3] == "lpt") && unicode.IsDigit(rune(stem[3]))
+	odd := strings.ContainsFunc(name, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) && !strings.ContainsRune("._-", r)
+	})
+	var err error
+	switch {
+	case name == "":
+		err = errors.New("a note needs a name")
+	case len(name) > maxNameBytes:
+		err = fmt.Errorf("a note's name has at most %d bytes", maxNameBytes)
+	case odd || name[0] == '.' || name[0] == '-':
+		err = fmt.Errorf("%q cannot name a note", name)
+	case device || isIndexPage(name+".md"):
+		err = fmt.Errorf("the name %q is reserved", name)
+	default:
+		return nil
+	}
+	return hint.Wrap(err, "use letters, digits, dots, dashes and underscores, as in retry-limit")
+}
+
+// key is the form in which names are compared. Letter case is left out, as
+// some file systems leave it out.
+func key(name string) string {
+	return strings.TrimSuffix(strings.ToLower(strings.TrimSpace(name)), ".md")
+}
+
+// oneLine joins the lines of s and makes them harmless to a terminal.
+func oneLine(s string) string { return plain.Line(evenSpace(s)) }
+
+// ParseExpiry reads a lifetime such as 90d, counted from now, or a date.
+func ParseExpiry(s string, now time.Time) (time.Time, error) {
+	if lifetime, err := when.ParseDuration(s); err == nil {
+		return now.Add(lifetime), nil
+	}
+	at, err := parseTime(strings.TrimSpace(s))
+	if err != nil {
+		return at, hint.Wrap(fmt.Errorf("%q is no expiry", s), "give a lifetime such as 90d, or a date such as 2030-01-31")
+	}
+	return at, nil
+}

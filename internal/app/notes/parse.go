@@ -1,0 +1,105 @@
+package notes
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/claimpin/claimpin/internal/base/plain"
+	"github.com/claimpin/claimpin/internal/base/textfile"
+)
+
+var errGenerated = errors.New("not a note, but a generated file")
+
+// parse reads the note in file. A file without front matter is a note too,
+// summed up by its first line.
+func parse(file string, data []byte) (*Note, error) {
+	text, err := textfile.Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	// Git's conflict marker may come first, where two branches made an index.
+	if first, rest, _ := strings.Cut(text, "\n"); strings.HasPrefix(text, GeneratedMark) ||
+		strings.HasPrefix(first, "<<<<<<<") && strings.HasPrefix(rest, GeneratedMark) {
+		return nil, errGenerated
+	}
+	n := &Note{Name: nameOf(file), file: file}
+	if n.header, n.Body, err = split(text); err != nil {
+		return nil, err
+	}
+	fields, err := parseHeader(n.header)
+	if err == nil {
+		err = n.read(fields, false)
+	}
+	if err != nil {
+		if strings.Contains(n.header, "\u00a0") {
+			err = fmt.Errorf("%w (it has no-break spaces, which YAML does not read as spaces)", err)
+		}
+		return nil, fmt.Errorf("broken front matter: %w", err)
+	}
+	if n.Summary == "" {
+		first, _, _ := strings.Cut(strings.TrimSpace(n.Body), "\n")
+		n.Summary = strings.TrimLeft(first, "# ")
+	}
+	n.Summary = plain.Cut(oneLine(n.Summary), MaxSummaryRunes*utf8.UTFMax)
+	return n, nil
+}
+
+// split parts the front matter from the body.
+func split(text string) (header, body string, err error) {
+	first, rest, _ := strings.Cut(strings.TrimLeft(text, " \t\n"), "\n")
+	if strings.HasPrefix(first, "<<<<<<<") {
+		return "", "", errors.New("it starts with an unresolved merge conflict")
+	}
+	if strings.TrimSpace(first) != "---" {
+		return "", strings.TrimSpace(text), nil
+	}
+	var lines strings.Builder
+	for line := range strings.Lines(rest) {
+		// Stray spaces must not become part of a pinned text.
+		rest, line = rest[len(line):], strings.TrimRight(line, " \t\n")
+		if line == "---" {
+			return lines.String(), strings.Trim(rest, "\n"), nil
+		}
+		lines.WriteString(line + "\n")
+	}
+	return "", "", errors.New(`broken front matter: the closing "---" is missing`)
+}
+
+// parseHeader returns the mapping in header, with the file's line numbers.
+func parseHeader(header string) (*yaml.Node, error) {
+	var document yaml.Node
+	if err := yaml.Unmarshal([]byte("\n"+header), &document); err != nil {
+		if yaml.Unmarshal([]byte("\n"+quoteDescription(header)), &document) != nil {
+			return nil, errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
+		}
+	}
+	if len(document.Content) == 0 {
+		return &yaml.Node{Kind: yaml.MappingNode}, nil
+	}
+	if document.Content[0].Kind != yaml.MappingNode {
+		return nil, errors.New(`want lines of the form "key: value"`)
+	}
+	return document.Content[0], nil
+}
+
+// quoteDescription repairs what agents often write in their own memory, and
+// read back: a name or description with a bare colon in it.
+func quoteDescription(header string) string {
+	var out strings.Builder
+	for line := range strings.Lines(header) {
+		name, value, _ := strings.Cut(strings.TrimSuffix(line, "\n"), ": ")
+		if (name == "name" || name == "description") && value != "" && !strings.ContainsAny(value[:1], `"'[{|>`) {
+			line = name + ": " + strconv.Quote(value) + "\n"
+		}
+		out.WriteString(line)
+	}
+	return out.String()
+}
+
+func nameOf(file string) string { return strings.TrimSuffix(file, path.Ext(file)) }

@@ -1,0 +1,107 @@
+package notes
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/gofrs/flock"
+
+	"github.com/claimpin/claimpin/internal/base/atomicfile"
+	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/tree/git"
+)
+
+// locked runs edit while no other claimpin edits the folder, on notes that are
+// read afresh. The lock ends with the process, so a killed writer leaves none.
+func (b *Book) locked(edit func() error) error {
+	if b.foreign {
+		return fmt.Errorf("%s is only read, never written", b.dir)
+	}
+	root, err := os.OpenRoot(b.tree.Root)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	for _, dir := range []string{filepath.Dir(filepath.FromSlash(Dir)), filepath.FromSlash(Dir)} {
+		if err := root.Mkdir(dir, 0o755); err != nil && !errors.Is(err, fs.ErrExist) {
+			return hint.Wrap(fmt.Errorf("create %s: %w", Dir, err), "notes need a work tree that can be written to")
+		}
+	}
+	// The folder itself is the lock, so that nothing new shows in git status.
+	lock := flock.New(b.dir, flock.SetFlag(os.O_RDONLY))
+	if runtime.GOOS == "windows" {
+		lock = flock.New(filepath.Join(b.dir, ".lock"))
+	}
+	// Some network file systems refuse. Writes are atomic there too; only two
+	// edits of one note at the same moment could cross.
+	if lock.Lock() == nil {
+		defer lock.Close()
+	}
+	if err := b.load(); err != nil {
+		return err
+	}
+	return edit()
+}
+
+// revision is a note's next content.
+type revision struct {
+	note    *Note
+	body    string
+	changes []change
+}
+
+// commit writes the revisions in order, but none unless all can be formed. An
+// index that exists is kept current.
+func (b *Book) commit(ctx context.Context, revisions ...revision) error {
+	contents := make([][]byte, len(revisions))
+	for at, r := range revisions {
+		var err error
+		if contents[at], err = r.note.rewrite(r.body, r.changes...); err == nil {
+			_, err = parse(r.note.file, contents[at])
+		}
+		if size := len(contents[at]); size > MaxNoteBytes {
+			err = hint.Wrap(fmt.Errorf("it would have %d KiB, past the limit of %d KiB", (size+1023)>>10, MaxNoteBytes>>10),
+				"shorten the body, or pin a section or a quote instead of a whole document")
+		}
+		if err != nil {
+			return fmt.Errorf("write %s: %w", b.path(r.note.file), err)
+		}
+	}
+	for at, r := range revisions {
+		file, mode := filepath.Join(b.dir, filepath.FromSlash(r.note.file)), fs.FileMode(0o644)
+		if info, err := os.Stat(file); err == nil {
+			mode = info.Mode().Perm()
+		}
+		if err := atomicfile.Write(file, contents[at], mode); err != nil {
+			return hint.Wrap(fmt.Errorf("write %s: %w", b.path(r.note.file), err), "check the folder's permissions and the free space, then try again")
+		}
+	}
+	if err := b.load(); err != nil || !slices.Contains(b.pages, IndexFile) {
+		return err
+	}
+	if _, err := b.writeIndex(ctx); err != nil {
+		return fmt.Errorf("the note is written, but not the index: %w", err)
+	}
+	return nil
+}
+
+// user is the name that git would put on a commit, else the user's.
+func (b *Book) user(ctx context.Context) string {
+	if name := os.Getenv("GIT_AUTHOR_NAME"); name != "" {
+		return name
+	}
+	if out, err := git.Output(ctx, b.tree.Root, "config", "user.name"); err == nil && len(out) > 1 {
+		return strings.TrimSpace(string(out))
+	}
+	if name := os.Getenv("USER"); name != "" {
+		return name
+	}
+	return os.Getenv("USERNAME")
+}

@@ -1,0 +1,141 @@
+package detect
+
+import (
+	"io/fs"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/claimpin/claimpin/report"
+)
+
+func detectGo(t *Tree, dir string) (Check, bool) {
+	check := Check{Source: t.first(dir, "go.work", "go.mod"), Required: len(t.glob(dir, "**/*_test.go")) > 0}
+	command := report.Command{"go", "test"}
+	// ./... stops at the edge of a module, so a workspace's are named one by one.
+	for _, module := range workspaceModules(t.text(dir, "go.work")) {
+		command = append(command, "./"+path.Join(module, "..."))
+	}
+	if len(command) == 2 {
+		command = append(command, "./...")
+	}
+	check.Command = command.String()
+	// A module below the root that has no tests is a tool or a sample.
+	return check, check.Source != "" && (check.Required || dir == ".")
+}
+
+func goCovers(t *Tree, dir, _ string) bool { return t.has(dir, "go.work") }
+
+// workspaceModules reads the use directives of a go.work file.
+func workspaceModules(text string) []string {
+	var modules []string
+	inBlock := false
+	for line := range strings.Lines(text) {
+		line, _, _ = strings.Cut(line, "//")
+		line = strings.TrimSpace(line)
+		if rest, ok := strings.CutPrefix(line, "use"); ok && !inBlock {
+			line, inBlock = strings.CutPrefix(strings.TrimSpace(rest), "(")
+		} else if !inBlock {
+			continue
+		}
+		line, closed := strings.CutSuffix(line, ")")
+		inBlock = inBlock && !closed
+		if line = strings.Trim(line, " \t\"`"); line != "" {
+			if module := path.Clean(strings.ReplaceAll(line, `\`, "/")); fs.ValidPath(module) {
+				modules = append(modules, module)
+			}
+		}
+	}
+	return modules
+}
+
+func detectRust(t *Tree, dir string) (Check, bool) {
+	check := Check{Source: t.first(dir, "Cargo.toml"), Command: "cargo test", Required: true, outputs: []string{path.Join(dir, "target/**")}}
+	if rustCovers(t, dir, "") {
+		check.Command += " --workspace"
+	}
+	if lock := path.Join(dir, "Cargo.lock"); check.Source != "" && !t.has(dir, "Cargo.lock") && len(t.ignored([]string{lock})) == 0 {
+		check.lockfile = lock
+	}
+	return check, check.Source != ""
+}
+
+func rustCovers(t *Tree, dir, _ string) bool {
+	return strings.Contains("\n"+t.text(dir, "Cargo.toml"), "\n[workspace")
+}
+
+func detectMaven(t *Tree, dir string) (Check, bool) {
+	if !t.has(dir, "pom.xml") {
+		return Check{}, false
+	}
+	check := Check{Source: t.first(dir, "pom.xml"), Command: t.wrapper(dir, "mvnw", ".cmd", "mvn") + " -B test", Required: true}
+	// Each module is named, since **/target would also hide a package of that name.
+	for _, pom := range t.glob(dir, "**/pom.xml") {
+		check.outputs = append(check.outputs, path.Join(path.Dir(pom), "target/**"))
+	}
+	return check, true
+}
+
+func detectGradle(t *Tree, dir string) (Check, bool) {
+	source := t.first(dir, "settings.gradle.kts", "settings.gradle", "build.gradle.kts", "build.gradle")
+	if source == "" {
+		return Check{}, false
+	}
+	check := Check{Source: source, Command: t.wrapper(dir, "gradlew", ".bat", "gradle") + " test", Required: true}
+	check.outputs = []string{path.Join(dir, "**/.gradle/**"), path.Join(dir, "build/**")}
+	modules := t.glob(dir, "**/build.gradle{,.kts}")
+	for _, file := range t.glob(dir, "**/src/{main,test}/**") {
+		// A module may be configured by its parent, and have no build file.
+		if at := strings.Index(file, "/src/"); at > 0 {
+			modules = append(modules, file[:at+len("/src")])
+		}
+	}
+	for _, module := range slices.Compact(modules) {
+		check.outputs = append(check.outputs, path.Join(path.Dir(module), "build/**"))
+	}
+	if len(t.glob(dir, "**/*.kt")) > 0 {
+		check.outputs = append(check.outputs, path.Join(dir, ".kotlin/**"))
+	}
+	return check, true
+}
+
+// wrapper returns the call of a build tool's wrapper script, or the tool's own name.
+func (t *Tree) wrapper(dir, script, windowsSuffix, tool string) string {
+	info, err := fs.Stat(t.fsys, path.Join(dir, script))
+	switch {
+	case runtime.GOOS == "windows" && t.has(dir, script+windowsSuffix):
+		return `"./` + script + windowsSuffix + `"`
+	case err != nil:
+		return tool
+	case info.Mode()&0o111 == 0:
+		return "sh " + script // committed from Windows
+	}
+	return "./" + script
+}
+
+func detectMake(t *Tree) (Check, bool) {
+	source := t.first(".", "GNUmakefile", "Makefile", "makefile")
+	targets := makeTargets(t.text(".", source))
+	for _, target := range []string{"test", "tests", "check"} {
+		if slices.Contains(targets, target) {
+			check := Check{Source: source, Command: "make " + target, Dir: ".", Required: true, ecosystem: "make"}
+			if len(t.glob(".", "**/*.{c,cc,cpp}")) > 0 {
+				check.outputs = []string{"**/*.o"}
+			}
+			return check, true
+		}
+	}
+	return Check{}, false
+}
+
+func makeTargets(text string) []string {
+	var targets []string
+	for line := range strings.Lines(text) {
+		names, rest, ok := strings.Cut(line, ":")
+		if ok && !strings.HasPrefix(line, "\t") && !strings.ContainsAny(names, "=#") && !strings.HasPrefix(strings.TrimLeft(rest, ":"), "=") {
+			targets = append(targets, strings.Fields(names)...)
+		}
+	}
+	return targets
+}

@@ -1,0 +1,131 @@
+package detect
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/claimpin/claimpin/internal/model/config"
+)
+
+type files map[string]string
+
+func (f files) tree() *Tree {
+	fsys := fstest.MapFS{}
+	for name, text := range f {
+		fsys[name] = &fstest.MapFile{Data: []byte(text), Mode: 0o644}
+		if strings.HasPrefix(text, "#!") {
+			fsys[name].Mode = 0o755
+		}
+	}
+	return Walk(fsys)
+}
+
+func script(body string) string { return fmt.Sprintf(`{"scripts":{"test":%q}}`, body) }
+
+func TestFind(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the commands below are those for Unix")
+	}
+	const unittest = "import unittest\n"
+	for name, test := range map[string]struct {
+		files files
+		want  string
+	}{
+		"nothing":       {files{"README.md": ""}, ""},
+		"go":            {files{"go.mod": "", "a_test.go": "", "Makefile": "test:\n"}, "unit .: go test ./..."},
+		"go, no tests":  {files{"go.mod": ""}, "unit .: go test ./... (optional)"},
+		"go workspace":  {files{"go.work": "use (\r\n\t./a // x\r\n\t\"./b c\"\r\n\t../out\r\n)\r\nuse .\r\n", "a/go.mod": "", "a/a_test.go": ""}, "unit .: go test ./a/... './b c/...' ./..."},
+		"go modules":    {files{"go.mod": "", "a_test.go": "", "api/go.mod": "", "api/a_test.go": "", "tools/go.mod": ""}, "go .: go test ./...; api api: go test ./..."},
+		"npm with BOM":  {files{"package.json": "\ufeff" + script("node --test")}, "unit .: npm test"},
+		"npm init":      {files{"package.json": script(`echo "Error: no test specified" && exit 1`)}, ""},
+		"vitest":        {files{"package.json": script("tsc && vitest")}, "unit .: npm test -- --run"},
+		"vitest run":    {files{"package.json": script("vitest run"), "yarn.lock": ""}, "unit .: yarn test"},
+		"watching":      {files{"package.json": `{"scripts":{"test":"jest --watch","test:ci":"jest"}}`}, "unit .: npm run test:ci"},
+		"bun":           {files{"package.json": script("jest"), "bun.lock": ""}, "unit .: bun run test"},
+		"pnpm package":  {files{"package.json": `{"packageManager":"pnpm@9"}`, "apps/web/package.json": script("react-scripts test")}, "unit apps/web: pnpm test --watchAll=false"},
+		"pytest":        {files{"pyproject.toml": "[tool.pytest.ini_options]", "tests/test_a.py": unittest}, "unit .: python3 -m pytest"},
+		"uv":            {files{"pyproject.toml": "", "uv.lock": "", "tests/test_a.py": "def test_a(): pass"}, "unit .: uv run python -m pytest"},
+		"venv":          {files{"setup.py": "", ".venv/bin/python": "", "test_a.py": unittest}, "unit .: .venv/bin/python -m unittest"},
+		"unittest":      {files{"tests/test_a.py": unittest}, "unit .: python3 -m unittest discover -s tests"},
+		"mixed styles":  {files{"tests/test_a.py": unittest + "def test_b(): pass"}, "unit .: python3 -m pytest"},
+		"django":        {files{"manage.py": "", "shop/tests.py": ""}, "unit .: python3 manage.py test"},
+		"prose":         {files{"requirements.txt": "Retry twice."}, ""},
+		"cargo":         {files{"Cargo.toml": "[workspace]\n", "crates/a/Cargo.toml": ""}, "unit .: cargo test --workspace"},
+		"maven":         {files{"pom.xml": "", "core/pom.xml": ""}, "unit .: mvn -B test"},
+		"maven wrapper": {files{"pom.xml": "", "mvnw": "#!/bin/sh"}, "unit .: ./mvnw -B test"},
+		"gradle":        {files{"settings.gradle.kts": "", "app/build.gradle.kts": "", "gradlew": "no mode"}, "unit .: sh gradlew test"},
+		"make":          {files{"Makefile": "test := 1\n# test: no\nall check:: a\n\techo test: x\n"}, "unit .: make check"},
+		"monorepo": {
+			files{"api/go.mod": "", "api/a_test.go": "", "Web App/package.json": script("jest"), "examples/x/Cargo.toml": ""},
+			"api api: go test ./...; web-app Web App: npm test",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			project := Find(test.files.tree())
+			parsed, err := config.Parse(config.FileName, project.Config())
+			if err != nil {
+				t.Fatalf("%v\n%s", err, project.Config())
+			}
+			var got []string
+			for _, found := range project.Checks {
+				check := parsed.Checks[found.Name]
+				line := fmt.Sprintf("%s %s: %s", found.Name, check.Dir, check.Script)
+				if check.Required != config.Always {
+					line += " (optional)"
+				}
+				got = append(got, line)
+			}
+			if diff := cmp.Diff(test.want, strings.Join(got, "; ")); diff != "" {
+				t.Error(diff)
+			}
+		})
+	}
+}
+
+func TestOnlyOutputsThatGitWouldSeeAreExcluded(t *testing.T) {
+	root := t.TempDir()
+	t.Setenv("HOME", t.TempDir())
+	for name, text := range (files{
+		".gitignore": "/build/\n", "settings.gradle": "", "app/src/main/A.java": "", "lib/build.gradle": "", "lib/build/Source.java": "",
+	}) {
+		if err := os.MkdirAll(filepath.Dir(filepath.Join(root, name)), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(filepath.Join(root, name), []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for _, verb := range []string{"init", "add"} {
+		if out, err := exec.Command("git", "-C", root, verb, ".").CombinedOutput(); err != nil {
+			t.Fatalf("%v: %s", err, out)
+		}
+	}
+	if diff := cmp.Diff([]string{"**/.gradle/**", "app/build/**"}, Find(Open(t.Context(), root)).exclude); diff != "" {
+		t.Error(diff)
+	}
+}
+
+// FuzzConfig holds that whatever the build files say, the starter file parses.
+func FuzzConfig(f *testing.F) {
+	f.Add("api", "use (\n./a\n)\ntest: all\n")
+	f.Add("a [b]\n\"", script("vitest"))
+	f.Fuzz(func(t *testing.T, dir, text string) {
+		if !filepath.IsLocal(dir) || strings.ContainsAny(dir, `/\`) || dir == "." {
+			return
+		}
+		project := Find(files{
+			"go.work": text, "a_test.go": "", "Makefile": text, dir + "/package.json": text, dir + "/Cargo.toml": text,
+		}.tree())
+		if _, err := config.Parse(config.FileName, project.Config()); err != nil {
+			t.Fatalf("%v\n%s", err, project.Config())
+		}
+	})
+}

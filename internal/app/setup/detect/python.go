@@ -1,0 +1,90 @@
+package detect
+
+import (
+	"cmp"
+	"os/exec"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/claimpin/claimpin/report"
+)
+
+// sampledTests is how many test files are read to tell unittest from pytest.
+const sampledTests = 50
+
+func detectPython(t *Tree, dir string) (Check, bool) {
+	source := t.first(dir, "pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini", "manage.py", "requirements.txt", "Pipfile")
+	// Without a build file, only tests in the usual places make it a Python project.
+	if source == "" && dir == "." {
+		source = cmp.Or(t.glob(dir, "{,test/,tests/}{test_*,*_test}.py")...)
+	}
+	if source == "" {
+		return Check{}, false
+	}
+	tests := t.glob(dir, "**/{test_*,*_test,tests}.py")
+	if len(tests) == 0 && (dir != "." || path.Ext(source) == ".txt" || source == "setup.cfg") {
+		return Check{}, false
+	}
+	settings := ""
+	for _, file := range t.glob(dir, "{pyproject.toml,setup.py,setup.cfg,tox.ini,pytest.ini,Pipfile,*requirements*.txt,requirements/*.txt}") {
+		settings += file + "\n" + t.text(".", file)
+	}
+	check := Check{Source: source, Required: len(tests) > 0, outputs: []string{"**/__pycache__/**"}}
+	pytest := strings.Contains(settings, "pytest") || len(t.glob(dir, "**/conftest.py")) > 0
+	switch python := t.python(dir); {
+	case !pytest && t.has(dir, "manage.py"):
+		check.Command = python + " manage.py test"
+	case !pytest && t.onlyUnittest(tests):
+		check.Command = python + " -m unittest" + t.discovery(dir, tests)
+	default:
+		check.Command = python + " -m pytest"
+	}
+	if strings.Contains(settings, "--cov") {
+		check.outputs = append(check.outputs, path.Join(dir, ".coverage"), path.Join(dir, "coverage.xml"), path.Join(dir, "htmlcov/**"))
+	}
+	return check, true
+}
+
+// onlyUnittest reports whether unittest would run all the tests. It silently
+// passes over a test that is a plain function.
+func (t *Tree) onlyUnittest(tests []string) bool {
+	return len(tests) > 0 && !slices.ContainsFunc(tests[:min(len(tests), sampledTests)], func(file string) bool {
+		text := "\n" + t.text(".", file)
+		return !strings.Contains(text, "unittest") || strings.Contains(text, "\ndef test") || strings.Contains(text, "import pytest")
+	})
+}
+
+// discovery returns the arguments without which unittest would find no tests.
+func (t *Tree) discovery(dir string, tests []string) string {
+	args := report.Command{}
+	if home := path.Dir(tests[0]); home != dir && !t.has(home, "__init__.py") {
+		args = append(args, "-s", strings.TrimPrefix(home, dir+"/"))
+	}
+	if slices.ContainsFunc(tests, func(file string) bool { return !strings.HasPrefix(path.Base(file), "test") }) {
+		args = append(args, "-p", "*test*.py")
+	}
+	if len(args) == 0 {
+		return ""
+	}
+	return " discover " + args.String()
+}
+
+// python returns the call of the interpreter that has the project's packages.
+func (t *Tree) python(dir string) string {
+	for _, manager := range [][2]string{{"uv.lock", "uv"}, {"poetry.lock", "poetry"}, {"pdm.lock", "pdm"}, {"Pipfile.lock", "pipenv"}} {
+		if t.has(dir, manager[0]) {
+			return manager[1] + " run python"
+		}
+	}
+	for _, python := range []string{".venv/bin/python", "venv/bin/python"} {
+		if t.has(dir, python) {
+			return python
+		}
+	}
+	if _, err := exec.LookPath("python"); runtime.GOOS == "windows" && err == nil {
+		return "python"
+	}
+	return "python3"
+}

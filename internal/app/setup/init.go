@@ -1,0 +1,110 @@
+package setup
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"os/exec"
+	"slices"
+
+	"github.com/claimpin/claimpin/internal/app/setup/cisetup"
+	"github.com/claimpin/claimpin/internal/app/setup/detect"
+	"github.com/claimpin/claimpin/internal/model/config"
+	"github.com/claimpin/claimpin/internal/view/agenthost"
+)
+
+// Request is what `claimpin init` was asked for.
+type Request struct {
+	// Root is absolute, with links resolved.
+	Root  string
+	Hosts []agenthost.Host
+	// CI and From are cisetup's host and source; an empty CI asks for no job.
+	CI, From string
+	DryRun   bool
+	// Remove takes claimpin out of the Hosts, or out of all if there are none.
+	// It keeps the config, the CI job and the records.
+	Remove bool
+}
+
+// Result is what was done. Its lists are never nil.
+type Result struct {
+	DryRun  bool     `json:"dry_run"`
+	Changes []Change `json:"changes"`
+	// Checks are those of a config that was written now.
+	Checks []detect.Check `json:"checks"`
+	// Steps are what is left for a person.
+	Steps []string `json:"steps"`
+}
+
+// Init carries out the request. A file that it must leave alone does not stop
+// the others, so the result holds even with an error.
+func Init(ctx context.Context, request Request) (Result, error) {
+	p := &Project{Root: request.Root, DryRun: request.DryRun, Changes: []Change{}}
+	result := Result{DryRun: request.DryRun, Changes: p.Changes, Checks: []detect.Check{}, Steps: []string{}}
+	var err error
+	if request.Remove {
+		err = p.removeFrom(request.Hosts)
+	} else {
+		err = p.setUp(ctx, request, &result)
+	}
+	result.Changes = p.Changes
+	return result, err
+}
+
+func (p *Project) removeFrom(hosts []agenthost.Host) error {
+	if len(hosts) == 0 {
+		hosts = agenthost.All()
+	}
+	var failures []error
+	for _, host := range hosts {
+		failures = append(failures, p.Remove(host))
+	}
+	p.Changes = slices.DeleteFunc(p.Changes, func(c Change) bool { return c.Action == Unchanged })
+	return errors.Join(failures...)
+}
+
+func (p *Project) setUp(ctx context.Context, request Request, result *Result) (err error) {
+	var jobs map[string][]byte
+	var jobSteps []string
+	if request.CI != "" {
+		if jobs, jobSteps, err = cisetup.Plan(p.Root, request.CI, request.From); err != nil {
+			return err
+		}
+	}
+	failures := []error{p.addConfig(ctx, result)}
+	for _, host := range request.Hosts {
+		before := len(p.Changes)
+		failures = append(failures, p.Install(host))
+		if step := layoutOf(host.Name).afterwards; step != "" && len(p.Changes) > before && p.Changes[before].Action != Unchanged {
+			result.Steps = append(result.Steps, step)
+		}
+	}
+	if _, err := exec.LookPath("claimpin"); err != nil && len(request.Hosts) > 0 {
+		result.Steps = append(result.Steps, pathFix())
+	}
+	for _, path := range slices.Sorted(maps.Keys(jobs)) {
+		failures = append(failures, p.create(path, jobs[path], "runs the gate"))
+	}
+	result.Steps = append(result.Steps, jobSteps...)
+	return errors.Join(failures...)
+}
+
+func (p *Project) addConfig(ctx context.Context, result *Result) error {
+	if old, err := p.read(config.FileName); err != nil || old != nil {
+		if _, invalid := config.Load(p.Root); invalid != nil && err == nil {
+			result.Steps = append(result.Steps, "correct "+invalid.Error())
+		}
+		return errors.Join(err, p.write(config.FileName, old, old, ""))
+	}
+	found := detect.Find(detect.Open(ctx, p.Root))
+	if err := p.create(config.FileName, found.Config(), ""); err != nil {
+		return err
+	}
+	result.Checks = append(result.Checks, found.Checks...)
+	if len(found.Checks) == 0 {
+		result.Steps = append(result.Steps, "no test command was found: put yours in "+config.FileName)
+	} else {
+		result.Steps = append(result.Steps, "claimpin run "+found.Checks[0].Name)
+	}
+	return nil
+}

@@ -1,0 +1,167 @@
+package setup
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/claimpin/claimpin/internal/base/atomicfile"
+	"github.com/claimpin/claimpin/internal/base/hint"
+)
+
+// MaxFileBytes bounds a settings or instructions file.
+const MaxFileBytes = 4 << 20
+
+// Action is what became of a file.
+type Action string
+
+// The actions.
+const (
+	Created   Action = "created"
+	Updated   Action = "updated"
+	Deleted   Action = "deleted"
+	Unchanged Action = "unchanged"
+)
+
+// Change says what was done to one file, or would be in a dry run.
+type Change struct {
+	Path   string `json:"path"`
+	Action Action `json:"action"`
+	Detail string `json:"detail,omitempty"`
+}
+
+// Project edits the files under one root and lists what it did.
+type Project struct {
+	// Root is absolute, with links resolved.
+	Root string
+	// DryRun lists the changes and makes none.
+	DryRun  bool
+	Changes []Change
+}
+
+// create writes a file that does not exist yet. One that does is the user's, and is kept.
+func (p *Project) create(path string, data []byte, detail string) error {
+	old, err := p.read(path)
+	if err != nil {
+		return err
+	}
+	if old != nil && !bytes.Equal(old, data) {
+		return p.write(path, old, old, "it exists, so it is kept as it is")
+	}
+	return p.write(path, old, data, detail)
+}
+
+// read returns nil for a file that is absent, and never for one that is empty.
+func (p *Project) read(path string) ([]byte, error) {
+	data, err := readFile(filepath.Join(p.Root, filepath.FromSlash(path)))
+	if err != nil {
+		return nil, fmt.Errorf("%s is left alone: %w", path, err)
+	}
+	return data, nil
+}
+
+func readFile(name string) ([]byte, error) {
+	info, err := os.Stat(name)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, nil
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, errors.New("it is not a regular file")
+	case info.Size() > MaxFileBytes:
+		return nil, fmt.Errorf("it is larger than %d MiB", MaxFileBytes>>20)
+	}
+	return os.ReadFile(name)
+}
+
+// write replaces old by data; nil stands for no file.
+func (p *Project) write(path string, old, data []byte, detail string) error {
+	change := Change{Path: path, Action: Updated, Detail: detail}
+	switch {
+	case old == nil && data == nil:
+		return nil
+	case old == nil:
+		change.Action = Created
+	case data == nil:
+		change.Action = Deleted
+	case bytes.Equal(old, data):
+		change.Action = Unchanged
+		p.Changes = append(p.Changes, change)
+		return nil
+	}
+	name := filepath.Join(p.Root, filepath.FromSlash(path))
+	target, err := p.resolve(name)
+	if err != nil {
+		return fmt.Errorf("%s is left alone: %w", path, err)
+	}
+	if data == nil && isLink(name) {
+		// Deleting the target would leave the link dangling.
+		change.Action, data = Updated, emptied(path)
+	}
+	if !p.DryRun {
+		if err := p.replace(target, data); err != nil {
+			return fmt.Errorf("write %s: %w", path, err)
+		}
+	}
+	p.Changes = append(p.Changes, change)
+	return nil
+}
+
+func isLink(name string) bool {
+	info, err := os.Lstat(name)
+	return err == nil && info.Mode()&fs.ModeSymlink != 0
+}
+
+func emptied(path string) []byte {
+	if strings.HasSuffix(path, ".json") {
+		return []byte("{}\n")
+	}
+	return []byte{}
+}
+
+// resolve follows links, as from AGENTS.md to CLAUDE.md, so that a write keeps
+// them. It refuses to leave the project: a checkout could link to any file.
+func (p *Project) resolve(name string) (string, error) {
+	existing, rest := name, ""
+	for existing != p.Root {
+		if _, err := os.Lstat(existing); err == nil {
+			break
+		}
+		existing, rest = filepath.Dir(existing), filepath.Join(filepath.Base(existing), rest)
+	}
+	target, err := filepath.EvalSymlinks(existing)
+	if err != nil {
+		return "", hint.Wrap(fmt.Errorf("it is behind a broken link: %w", err), "repair or remove the link")
+	}
+	if inside, err := filepath.Rel(p.Root, target); err != nil || !filepath.IsLocal(inside) {
+		return "", hint.Wrap(fmt.Errorf("it links to %s, outside the project", target),
+			"replace the link by a copy, or edit that file yourself")
+	}
+	return filepath.Join(target, rest), nil
+}
+
+func (p *Project) replace(name string, data []byte) error {
+	if data == nil {
+		if err := os.Remove(name); err != nil {
+			return err
+		}
+		// Remove fails at the first directory that holds something else.
+		for dir := filepath.Dir(name); dir != p.Root && os.Remove(dir) == nil; {
+			dir = filepath.Dir(dir)
+		}
+		return nil
+	}
+	perm := fs.FileMode(0o644)
+	if info, err := os.Stat(name); err == nil {
+		perm = info.Mode().Perm()
+	}
+	if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
+		return err
+	}
+	return atomicfile.Write(name, data, perm)
+}

@@ -1,0 +1,184 @@
+package hook
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/claimpin/claimpin/internal/model/pin"
+	"github.com/claimpin/claimpin/internal/view/prompt"
+	"github.com/claimpin/claimpin/report"
+)
+
+// conversation is what the hook remembers of one conversation in one work
+// tree. Losing it costs a repeated message, never a wrong verdict.
+type conversation struct {
+	Task string `json:"task"`
+	// Briefed says that the model has had the recovery prompt since its
+	// context was last emptied.
+	Briefed bool `json:"briefed"`
+	// Due says that a prompt has come at which the host took no context.
+	Due bool `json:"due,omitempty"`
+	// Told holds the trouble of each item that the model believes to have any.
+	Told map[itemKey]string `json:"told"`
+	// Notes holds the state in which each note was given.
+	Notes map[string]string `json:"notes,omitempty"`
+	// Waiting holds the notes that bear on a prompt that is Due.
+	Waiting []prompt.Note `json:"waiting,omitempty"`
+	// Blocked holds what each item has blocked a stop for since it last passed.
+	Blocked map[itemKey]challenge `json:"blocked"`
+	// ExportAsked says that a stop was blocked for an export that is still uncommitted.
+	ExportAsked bool `json:"export_asked,omitempty"`
+	// Streak counts the stops in a row that were blocked.
+	Streak int `json:"streak,omitempty"`
+	// Work is as it was when the turn began, and zero if that was not seen.
+	Work work `json:"work"`
+	// Last tells a second call for one event from a new event.
+	Last call `json:"last"`
+}
+
+// itemKey is an item's type and ID.
+type itemKey string
+
+func keyOf(item *report.Item) itemKey { return itemKey(string(item.Type) + " " + item.ID) }
+
+// troubleOf digests what keeps an item from passing, and is empty if nothing
+// does. It leaves out wording that moves by itself, such as an age, and remote
+// pins, which a hook does not look up and so cannot find fault with.
+func troubleOf(item *report.Item) string {
+	var causes []string
+	for _, reason := range item.Reasons {
+		cause := fmt.Sprintf("%s %s %q", reason.Verdict, reason.Kind, reason.Subject)
+		if reason.Kind == report.KindRequirement {
+			cause += reason.Detail
+		}
+		if reason.Verdict != report.Unknown || !strings.HasSuffix(reason.Detail, pin.ErrOffline.Error()) {
+			causes = append(causes, cause)
+		}
+	}
+	if !item.Blocks() || len(causes) == 0 && len(item.Reasons) > 0 {
+		return ""
+	}
+	slices.Sort(causes)
+	return digest(causes...)
+}
+
+// challenge is the verdicts for which an item has blocked, and the passing runs
+// that it rested on at the time.
+type challenge struct {
+	Verdicts []report.Verdict `json:"verdicts"`
+	Runs     []string         `json:"runs,omitempty"`
+}
+
+// observe forgets the blocks of every item that has been verified again.
+func (c *conversation) observe(r *report.Report) {
+	if c.Task != r.Task || c.Told == nil || c.Blocked == nil {
+		c.Task, c.Briefed, c.ExportAsked = r.Task, false, false
+		c.Told, c.Blocked = map[itemKey]string{}, map[itemKey]challenge{}
+	}
+	if c.Notes == nil {
+		c.Notes = map[string]string{}
+	}
+	runs, still := passingRuns(r), map[itemKey]challenge{}
+	for n := range r.Items {
+		item := &r.Items[n]
+		if old, ok := c.Blocked[keyOf(item)]; ok && troubleOf(item) != "" && !passedUnseen(item, old, runs) {
+			still[keyOf(item)] = old
+		}
+	}
+	c.Blocked = still
+}
+
+// passedUnseen reports whether the item was verified and went stale again
+// between two events: it has a newer passing run, and only inputs are amiss.
+func passedUnseen(item *report.Item, old challenge, runs map[string]string) bool {
+	now := runsUnder(item, runs)
+	return len(now) == max(1, len(item.Checks)) &&
+		!slices.ContainsFunc(now, func(run string) bool { return slices.Contains(old.Runs, run) }) &&
+		!slices.ContainsFunc(item.Reasons, func(r report.Reason) bool { return r.Kind != report.KindInput })
+}
+
+// passingRuns maps each check whose run exited 0 to that run.
+func passingRuns(r *report.Report) map[string]string {
+	runs := map[string]string{}
+	for _, item := range r.Items {
+		if item.Type == report.TypeCheck && item.Run != nil && item.Run.ExitStatus == 0 {
+			runs[item.ID] = item.Run.ID
+		}
+	}
+	return runs
+}
+
+func runsUnder(item *report.Item, runs map[string]string) (ids []string) {
+	checks := item.Checks
+	if item.Type == report.TypeCheck {
+		checks = []string{item.ID}
+	}
+	for _, check := range checks {
+		if id, ok := runs[check]; ok {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+// tell notes that the model knows how the items stand.
+func (c *conversation) tell(items []report.Item) {
+	for n := range items {
+		if trouble := troubleOf(&items[n]); trouble != "" {
+			c.Told[keyOf(&items[n])] = trouble
+		}
+	}
+}
+
+// news returns the items whose trouble is not what the model was told, worst
+// first, and the troubled ones that are gone. A new item that passes is no news.
+func (c *conversation) news(r *report.Report) (items []report.Item, gone []itemKey) {
+	rest := maps.Clone(c.Told)
+	for n := range r.Items {
+		item := &r.Items[n]
+		if delete(rest, keyOf(item)); c.Told[keyOf(item)] != troubleOf(item) {
+			items = append(items, *item)
+		}
+	}
+	return items, slices.Sorted(maps.Keys(rest))
+}
+
+// credit notes that the model knows what its own turn verified or retired.
+func (c *conversation) credit(r *report.Report) {
+	told := map[itemKey]string{}
+	for n := range r.Items {
+		if old, ok := c.Told[keyOf(&r.Items[n])]; ok && troubleOf(&r.Items[n]) != "" {
+			told[keyOf(&r.Items[n])] = old
+		}
+	}
+	c.Told = told
+}
+
+// unchallenged returns the unverified items that have not yet blocked with their verdict.
+func (c *conversation) unchallenged(r *report.Report) (items []report.Item) {
+	for n := range r.Items {
+		if item := &r.Items[n]; troubleOf(item) != "" && !slices.Contains(c.Blocked[keyOf(item)].Verdicts, item.Verdict) {
+			items = append(items, *item)
+		}
+	}
+	return items
+}
+
+// challenge notes that the items have had their one block or warning.
+func (c *conversation) challenge(r *report.Report, items []report.Item) {
+	runs := passingRuns(r)
+	for n := range items {
+		item := &items[n]
+		c.Blocked[keyOf(item)] = challenge{append(c.Blocked[keyOf(item)].Verdicts, item.Verdict), runsUnder(item, runs)}
+	}
+}
+
+// digest is short: it tells states apart and guards nothing.
+func digest(parts ...string) string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q", parts))
+	return hex.EncodeToString(sum[:12])
+}

@@ -1,0 +1,145 @@
+package mcpserver
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/claimpin/claimpin/checkpoint"
+	"github.com/claimpin/claimpin/internal/base/plain"
+	"github.com/claimpin/claimpin/internal/base/when"
+)
+
+func (s *server) addJudging() {
+	addTaskTool(s, "verify", reads, "Say which of the task's claims and checks hold on the present content and, for the others, "+
+		"why not and what clears each. Runs nothing. Only ok: true is a pass.", verify)
+	addTaskTool(s, "resume", reads, "Get the recovery prompt: where the task stands, what needs no rerun, what is stale, and the next action.", resume)
+	addTaskTool(s, "show", reads, "Show one claim, check, effect or record with its history, or read its stored log instead of running it again.", show)
+	addTaskTool(s, "history", reads, "List what was recorded in the task, newest first, including what was superseded or dropped.", history)
+	s.sdk.AddPrompt(&mcp.Prompt{Name: "resume", Title: "Resume the task", Description: "What holds now, what is stale, and the next action."}, s.recoveryPrompt)
+}
+
+type verifyInput struct {
+	Checkpoint string `json:"checkpoint,omitempty" jsonschema:"judge only the records that this earlier checkpoint covers"`
+}
+
+type reportOutput struct {
+	checkpoint.Report
+	Bounded
+}
+
+func verify(c *call, task *checkpoint.Task, in verifyInput) (out *reportOutput, err error) {
+	var r *checkpoint.Report
+	if in.Checkpoint != "" {
+		r, err = task.VerifyCheckpoint(c.ctx, in.Checkpoint)
+	} else {
+		r, err = task.Verify(c.ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	c.Report(r)
+	return &reportOutput{Report: *r}, nil
+}
+
+type resumeInput struct {
+	MaxBytes uint `json:"max_bytes,omitempty" jsonschema:"keep the prompt within this size, leaving out verified items first; at most 16000"`
+}
+
+type resumeOutput struct {
+	Task   string `json:"task"`
+	OK     bool   `json:"ok"`
+	Prompt string `json:"prompt"`
+	Bounded
+}
+
+func resume(c *call, task *checkpoint.Task, in resumeInput) (*resumeOutput, error) {
+	if in.MaxBytes == 0 || in.MaxBytes > MaxProseBytes {
+		in.MaxBytes = MaxProseBytes
+	}
+	text, r, err := task.Resume(c.ctx, checkpoint.ResumeOptions{MaxBytes: int(in.MaxBytes)})
+	if err != nil {
+		return nil, err
+	}
+	c.text.WriteString(text)
+	return &resumeOutput{Task: r.Task, OK: r.OK, Prompt: text}, nil
+}
+
+func (s *server) recoveryPrompt(ctx context.Context, _ *mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
+	c := &call{ctx: ctx, options: s.Options}
+	task, err := c.open()
+	if err != nil {
+		return nil, err
+	}
+	out, err := resume(c, task, resumeInput{})
+	if err != nil {
+		return nil, err
+	}
+	return &mcp.GetPromptResult{Messages: []*mcp.PromptMessage{{Role: "user", Content: &mcp.TextContent{Text: out.Prompt}}}}, nil
+}
+
+type showInput struct {
+	ID  string `json:"id" jsonschema:"an item's ID, or the start of a record's"`
+	Log bool   `json:"log,omitempty" jsonschema:"return the stored output instead; a long one loses its middle"`
+}
+
+type showOutput struct {
+	checkpoint.Shown
+	Log string `json:"log,omitempty"`
+	Bounded
+}
+
+func show(c *call, task *checkpoint.Task, in showInput) (*showOutput, error) {
+	if in.Log {
+		log, err := task.Log(c.ctx, in.ID)
+		if err != nil {
+			return nil, err
+		}
+		whole := plain.Lines(string(log))
+		out := &showOutput{Shown: checkpoint.Shown{ID: in.ID, History: []checkpoint.Event{}}, Log: logExcerpt(whole, MaxProseBytes)}
+		out.Truncated = out.Log != whole
+		c.text.WriteString(out.Log)
+		return out, nil
+	}
+	shown, err := task.Show(c.ctx, in.ID)
+	if err != nil {
+		return nil, err
+	}
+	if shown.Item != nil {
+		c.Item(*shown.Item)
+	}
+	slices.Reverse(shown.History)
+	c.Events(shown.History)
+	return &showOutput{Shown: shown}, nil
+}
+
+// logExcerpt favours the end, where runners put failures and totals.
+func logExcerpt(log string, limit int) string { return excerpt(log, limit, limit*3/4) }
+
+type historyInput struct {
+	Since string `json:"since,omitempty" jsonschema:"a date, a span such as 2d, yesterday, or a weekday"`
+}
+
+type historyOutput struct {
+	History []checkpoint.Event `json:"history"`
+	Bounded
+}
+
+func history(c *call, task *checkpoint.Task, in historyInput) (*historyOutput, error) {
+	since, err := when.Since(in.Since, time.Now())
+	if err != nil {
+		return nil, fmt.Errorf("since: %w", err)
+	}
+	events, err := task.History(c.ctx, since)
+	if err != nil {
+		return nil, err
+	}
+	slices.Reverse(events)
+	if c.History(events); len(events) == 0 {
+		c.Line("no records")
+	}
+	return &historyOutput{History: events}, nil
+}

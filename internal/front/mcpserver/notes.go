@@ -1,0 +1,176 @@
+package mcpserver
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/claimpin/claimpin/internal/app/notes"
+	"github.com/claimpin/claimpin/internal/base/plain"
+	"github.com/claimpin/claimpin/internal/base/when"
+	"github.com/claimpin/claimpin/internal/state/workspace"
+	"github.com/claimpin/claimpin/report"
+)
+
+const defaultNotes = 20
+
+func (s *server) addNotes() {
+	addNoteTool(s, "note_search", reads, "Find the project's notes, best first, each with its state. "+
+		"One that is changed, missing, expired or contested is a lead, not a fact.", searchNotes)
+	addNoteTool(s, "note_show", reads, "Read one note in full, with its state, author and pins.", showNote)
+	addNoteTool(s, "note_check", reads, "Judge every note against the present state of its sources.", checkNotes)
+	addNoteTool(s, "note_add", rewrites, "Write down a lesson that outlives the task and that the code does not show, pinned to the "+
+		"sources that make it true. Search first. Correct a wrong note by superseding it. Progress belongs in save.", addNote)
+}
+
+func addNoteTool[In, Out any](s *server, name string, kind access, description string, handle func(*call, *notes.Book, In) (*Out, error)) {
+	addTool(s, name, kind, description, func(c *call, in In) (*Out, error) {
+		w, err := c.workspace()
+		if err != nil {
+			return nil, err
+		}
+		book, err := notes.Open(w.Tree)
+		if err != nil {
+			return nil, err
+		}
+		return handle(c, book, in)
+	})
+}
+
+func (c *call) printNote(n notes.Judged) {
+	c.Labelled(n.Label(), n.Name+"  "+n.Summary)
+	for _, reason := range n.Item.Reasons {
+		c.Detail(reason.String())
+	}
+}
+
+type searchInput struct {
+	Query     string `json:"query,omitempty" jsonschema:"words to look for; without any, the newest notes come first"`
+	Stale     bool   `json:"stale,omitempty" jsonschema:"only notes that are changed, missing or expired"`
+	Contested bool   `json:"contested,omitempty" jsonschema:"only notes that another contradicts"`
+	Kind      string `json:"kind,omitempty" jsonschema:"observation, interpretation, guess or correction"`
+	Since     string `json:"since,omitempty" jsonschema:"a date, a span such as 2d, yesterday, or a weekday"`
+	Limit     uint16 `json:"limit,omitempty" jsonschema:"the most notes to return; by default 20"`
+}
+
+type searchOutput struct {
+	Notes   []notes.View `json:"notes"`
+	More    bool         `json:"more" jsonschema:"more notes match than the limit allows"`
+	Skipped []string     `json:"skipped,omitempty" jsonschema:"files that could not be read as notes"`
+	Bounded
+}
+
+func searchNotes(c *call, book *notes.Book, in searchInput) (out *searchOutput, err error) {
+	limit := cmp.Or(int(in.Limit), defaultNotes)
+	query := notes.Query{Text: in.Query, Stale: in.Stale, Contested: in.Contested, Limit: limit + 1}
+	if query.Since, err = when.Since(in.Since, time.Now()); err != nil {
+		return nil, fmt.Errorf("since: %w", err)
+	}
+	if query.Kind, err = book.ParseKind(in.Kind); err != nil {
+		return nil, err
+	}
+	found := book.Search(c.ctx, query)
+	out = &searchOutput{Notes: []notes.View{}, More: len(found) > limit}
+	for _, n := range found[:min(len(found), limit)] {
+		out.Notes = append(out.Notes, n.Brief())
+		c.printNote(n)
+	}
+	for _, broken := range book.BrokenItems() {
+		out.Skipped = append(out.Skipped, broken.Note.File)
+		c.Labelled("warning", broken.Reasons[0].String())
+	}
+	if out.More {
+		c.Line("more notes match")
+	} else if len(found) == 0 {
+		c.Line("no note matches")
+	}
+	return out, nil
+}
+
+type noteInput struct {
+	Name string `json:"name"`
+}
+
+type noteOutput struct {
+	Note     notes.View       `json:"note"`
+	Warnings []report.Warning `json:"warnings,omitempty"`
+	Bounded
+}
+
+func showNote(c *call, book *notes.Book, in noteInput) (*noteOutput, error) {
+	n, err := book.Get(in.Name)
+	if err != nil {
+		return nil, err
+	}
+	judged := book.Judge(c.ctx, n)
+	c.printNote(judged)
+	c.text.WriteString(plain.Lines(n.Body))
+	return &noteOutput{Note: judged.Whole()}, nil
+}
+
+func checkNotes(c *call, book *notes.Book, _ struct{}) (*reportOutput, error) {
+	r := book.Check(c.ctx)
+	c.Body(r)
+	return &reportOutput{Report: *r}, nil
+}
+
+type addNoteInput struct {
+	Name         string       `json:"name" jsonschema:"a short slug, such as retry-limit"`
+	Summary      string       `json:"summary,omitempty" jsonschema:"the lesson in one line; needed unless update is set"`
+	Body         string       `json:"body,omitempty" jsonschema:"the detail, as Markdown; [[name]] pins another note"`
+	Kind         string       `json:"kind,omitempty" jsonschema:"observation, interpretation, guess or correction"`
+	Files        []string     `json:"files,omitempty" jsonschema:"paths whose content is pinned"`
+	Requirements []string     `json:"requirements,omitempty" jsonschema:"requirements whose text is pinned, such as SPEC.md#retries"`
+	Quotes       []quoteInput `json:"quotes,omitempty" jsonschema:"words that a file must keep"`
+	Expires      string       `json:"expires,omitempty" jsonschema:"a lifetime such as 90d, or a date"`
+	Supersedes   []string     `json:"supersedes,omitempty" jsonschema:"notes that this one replaces; they are kept and marked"`
+	Contradicts  []string     `json:"contradicts,omitempty" jsonschema:"notes that disagree; both are contested until one is superseded"`
+	Update       bool         `json:"update,omitempty" jsonschema:"change the existing note of this name; its pins stay"`
+	Distinct     bool         `json:"distinct,omitempty" jsonschema:"add it although another note reads alike"`
+}
+
+type quoteInput struct {
+	Source string `json:"source" jsonschema:"the file's path"`
+	Text   string `json:"text"`
+}
+
+func addNote(c *call, book *notes.Book, in addNoteInput) (*noteOutput, error) {
+	w, err := c.workspace()
+	if err != nil {
+		return nil, err
+	}
+	draft, err := in.draft(w)
+	if err != nil {
+		return nil, err
+	}
+	added, err := book.Add(c.ctx, draft)
+	if err != nil {
+		return nil, err
+	}
+	c.printNote(added.Judged)
+	for _, warning := range added.Warnings {
+		c.Labelled("warning", string(warning.Kind)+": "+warning.Detail)
+	}
+	return &noteOutput{Note: added.Whole(), Warnings: added.Warnings}, nil
+}
+
+func (in addNoteInput) draft(w *workspace.Workspace) (notes.Draft, error) {
+	d := notes.Draft{
+		Name: in.Name, Summary: in.Summary, Body: in.Body,
+		Supersedes: in.Supersedes, Contradicts: in.Contradicts, Update: in.Update, Distinct: in.Distinct,
+	}
+	var errs [5]error
+	if in.Kind != "" {
+		d.Kind, errs[0] = notes.ParseKind(in.Kind)
+	}
+	if in.Expires != "" {
+		d.Expires, errs[1] = notes.ParseExpiry(in.Expires, time.Now())
+	}
+	d.Files, errs[2] = workspace.Each(in.Files, w.Path)
+	d.Requirements, errs[3] = workspace.Each(in.Requirements, w.Ref)
+	for _, quote := range in.Quotes {
+		source, err := w.Path(quote.Source)
+		d.Quotes, errs[4] = append(d.Quotes, notes.Quote{Source: source, Text: quote.Text}), cmp.Or(errs[4], err)
+	}
+	return d, cmp.Or(errs[:]...)
+}

@@ -1,0 +1,218 @@
+package mcpserver
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/claimpin/claimpin/checkpoint"
+	"github.com/claimpin/claimpin/internal/app/exchange"
+	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/base/plain"
+	"github.com/claimpin/claimpin/internal/base/when"
+	"github.com/claimpin/claimpin/internal/model/config"
+	"github.com/claimpin/claimpin/internal/model/record"
+	"github.com/claimpin/claimpin/internal/view/render"
+)
+
+// failureLogBytes is how much output of failed checks comes with a result.
+const failureLogBytes = 6000
+
+func (s *server) addRecording() {
+	addTaskTool(s, "run", executes, "Run checks and pin what their results depend on. Takes only the names of checks that are in "+
+		"claimpin.toml or that this machine has run in the task, never a command. Returns the end of a failed check's output.", run)
+	addTaskTool(s, "claim", appends, "State something, with the checks and requirements behind it. A claim that cites no evidence "+
+		"is never verified; mark it as a guess instead. Stating it again clears nothing.", claim)
+	addTaskTool(s, "confirm", executes, "Accept a claim's changed requirement, command or file: reruns its checks, and pins anew if "+
+		"they pass. An old test may still pass, so call this only once code and tests match the new words.", confirm)
+	addTaskTool(s, "todo", appends, "Record what remains unresolved. It is listed in every report, and changes no verdict.", todo)
+	addTaskTool(s, "save", appends, "Write a checkpoint with a summary and the next action, for whoever resumes the task. Saving clears nothing.", save)
+}
+
+type runInput struct {
+	Checks       []string `json:"checks,omitempty" jsonschema:"the names of the checks to run"`
+	Stale        bool     `json:"stale,omitempty" jsonschema:"instead, run every check that is not verified"`
+	Timeout      string   `json:"timeout,omitempty" jsonschema:"end each check after this long, such as 10m"`
+	Claim        string   `json:"claim,omitempty" jsonschema:"also claim this sentence, resting on the checks"`
+	ID           string   `json:"id,omitempty" jsonschema:"the claim's ID; by default a slug of its text"`
+	Requirements []string `json:"requirements,omitempty" jsonschema:"what the claim answers, such as SPEC.md#retries"`
+}
+
+// Runs is how the checks of one call ended.
+type Runs struct {
+	OK     bool   `json:"ok" jsonschema:"every check that ran verifies"`
+	Status int    `json:"status" jsonschema:"the exit status that the command line would give"`
+	Log    string `json:"log,omitempty" jsonschema:"the end of the output of the first check that did not pass"`
+}
+
+type runOutput struct {
+	Runs
+	checkpoint.Ran
+	Bounded
+}
+
+func run(c *call, task *checkpoint.Task, in runInput) (out *runOutput, err error) {
+	options := checkpoint.RunOptions{Checks: in.Checks, Stale: in.Stale}
+	switch {
+	case len(in.Checks) == 0 && !in.Stale:
+		return nil, hint.Wrap(errors.New("no check is named"), "give checks, or stale: true"+c.configured())
+	case in.Claim != "":
+		options.Claim = &checkpoint.Claim{Text: in.Claim, ID: in.ID, Requirements: in.Requirements}
+	case in.ID != "" || len(in.Requirements) > 0:
+		return nil, hint.Wrap(errors.New("id and requirements belong to a claim"), "add claim, with what the checks show")
+	}
+	if in.Timeout != "" {
+		if options.Timeout, err = when.ParseDuration(in.Timeout); err != nil {
+			return nil, fmt.Errorf("timeout: %w", err)
+		}
+	}
+	ran, err := task.Run(c.ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	if len(ran.Outcomes) == 0 {
+		c.Line("no check is stale")
+	}
+	var claims []checkpoint.Item
+	if ran.Claim != nil {
+		claims = append(claims, *ran.Claim)
+	}
+	return &runOutput{Runs: c.conclude(task, ran.Outcomes, claims), Ran: ran}, nil
+}
+
+// configured lists the config's checks, as the end of a hint.
+func (c *call) configured() string {
+	w, err := c.workspace()
+	if err != nil || len(w.Config.Checks) == 0 {
+		return ""
+	}
+	return "; " + config.FileName + " has " + strings.Join(slices.Sorted(maps.Keys(w.Config.Checks)), ", ")
+}
+
+// conclude puts the worst outcomes first and prints them, with the stored log,
+// which is redacted, of the first that failed.
+func (c *call) conclude(task *checkpoint.Task, outcomes []checkpoint.Outcome, claims []checkpoint.Item) Runs {
+	runs := Runs{Status: checkpoint.Status(outcomes)}
+	slices.SortStableFunc(outcomes, func(a, b checkpoint.Outcome) int { return a.Item.Verdict.Compare(b.Item.Verdict) })
+	var items []checkpoint.Item
+	for _, outcome := range outcomes {
+		items = append(items, outcome.Item)
+	}
+	c.Items(append(items, claims...))
+	if runs.OK = runs.Status == 0; runs.OK || items[0].Run == nil {
+		return runs
+	}
+	if log, err := task.Log(c.ctx, items[0].Run.ID); err == nil && len(log) > 0 {
+		runs.Log = logExcerpt(plain.Lines(string(log)), failureLogBytes)
+		c.Line("output of ", items[0].ID, ":")
+		c.text.WriteString(runs.Log)
+	}
+	return runs
+}
+
+type claimInput struct {
+	Text         string   `json:"text" jsonschema:"one sentence"`
+	ID           string   `json:"id,omitempty" jsonschema:"by default a slug of the text"`
+	Checks       []string `json:"checks,omitempty" jsonschema:"the names of the checks that must pass"`
+	Requirements []string `json:"requirements,omitempty" jsonschema:"what it answers, such as SPEC.md#retries"`
+	Files        []string `json:"files,omitempty" jsonschema:"paths whose content is pinned"`
+	Evidence     []string `json:"evidence,omitempty" jsonschema:"CI artifacts: github-artifact:OWNER/REPO/ID or gitlab-job:PROJECT/ID"`
+	Guess        bool     `json:"guess,omitempty" jsonschema:"list it as a guess, which is never judged"`
+	Supersedes   string   `json:"supersedes,omitempty" jsonschema:"the ID of a claim or guess that this one corrects"`
+}
+
+type itemOutput struct {
+	checkpoint.Item
+	Bounded
+}
+
+func claim(c *call, task *checkpoint.Task, in claimInput) (*itemOutput, error) {
+	item, err := task.Claim(c.ctx, checkpoint.Claim(in))
+	if err != nil {
+		return nil, err
+	}
+	if in.Guess {
+		c.Labelled("guess", item.ID+"  "+item.Text)
+	} else {
+		c.Item(item)
+	}
+	return &itemOutput{Item: item}, nil
+}
+
+type confirmInput struct {
+	IDs []string `json:"ids" jsonschema:"the IDs of claims, or the names of notes"`
+}
+
+type confirmOutput struct {
+	Runs
+	checkpoint.Confirmed
+	Differences []checkpoint.Reason `json:"differences" jsonschema:"what had changed, old and new"`
+	Bounded
+}
+
+func confirm(c *call, task *checkpoint.Task, in confirmInput) (out *confirmOutput, err error) {
+	if len(in.IDs) == 0 {
+		return nil, hint.Wrap(errors.New("ids is empty"), "name the claims whose changes you have read")
+	}
+	out = &confirmOutput{Differences: []checkpoint.Reason{}}
+	out.Confirmed, err = task.Confirm(c.ctx, checkpoint.ConfirmOptions{IDs: in.IDs, Accepting: func(id string, differences []checkpoint.Reason) {
+		c.Labelled("confirm", id)
+		for _, difference := range differences {
+			c.Detail(difference.String())
+		}
+		out.Differences = append(out.Differences, differences...)
+	}})
+	if err != nil {
+		return nil, err
+	}
+	for _, id := range out.Refused {
+		c.Line(id, " is not confirmed, since a check did not pass; its pins are as they were")
+	}
+	out.Runs = c.conclude(task, out.Outcomes, out.Items)
+	return out, nil
+}
+
+type todoInput struct {
+	Text string `json:"text" jsonschema:"one sentence"`
+	ID   string `json:"id,omitempty" jsonschema:"by default a slug of the text"`
+}
+
+type todoOutput struct {
+	ID   string `json:"id"`
+	Text string `json:"text"`
+	Bounded
+}
+
+func todo(c *call, task *checkpoint.Task, in todoInput) (*todoOutput, error) {
+	entry, err := task.Todo(c.ctx, in.Text, in.ID)
+	if err != nil {
+		return nil, err
+	}
+	c.Labelled("todo", entry.ID+"  "+entry.Text)
+	return &todoOutput{ID: entry.ID, Text: entry.Text}, nil
+}
+
+type saveInput struct {
+	Summary *string `json:"summary,omitempty" jsonschema:"where the work stands; if absent, the last one is carried forward"`
+	Next    *string `json:"next,omitempty" jsonschema:"what to do next; if absent, the last one is carried forward"`
+}
+
+func save(c *call, task *checkpoint.Task, in saveInput) (*reportOutput, error) {
+	r, err := task.Save(c.ctx, checkpoint.SaveOptions{Summary: in.Summary, Next: in.Next})
+	if err != nil {
+		return nil, err
+	}
+	c.Line("saved ", record.ID(r.Checkpoint.ID).Short(), " of task ", r.Task, "; ", render.Tally(r.Items))
+	w, err := c.workspace()
+	if err == nil && w.Config.Export {
+		if _, err = exchange.Export(c.ctx, w, false); err == nil {
+			c.Line("exported to .claimpin/, which is to be committed")
+		}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the checkpoint is saved, but not exported: %w", err)
+	}
+	return &reportOutput{Report: *r}, nil
+}

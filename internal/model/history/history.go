@@ -1,0 +1,157 @@
+// Package history tells records as events that people can read.
+package history
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/model/judge"
+	"github.com/claimpin/claimpin/internal/model/record"
+	"github.com/claimpin/claimpin/report"
+	"github.com/claimpin/claimpin/signing"
+)
+
+// Event is one record.
+type Event struct {
+	// Record is the record's ID, and ID that of the item it is about.
+	Record string `json:"record"`
+	// Type is a record.Kind, or "guess" or "confirm" for a claim that is one.
+	Type string `json:"type"`
+	ID   string `json:"id,omitempty"`
+	Text string `json:"text"`
+	// Details lists what the record pins.
+	Details []string      `json:"details"`
+	At      time.Time     `json:"at"`
+	Commit  string        `json:"commit,omitempty"`
+	Branch  string        `json:"branch,omitempty"`
+	Key     signing.KeyID `json:"key"`
+	Trust   report.Trust  `json:"trust"`
+	Agent   string        `json:"agent,omitempty"`
+	// Dirty lists the uncommitted files of a run or a checkpoint.
+	Dirty []gitstate.DirtyFile `json:"dirty,omitempty"`
+}
+
+// Chain returns the records about an ID, with those of every claim that it
+// superseded or that superseded it.
+func Chain(records []*record.Record, id string) []*record.Record {
+	related := map[string]bool{id: id != ""}
+	for grew := true; grew; {
+		grew = false
+		for _, r := range records {
+			if c := r.Claim; c != nil && c.Supersedes != "" && related[c.ID] != related[c.Supersedes] {
+				related[c.ID], related[c.Supersedes], grew = true, true, true
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(records), func(r *record.Record) bool { return !related[r.Item()] })
+}
+
+// Tell describes a record.
+func Tell(r *record.Record, trust report.Trust) Event {
+	e := Event{
+		Record: string(r.ID), Type: string(r.Kind()), ID: r.Item(), Details: []string{},
+		At: r.At, Commit: r.Commit, Branch: r.Branch, Key: r.Signers[0], Trust: trust, Agent: r.Agent, Dirty: r.Dirty,
+	}
+	switch r.Kind() {
+	case record.KindRun:
+		e.run(r)
+	case record.KindClaim:
+		e.claim(r.Claim)
+	case record.KindTodo:
+		e.Text = r.Todo.Text
+	case record.KindRequire:
+		e.Text = "each requirement under it needs a verified claim"
+	case record.KindDrop:
+		e.Text = join("; ", prefixed("it was ", string(r.Drop.Verdict)), r.Drop.Why)
+	case record.KindEffect:
+		e.Text = join("; ", join(", by ", string(r.Effect.Outcome), string(r.Effect.Witness)), report.Command(r.Effect.Command).String())
+		e.add(prefixed("destination ", r.Effect.Destination), prefixed("probe ", r.Effect.Probe))
+	case record.KindCheckpoint:
+		e.checkpoint(r.Checkpoint)
+	case record.KindClose:
+		e.Text = join("; ", fmt.Sprintf("retired %d records", len(r.Close.Retires)), prefixed("not verified: ", strings.Join(r.Close.Unverified, ", ")))
+	}
+	return e
+}
+
+func (e *Event) run(r *record.Record) {
+	run := r.Run
+	e.Text = fmt.Sprintf("exit %d", run.ExitStatus)
+	if t := run.Tests; t != nil && t.Counted {
+		e.Text += fmt.Sprintf(", %d passed, %d failed, %d skipped", t.Passed, t.Failed, t.Skipped)
+	}
+	e.Text += "; " + judge.Shown(run.Definition)
+	e.add(fmt.Sprintf("took %s", run.FinishedAt.Sub(run.StartedAt).Round(time.Millisecond)),
+		fmt.Sprintf("inputs %s, files: %d", run.Inputs.Before, run.Inputs.Files))
+	for i, tool := range run.Tools {
+		e.add("tool " + run.Definition.Tools[i] + ": " + tool.Shown)
+	}
+	e.add(prefixed("env ", strings.Join(run.Definition.Env, ", ")))
+	for _, file := range run.Reports {
+		e.add("report " + file.Path)
+	}
+	for _, artifact := range run.Artifacts {
+		e.add(join(" ", "artifact", artifact.Path, string(artifact.Digest)))
+	}
+}
+
+func (e *Event) claim(c *record.Claim) {
+	e.Text = c.Text + prefixed(" (supersedes ", c.Supersedes)
+	if c.Supersedes != "" {
+		e.Text += ")"
+	}
+	if c.Guess {
+		e.Type = "guess"
+	}
+	if c.Confirmed != nil {
+		e.Type, e.Text = "confirm", join("; ", append([]string{c.Text}, c.Confirmed.Changes...)...)
+	}
+	for _, p := range c.Checks {
+		e.add(join(": ", "check "+p.Name, p.Shown))
+	}
+	for _, p := range c.Requirements {
+		const most = 300
+		text := []rune(strings.Join(strings.Fields(p.Text), " "))
+		if len(text) > most {
+			text = append(text[:most], '…')
+		}
+		e.add(fmt.Sprintf("requirement %s: %s", p.Ref, string(text)))
+	}
+	for _, p := range c.Files {
+		e.add(join(" ", "file", p.Path, string(p.Digest)))
+	}
+	for _, p := range c.Evidence {
+		e.add(join(" ", "evidence", p.Ref, p.Digest))
+	}
+}
+
+func (e *Event) checkpoint(c *record.Checkpoint) {
+	e.Text = join("; ", c.Summary, prefixed("next: ", c.Next))
+	for _, run := range c.Runs {
+		e.add(fmt.Sprintf("check %s was %s: exit %d; %s", run.Check, run.Verdict, run.Status, strings.Join(run.Command, " ")))
+		for _, artifact := range run.Artifacts {
+			e.add(join(" ", "artifact", artifact.Path, string(artifact.Digest)))
+		}
+	}
+	for _, version := range c.Requirements {
+		e.add(fmt.Sprintf("requirement %s %s", version.Ref, version.Digest))
+	}
+}
+
+func (e *Event) add(details ...string) { e.Details = append(e.Details, nonEmpty(details)...) }
+
+func join(separator string, parts ...string) string { return strings.Join(nonEmpty(parts), separator) }
+
+func nonEmpty(parts []string) []string {
+	return slices.DeleteFunc(parts, func(part string) bool { return part == "" })
+}
+
+func prefixed(prefix, text string) string {
+	if text == "" {
+		return ""
+	}
+	return prefix + text
+}

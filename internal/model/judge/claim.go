@@ -1,0 +1,185 @@
+package judge
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/claimpin/claimpin/internal/model/ledger"
+	"github.com/claimpin/claimpin/internal/model/pin"
+	"github.com/claimpin/claimpin/internal/model/record"
+	"github.com/claimpin/claimpin/report"
+)
+
+// claim is a judged claim with the requirements that it answers.
+type claim struct {
+	item    report.Item
+	answers []pin.Requirement
+}
+
+func (j *Judge) claims(task *ledger.Task) []claim {
+	var claims []claim
+	for _, id := range task.Items(record.KindClaim) {
+		current := task.Current(record.KindClaim, id)
+		if j.gate != nil && !slices.ContainsFunc(current, j.gate.New) {
+			continue
+		}
+		if merged := Merged(task, current); !merged.Guess {
+			claims = append(claims, claim{item: j.claim(merged), answers: merged.Requirements})
+		}
+	}
+	return claims
+}
+
+// Merged joins the concurrent statements of one claim, so that every pin of
+// each counts, and fills in the pins of checks that have had their first run.
+func Merged(task *ledger.Task, statements []*record.Record) record.Claim {
+	merged := record.Claim{Guess: true}
+	for _, r := range statements {
+		c := r.Claim
+		if c.Guess && !merged.Guess {
+			continue
+		}
+		merged.ID, merged.Text, merged.Guess = c.ID, c.Text, c.Guess
+		merged.Checks = union(merged.Checks, firstRuns(task, r))
+		merged.Abandoned = union(merged.Abandoned, c.Abandoned)
+		merged.Requirements = union(merged.Requirements, c.Requirements)
+		merged.Files = union(merged.Files, c.Files)
+		merged.Evidence = union(merged.Evidence, c.Evidence)
+	}
+	// Saying a claim again does not hide how it was last confirmed.
+	for _, r := range task.Standing(record.KindClaim, merged.ID) {
+		if confirmed := r.Claim.Confirmed; confirmed != nil && len(confirmed.Changes) > 0 {
+			merged.Confirmed = confirmed
+		}
+	}
+	return merged
+}
+
+func firstRuns(task *ledger.Task, claim *record.Record) []record.CheckPin {
+	pins := slices.Clone(claim.Claim.Checks)
+	for i, p := range pins {
+		if p.Command != "" {
+			continue
+		}
+		runs := task.About(record.KindRun, p.Name)
+		if at := slices.IndexFunc(runs, func(r *record.Record) bool { return !task.Saw(claim, r.ID) }); at >= 0 {
+			run := runs[at].Run
+			pins[i] = record.CheckPin{Name: p.Name, Command: run.Identity().Command, Shown: Shown(run.Definition), Inputs: run.Inputs.Before}
+		}
+	}
+	return pins
+}
+
+func union[T comparable](list, more []T) []T {
+	for _, item := range more {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
+}
+
+func (j *Judge) claim(c record.Claim) report.Item {
+	item := report.Item{Type: report.TypeClaim, ID: c.ID, Text: c.Text}
+	remedy := pin.Remedy{Confirm: j.fix("confirm", c.ID), Drop: j.fix("drop", c.ID)}
+	for _, p := range c.Checks {
+		item.Checks = union(item.Checks, []string{p.Name})
+	}
+	if slices.ContainsFunc(item.Checks, func(name string) bool { return j.needsTrust(name) }) {
+		remedy.Confirm = j.fix("confirm", c.ID, "--trust")
+	}
+	for _, p := range c.Requirements {
+		item.Requirements = union(item.Requirements, []string{string(p.Ref)})
+		item.Reasons = append(item.Reasons, p.Judge(j.Present, remedy)...)
+	}
+	item.Reasons = append(item.Reasons, j.commands(c, remedy)...)
+	for _, p := range c.Files {
+		item.Reasons = append(item.Reasons, p.Judge(j.Present, report.KindFile, remedy)...)
+	}
+	for _, p := range c.Evidence {
+		reasons, warnings := p.Judge(j.Present, j.Now, remedy)
+		item.Reasons, item.Warnings = append(item.Reasons, reasons...), append(item.Warnings, warnings...)
+	}
+	if len(c.Checks)+len(c.Files)+len(c.Evidence) == 0 {
+		item.Reasons = append(item.Reasons, report.Reason{Verdict: report.NeverRun, Kind: report.KindEvidence, Detail: "the claim cites no evidence",
+			Advice: "run a check that would fail if it were untrue", Fix: j.fix("claim", c.Text, "--id", c.ID, "--check", j.someCheck())})
+	}
+	own := slices.Clone(item.Reasons)
+	for _, name := range item.Checks {
+		for _, reason := range j.check(name).Item.Reasons {
+			reason.Check = name
+			item.Reasons = append(item.Reasons, reason)
+		}
+	}
+	if c.Confirmed != nil && c.Confirmed.WithoutEdit {
+		item.Warnings = append(item.Warnings, report.Warning{Kind: report.WarnConfirmedWithoutEdit,
+			Detail: "confirmed though no input had changed: " + strings.Join(c.Confirmed.Changes, "; ")})
+	}
+	if len(c.Checks) > 0 {
+		item.Settle(report.Verified)
+	} else {
+		item.Settle(report.Unchanged)
+	}
+	j.chooseFix(&item, own, remedy)
+	if j.gate != nil {
+		j.excuse(&item, own)
+	}
+	return item
+}
+
+// commands compares the commands that a claim pinned with the present ones.
+func (j *Judge) commands(c record.Claim, remedy pin.Remedy) []report.Reason {
+	var reasons []report.Reason
+	add := func(name, detail string) {
+		reasons = append(reasons, report.Reason{Verdict: report.Changed, Kind: report.KindDefinition, Subject: name, Detail: detail,
+			Advice: "make sure that the claim's checks still test it", Fix: remedy.Confirm})
+	}
+	for _, p := range c.Checks {
+		if now := j.check(p.Name).Defined; now != nil && p.Command != "" && p.Command != now.Identity.Command {
+			add(p.Name, "was `"+p.Shown+"` when the claim was made, and is now `"+Shown(now.Definition)+"`")
+		}
+	}
+	for _, p := range c.Abandoned {
+		add(p.Name, "is a check that the claim cited before, and no longer does")
+	}
+	return reasons
+}
+
+// chooseFix prefers a command that clears the whole claim: confirm reruns its
+// checks too, and one run takes several names.
+func (j *Judge) chooseFix(item *report.Item, own []report.Reason, remedy pin.Remedy) {
+	for _, wanted := range []report.Command{remedy.Drop, remedy.Confirm} {
+		if slices.ContainsFunc(own, func(r report.Reason) bool { return slices.Equal(r.Fix, wanted) }) {
+			item.Fix = wanted
+			return
+		}
+	}
+	rerun := []string{"run"}
+	for _, name := range item.Checks {
+		if fix := j.check(name).Item.Fix; slices.Equal(fix, j.fix("run", name)) {
+			rerun = append(rerun, name)
+		} else if fix != nil {
+			return
+		}
+	}
+	if len(rerun) > 1 {
+		item.Fix = j.fix(rerun...)
+	}
+}
+
+func (j *Judge) needsTrust(name string) bool {
+	defined := j.check(name).Defined
+	return defined != nil && defined.From != nil && !defined.From.SignedBy(j.Key) && OwnRun(j.tasks[0], name, defined.Identity, j.Key) == nil
+}
+
+// someCheck returns the only check there is, else a placeholder.
+func (j *Judge) someCheck() string {
+	var names []string
+	for name := range j.Config.Checks {
+		names = append(names, name)
+	}
+	if names = union(names, j.tasks[0].Items(record.KindRun)); len(names) == 1 {
+		return names[0]
+	}
+	return "NAME"
+}

@@ -1,0 +1,140 @@
+package judge
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/claimpin/claimpin/evidence"
+	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/model/config"
+	"github.com/claimpin/claimpin/internal/model/ledger"
+	"github.com/claimpin/claimpin/internal/model/record"
+	"github.com/claimpin/claimpin/report"
+	"github.com/claimpin/claimpin/signing"
+)
+
+// Defined is a check's present definition and where it comes from.
+type Defined struct {
+	evidence.Definition
+	Identity evidence.Identity
+	// From is the run that defines the check, or nil where the config does.
+	From *record.Record
+}
+
+// Definitions returns a check's present definition: that in the config, else
+// that of the task's newest run. There are several where concurrent runs
+// disagree, and none for a check that does not exist.
+func Definitions(c *config.Config, task *ledger.Task, name string) []Defined {
+	if check, ok := c.Checks[name]; ok {
+		definition := Configured(check)
+		return []Defined{{Definition: definition, Identity: definition.Identity()}}
+	}
+	var all []Defined
+	for _, r := range task.Current(record.KindRun, name) {
+		identity := r.Run.Identity()
+		if !slices.ContainsFunc(all, func(d Defined) bool { return d.Identity == identity }) {
+			all = append(all, Defined{Definition: r.Run.Definition, Identity: identity, From: r})
+		}
+	}
+	return all
+}
+
+// Configured returns the definition of a check in the config.
+func Configured(check config.Check) evidence.Definition {
+	d := evidence.Definition{
+		Command: check.Argv, Dir: check.Dir, Inputs: check.Inputs, Exclude: check.Exclude,
+		Env: check.Env, Tools: check.Tools, Report: check.Report, Artifacts: check.Artifacts,
+	}
+	if check.Script != "" {
+		d.Command, d.Shell = []string{check.Script}, true
+	}
+	return d
+}
+
+// Project returns what a config keeps out of every check's inputs.
+func Project(c *config.Config) gitstate.Scope {
+	scope := gitstate.Scope{Exclude: c.Exclude}
+	for _, check := range c.Checks {
+		scope.Outputs = Configured(check).Scope(scope).Outputs
+	}
+	return scope
+}
+
+func (j *Judge) scope(d evidence.Definition) gitstate.Scope {
+	if j.project == nil {
+		j.project = new(Project(j.Config))
+	}
+	return d.Scope(*j.project)
+}
+
+// sameDefinition spares the digests where the fields are plainly equal, as they
+// are in most of a long history.
+func (t *trial) sameDefinition(run *evidence.Run) bool {
+	x, y := &run.Definition, &t.defined.Definition
+	plain := run.Redacted == nil && (t.defined.From == nil || t.defined.From.Run.Redacted == nil)
+	equal := plain && x.Shell == y.Shell && x.Dir == y.Dir && x.Report == y.Report &&
+		slices.Equal(x.Command, y.Command) && slices.Equal(x.Inputs, y.Inputs) && slices.Equal(x.Exclude, y.Exclude) &&
+		slices.Equal(x.Env, y.Env) && slices.Equal(x.Tools, y.Tools) && slices.Equal(x.Artifacts, y.Artifacts)
+	return equal || run.Identity() == t.defined.Identity
+}
+
+// recordedScope is the scope that a run had.
+func recordedScope(run *evidence.Run) gitstate.Scope {
+	return gitstate.Scope{Include: run.Definition.Scope(gitstate.Scope{}).Include, Exclude: run.Inputs.Exclude, Outputs: run.Inputs.Outputs}
+}
+
+// leavesOutNoMore reports whether a scope has every file that another with the
+// same Include has.
+func leavesOutNoMore(scope, other gitstate.Scope) bool {
+	return subset(scope.Exclude, other.Exclude) && subset(scope.Outputs, other.Outputs)
+}
+
+func subset(part, whole []string) bool {
+	return !slices.ContainsFunc(part, func(s string) bool { return !slices.Contains(whole, s) })
+}
+
+// Shown returns a definition's command as a person would type it.
+func Shown(d evidence.Definition) string {
+	shown := report.Command(d.Command).String()
+	if d.Shell {
+		shown = d.Command[0]
+	}
+	if d.Dir != "." {
+		shown += " (in " + d.Dir + ")"
+	}
+	return shown
+}
+
+// difference says in words how two definitions differ.
+func difference(old, now evidence.Definition) string {
+	var parts []string
+	if Shown(old) != Shown(now) || old.Shell != now.Shell {
+		parts = append(parts, "the command `"+Shown(old)+"` is now `"+Shown(now)+"`")
+	}
+	for _, field := range []struct {
+		name     string
+		old, now []string
+	}{
+		{"inputs", old.Inputs, now.Inputs}, {"exclude", old.Exclude, now.Exclude}, {"env", old.Env, now.Env},
+		{"tools", old.Tools, now.Tools}, {"report", []string{old.Report}, []string{now.Report}}, {"artifacts", old.Artifacts, now.Artifacts},
+	} {
+		if !subset(field.old, field.now) || !subset(field.now, field.old) {
+			parts = append(parts, field.name+" went from ["+strings.Join(field.old, " ")+"] to ["+strings.Join(field.now, " ")+"]")
+		}
+	}
+	if len(parts) == 0 {
+		return "it differs from what was run"
+	}
+	return strings.Join(parts, "; ")
+}
+
+// OwnRun returns a run of that definition which the key signed, or nil. Only
+// the command in such a record may be executed unasked.
+func OwnRun(task *ledger.Task, name string, identity evidence.Identity, key signing.KeyID) *record.Record {
+	for _, r := range slices.Backward(task.About(record.KindRun, name)) {
+		if r.SignedBy(key) && r.Run.Identity() == identity {
+			return r
+		}
+	}
+	return nil
+}

@@ -1,0 +1,136 @@
+// Package judge decides which of a task's items hold. It is pure: all that it
+// knows comes from the records and from the answers of a Present, and it reads
+// no file, clock or network itself.
+package judge
+
+import (
+	"slices"
+	"time"
+
+	"github.com/claimpin/claimpin/evidence"
+	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/model/config"
+	"github.com/claimpin/claimpin/internal/model/ledger"
+	"github.com/claimpin/claimpin/internal/model/pin"
+	"github.com/claimpin/claimpin/internal/model/record"
+	"github.com/claimpin/claimpin/internal/model/spec"
+	"github.com/claimpin/claimpin/report"
+	"github.com/claimpin/claimpin/signing"
+)
+
+// Present is the observed state. It is asked only for what a verdict needs,
+// and must give the same answer to the same question.
+type Present interface {
+	pin.Present
+	// Requirements lists those under a REF.
+	Requirements(spec.Ref) ([]spec.Requirement, error)
+	// Content identifies the files in a scope.
+	Content(gitstate.Scope) Content
+	// Changes names how the files in a scope differ from an earlier Content.Root.
+	Changes(scope gitstate.Scope, since gitstate.Digest) []gitstate.Change
+	// Variable is evidence.Variable.Holds.
+	Variable(evidence.Variable) (holds, known bool)
+	// Tool runs a probe. RanHere says that this machine signed a run with it;
+	// without that, the answer may be ErrUntrustedProbe.
+	Tool(dir, command string, ranHere bool) (evidence.Tool, error)
+	// Executable hashes a program, or fails with fs.ErrNotExist.
+	Executable(path string) (gitstate.Digest, error)
+	HasBlob(gitstate.Digest) bool
+	// Listed reports whether a signer in the config signed the record.
+	Listed(*record.Record) bool
+	// Lenders returns the tasks that may hold a run of the check on that content.
+	Lenders(check string, content gitstate.Digest) []*ledger.Task
+}
+
+// Content is the identity of some files.
+type Content struct {
+	// Root is empty where Err is set.
+	Root       gitstate.Digest
+	Unreadable []gitstate.Unreadable
+	Err        error
+}
+
+// Judge holds what one judgement goes by. Use it for one moment only.
+type Judge struct {
+	Config  *config.Config
+	Present Present
+	// Now matters only to max_age and to expiry dates.
+	Now time.Time
+	// Key is this machine's, or empty where it has none.
+	Key signing.KeyID
+	// SkipEnvironment leaves env and tools uncompared, for a caller that lacks
+	// the shell in which checks are run. Each item that this affects says so.
+	SkipEnvironment bool
+	// Flags are added to each fix, so that it acts on the task that was judged.
+	Flags []string
+	// Root leads from where fixes are typed to the root, as "../"; there it is empty.
+	Root string
+	// Later is set where a task is judged as of a checkpoint, to the task as it
+	// is now: a later failure on the same content still counts.
+	Later *ledger.Task
+
+	gate    *Gate
+	tasks   []*ledger.Task
+	checks  map[string]*Check
+	project *gitstate.Scope
+}
+
+// Task judges every live record of a task.
+func (j *Judge) Task(task *ledger.Task) *report.Report {
+	j.begin(task)
+	r := &report.Report{Task: task.Name}
+	r.Items = slices.Concat(j.damage(task), j.effects(task))
+	claims := j.claims(task)
+	names := slices.Concat(task.Items(record.KindRun), j.requiredChecks())
+	for _, claim := range claims {
+		r.Items, names = append(r.Items, claim.item), append(names, claim.item.Checks...)
+	}
+	r.Items = slices.Concat(r.Items, j.checkItems(names), j.requirements(task, task.Items(record.KindRequire), claims))
+	list(r, task)
+	r.Finish()
+	return r
+}
+
+// Item judges the one claim or effect with that ID, which must stand.
+func (j *Judge) Item(task *ledger.Task, id string) report.Item {
+	j.begin(task)
+	if current := task.Current(record.KindClaim, id); len(current) > 0 {
+		return j.claim(Merged(task, current))
+	}
+	return j.effect(task, Step(task, id))
+}
+
+func (j *Judge) begin(tasks ...*ledger.Task) {
+	if !slices.Equal(j.tasks, tasks) || j.checks == nil {
+		j.tasks, j.checks = tasks, map[string]*Check{}
+	}
+}
+
+func (j *Judge) requiredChecks() []string {
+	var names []string
+	for name, check := range j.Config.Checks {
+		if check.Required == config.Always {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func (j *Judge) checkItems(names []string) []report.Item {
+	slices.Sort(names)
+	var items []report.Item
+	for _, name := range slices.Compact(names) {
+		items = append(items, j.check(name).Item)
+	}
+	return items
+}
+
+func (j *Judge) fix(args ...string) report.Command {
+	return report.Claimpin(slices.Concat(args, j.Flags)...)
+}
+
+// settled returns the item with its verdict: verified unless there is a reason.
+func settled(item report.Item) report.Item {
+	item.Settle(report.Verified)
+	return item
+}

@@ -1,0 +1,267 @@
+package spec
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/agnivade/levenshtein"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/claimpin/claimpin/internal/base/hint"
+)
+
+// index finds units by one step of a fragment. Every list is in the document's
+// order.
+type index struct {
+	anywhere map[string][]*unit
+	children map[childKey][]*unit
+}
+
+type childKey struct {
+	parent *unit
+	key    string
+}
+
+// A key belongs to the units with the best title to it.
+const (
+	byName    = iota // a heading's slug, or an ID that an item or heading defines
+	byLayout         // an ID that a paragraph or table row defines
+	byMention        // an ID that an item merely opens with
+	byAlias          // a shorter way to name a heading
+)
+
+// numberKey keeps the items of numbered lists apart from headings that are
+// numbers.
+func numberKey(number string) string { return "/" + number }
+
+func newIndex(doc *document) index {
+	markListed(doc.units)
+	x := index{anywhere: map[string][]*unit{}, children: map[childKey][]*unit{}}
+	ranks := map[string]int{}
+	add := func(key string, u *unit, rank int) {
+		if best, taken := ranks[key]; !taken || rank < best {
+			ranks[key], x.anywhere[key] = rank, nil
+		}
+		if list := x.anywhere[key]; rank == ranks[key] && (len(list) == 0 || list[len(list)-1] != u) {
+			x.anywhere[key] = append(list, u)
+		}
+	}
+	for _, u := range doc.units {
+		if id := strings.ToLower(u.label.id); id != "" {
+			switch {
+			case u.kind == paragraph, u.kind == tableRow:
+				add(id, u, byLayout)
+			case u.kind == section, u.label.defines:
+				add(id, u, byName)
+			default:
+				add(id, u, byMention)
+			}
+		}
+		if u.number != "" {
+			add(numberKey(u.number), u, byName)
+		}
+		if u.kind == section {
+			add(u.slug(), u, byName)
+			add(strings.Join(strings.FieldsFunc(u.slug(), func(r rune) bool { return r == '-' || r == '\ufe0f' }), "-"), u, byAlias)
+			add(slug(requirementHeading(u.opening)), u, byAlias)
+		}
+	}
+	delete(x.anywhere, "")
+	for key, units := range x.anywhere {
+		for _, u := range units {
+			x.children[childKey{u.parent, key}] = append(x.children[childKey{u.parent, key}], u)
+		}
+	}
+	for _, u := range doc.units {
+		u.label.listed = u.label.listed && position(x.anywhere[strings.ToLower(u.label.id)], u) >= 0
+	}
+	return x
+}
+
+// position returns u's index in units, or -1.
+func position(units []*unit, u *unit) int {
+	for i := firstFrom(units, u.span.From); i < len(units) && units[i].span.From == u.span.From; i++ {
+		if units[i] == u {
+			return i
+		}
+	}
+	return -1
+}
+
+// slug follows GitHub's rule for a heading's anchor.
+func slug(heading string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == ' ', r == '-':
+			return '-'
+		case unicode.In(r, unicode.Letter, unicode.Mark, unicode.Nd, unicode.Nl, unicode.Pc):
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, heading)
+}
+
+func (u *unit) slug() string { return cmp.Or(slug(u.opening), "untitled") }
+
+// matches returns the units in scope that have the key. A section's own come
+// before those of its subsections.
+func (d *document) matches(scope *unit, key string) []*unit {
+	for _, key := range []string{key, numberKey(key)} {
+		if own := d.index.children[childKey{scope, key}]; len(own) > 0 && (scope != d.root || key[0] == '/') {
+			return own
+		}
+		found := within(d.index.anywhere[key], scope)
+		if len(found) > 0 && found[0] == scope {
+			found = found[1:]
+		}
+		if len(found) > 0 {
+			return found
+		}
+	}
+	return nil
+}
+
+// step resolves one part of a fragment, and returns its canonical spelling. As
+// on GitHub, "notes-1" is the second heading "Notes"; "notes-0" is the first.
+func (d *document) step(scope *unit, typed string) ([]*unit, string) {
+	for _, key := range []string{strings.ToLower(typed), slug(typed)} {
+		found, suffix := d.matches(scope, key), ""
+		if i := strings.LastIndexByte(key, '-'); len(found) == 0 && i > 0 {
+			repeats := d.matches(scope, key[:i])
+			if n, err := strconv.Atoi(key[i+1:]); err == nil && n < len(repeats) && len(repeats) > 1 {
+				found, key, suffix = repeats[n:n+1], key[:i], key[i:]
+			}
+		}
+		if len(found) > 0 {
+			if id := found[0].label.id; strings.EqualFold(id, key) {
+				key = id
+			}
+			return found, key + suffix
+		}
+	}
+	return nil, ""
+}
+
+// lookUp resolves a fragment as people type or paste it.
+func (d *document) lookUp(fragment string) (*unit, string, error) {
+	ref := NewRef(d.path, fragment)
+	if d.undivided != "" {
+		return nil, "", hint.Wrap(fmt.Errorf("%s %w: %s is %s, so it has no sections", ref, ErrNotFound, d.path, d.undivided), "pin the whole file: "+d.path)
+	}
+	if decoded, err := url.PathUnescape(fragment); err == nil {
+		fragment = decoded
+	}
+	fragment = norm.NFC.String(collapse(strings.TrimLeft(fragment, "#")))
+	scope, steps := d.root, []string(nil)
+	for typed := range strings.SplitSeq(strings.TrimSuffix(fragment, "/"), "/") {
+		found, spelling := d.step(scope, typed)
+		if len(found) > 1 {
+			return nil, "", hint.Wrap(fmt.Errorf("%s %w", ref, ErrAmbiguous), candidates(d.refs(found[:min(len(found), maxCandidates)]), len(found)))
+		}
+		if len(found) == 0 {
+			// The slash may be a heading's own, as in "Input/Output".
+			if found, spelling = d.step(d.root, slug(fragment)); len(found) == 1 && strings.EqualFold(found[0].opening, fragment) {
+				return found[0], spelling, nil
+			}
+			return nil, "", hint.Wrap(fmt.Errorf("%s %w", ref, ErrNotFound), d.suggest(scope, ref))
+		}
+		scope, steps = found[0], append(steps, spelling)
+	}
+	return scope, strings.Join(steps, "/"), nil
+}
+
+// key returns the step that names u, or "" for a bullet that has no ID.
+func (d *document) key(u *unit) string {
+	other := u.number
+	if u.kind == section {
+		other = u.slug()
+	}
+	id := strings.ToLower(u.label.id)
+	if position(d.index.anywhere[id], u) >= 0 && (u.label.listed || other == "" || other == id) {
+		return u.label.id
+	}
+	return other
+}
+
+// name returns a fragment that resolves to u alone, or "" if it has none. A
+// repeated heading is named by its parent where that is enough, since a count
+// shifts whenever another is added above it.
+func (d *document) name(u *unit) string {
+	key := d.key(u)
+	if key == "" {
+		return ""
+	}
+	lower := strings.ToLower(key)
+	scope, prefix := d.root, ""
+	if u.parent != d.root {
+		unique := func(scope *unit) bool { return slices.Equal(d.matches(scope, lower), []*unit{u}) }
+		if key == u.number || !unique(d.root) && unique(u.parent) {
+			scope, prefix = u.parent, d.name(u.parent)+"/"
+		}
+	}
+	repeats := d.matches(scope, lower)
+	n := position(repeats, u)
+	switch {
+	case n < 0:
+		return ""
+	case len(repeats) == 1:
+		return prefix + key
+	}
+	count := strconv.Itoa(n)
+	for len(d.matches(scope, lower+"-"+count)) > 0 { // a heading is called that
+		count = "0" + count
+	}
+	return prefix + key + "-" + count
+}
+
+func (d *document) refs(units []*unit) []string {
+	var refs []string
+	for _, u := range units {
+		if name := d.name(u); name != "" {
+			refs = append(refs, string(NewRef(d.path, name)))
+		}
+	}
+	return refs
+}
+
+// suggest lists what scope does contain.
+func (d *document) suggest(scope *unit, ref Ref) string {
+	units := slices.DeleteFunc(slices.Clone(within(d.units, scope)), func(u *unit) bool {
+		return scope == d.root && u.kind != section && u.label.id == ""
+	})
+	refs := d.refs(units)
+	if len(refs) == 0 {
+		return "it has no headings or IDs; pin the whole file: " + d.path
+	}
+	return candidates(closestFirst(string(ref), refs), len(refs))
+}
+
+const maxCandidates = 12
+
+func candidates(names []string, total int) string {
+	names = names[:min(len(names), maxCandidates)]
+	list := "candidates: " + strings.Join(names, ", ")
+	if total > len(names) {
+		list += fmt.Sprintf(" and %d more", total-len(names))
+	}
+	return list
+}
+
+// closestFirst sorts names by their likeness to what was typed.
+func closestFirst(typed string, names []string) []string {
+	const compared = 200 // characters; the cost is their square
+	typed = strings.ToLower(shorten(typed, compared))
+	distance := make(map[string]int, len(names))
+	for _, name := range names {
+		if lower := strings.ToLower(shorten(name, compared)); !strings.HasPrefix(lower, typed) {
+			distance[name] = levenshtein.ComputeDistance(typed, lower)
+		}
+	}
+	slices.SortStableFunc(names, func(a, b string) int { return distance[a] - distance[b] })
+	return names
+}

@@ -1,0 +1,244 @@
+package testresult_test
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+
+	"github.com/claimpin/claimpin/internal/run/testresult"
+)
+
+// describe gives "passed/failed/skipped", with "?" where these are lower
+// bounds, then the failing tests and the problems.
+func describe(r testresult.Result) string {
+	text := fmt.Sprintf("%s %d/%d/%d", r.Format, r.Passed, r.Failed, r.Skipped)
+	if !r.Counted {
+		text += "?"
+	}
+	return strings.Join(slices.Concat([]string{text}, r.Failing, r.Problems), "; ")
+}
+
+func console(output string, argv ...string) (testresult.Result, bool) {
+	c := testresult.NewConsole()
+	c.ForCommand(argv)
+	_, _ = c.Write([]byte(output))
+	return c.Result()
+}
+
+// capture returns a fixture's output, and whether its runner exited with 0.
+func capture(t testing.TB, name string) (output string, exitedZero bool) {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join("testdata", "console", name+".txt"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	status, output, _ := strings.Cut(string(data), "\n")
+	return output, status == "exit 0"
+}
+
+func captures(t testing.TB) []string {
+	t.Helper()
+	files, _ := filepath.Glob(filepath.Join("testdata", "console", "*.txt"))
+	if len(files) == 0 {
+		t.Fatal("no fixtures")
+	}
+	for i, file := range files {
+		files[i] = strings.TrimSuffix(filepath.Base(file), ".txt")
+	}
+	return files
+}
+
+func TestRealRunners(t *testing.T) {
+	table, err := os.ReadFile(filepath.Join("testdata", "console", "want.tsv"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := map[string]string{}
+	for row := range strings.Lines(string(table)) {
+		name, result, _ := strings.Cut(strings.TrimSpace(row), "\t")
+		want[name] = result
+	}
+	for _, name := range captures(t) {
+		output, exitedZero := capture(t, name)
+		result, _ := console(output)
+		if got := describe(result); got != want[name] {
+			t.Errorf("%s\t%s\nwant %s", name, got, want[name])
+		}
+		if !exitedZero && !result.Fails() && !result.RanNothing() {
+			t.Errorf("%s: the runner failed, and its output passes", name)
+		}
+	}
+}
+
+func tail(output string, n int) string {
+	lines := slices.Collect(strings.Lines(output))
+	return strings.Join(lines[max(0, len(lines)-n):], "")
+}
+
+// A tail that still holds the runner's verdict gives that verdict, and no
+// tail of a quiet passing run is a failure.
+func TestTails(t *testing.T) {
+	shortest := map[string]int{
+		"go-fail": 1, "go-v-fail": 1, "go-build-failed": 1, "go-v-exit": 1, "go-json-fail": 1,
+		"pytest-fail": 1, "pytest-q-fail": 1, "pytest-broken": 1, "pytest-tty-fail": 1, "unittest-fail": 1,
+		"cargo-fail": 1, "cargo-broken": 1, "jest-fail": 4, "jest-broken": 5, "vitest-fail": 4, "vitest-unhandled": 5,
+		"node-fail": 5, "maven-q-fail": 2, "maven-tty-fail": 2, "tap-bats-fail": 3,
+	}
+	for _, name := range captures(t) {
+		output, _ := capture(t, name)
+		for n := 1; n <= strings.Count(output, "\n"); n++ {
+			result, _ := console(tail(output, n))
+			if from, ok := shortest[name]; ok && n >= from && !result.Fails() {
+				t.Errorf("%s | tail -n %d: the failure is lost: %s", name, n, describe(result))
+			}
+			if strings.HasSuffix(name, "-pass") && name != "jest-tty-pass" && result.Fails() {
+				t.Errorf("%s | tail -n %d: false alarm: %s", name, n, describe(result))
+			}
+		}
+	}
+}
+
+// Any two runs in one log add up: neither hides nor invents a failure.
+func TestTwoRunsInOneLog(t *testing.T) {
+	results, outputs := map[string]testresult.Result{}, map[string]string{}
+	for _, name := range captures(t) {
+		outputs[name], _ = capture(t, name)
+		results[name], _ = console(outputs[name])
+	}
+	for first, a := range results {
+		for second, b := range results {
+			got, _ := console(outputs[first] + "\n" + outputs[second])
+			if got.Fails() != (a.Fails() || b.Fails()) {
+				t.Errorf("%s, then %s: %s", first, second, describe(got))
+			} else if !got.Fails() && got.Passed != a.Passed+b.Passed {
+				t.Errorf("%s, then %s: miscounted: %s", first, second, describe(got))
+			}
+		}
+	}
+}
+
+// A runner that shows its start vouches for whatever its tests print.
+func TestAnyRunInsideAPassingTest(t *testing.T) {
+	outers := map[string][2]string{
+		"go test":    {"=== RUN   TestWrapper\n", "--- PASS: TestWrapper (0.00s)\nPASS\nok  \tm\t0.1s\n"},
+		"pytest":     {"=== test session starts ===\ntest_a.py \n", ".\n=== 1 passed in 0.1s ===\n"},
+		"cargo test": {"running 1 test\n", "test a ... ok\ntest result: ok. 1 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out\n"},
+	}
+	for runner, outer := range outers {
+		for _, name := range captures(t) {
+			inner, _ := capture(t, name)
+			if name == "pytest-exit" && runner == "pytest" || name == "pytest-terse-fail" && runner == "pytest" {
+				continue // these have no summary of their own that can be told from the outer one
+			}
+			got, _ := console(outer[0] + inner + "\n" + outer[1])
+			if got.Fails() || got.RanNothing() {
+				t.Errorf("%s inside %s: %s", name, runner, describe(got))
+			}
+		}
+	}
+}
+
+func TestOddOutput(t *testing.T) {
+	const nodeFile = "✔ a.test.js (40ms)\nℹ pass 1\nℹ fail 0\nℹ duration_ms 50\n"
+	unittestPass, _ := capture(t, "unittest-pass")
+	for _, c := range []struct{ name, command, output, want string }{
+		{"a tail after another runner", "sh -c a; pytest -q | tail -1", unittestPass + "1 failed in 0.1s\n", "unittest, pytest 1/1/1"},
+		{"the same line from a test", "python3 -m unittest", unittestPass + "1 failed in 0.1s\n", "unittest 1/0/1"},
+		{"go test | head", "", "=== RUN   TestA\n--- PASS: TestA (0.00s)\n=== RUN   TestB\n", "go test 0/0/0?; go test started, but the output ends before its summary"},
+		{"a go test binary", "", "=== RUN   TestA\n--- PASS: TestA (0.00s)\nPASS\n", "go test 1/0/0"},
+		{"a failing go test binary", "", "=== RUN   TestA\n--- FAIL: TestA (0.00s)\nFAIL\n", "go test 0/1/0; TestA"},
+		{"coverage of a package without tests", "", "\tm/a\t\tcoverage: 0.0% of statements\n", "go test 0/0/0"},
+		{"a progress bar before the summary", "", "10%\r90%\r\x1b[2K2 passed in 1.5s\r\n", "pytest 2/0/0"},
+		{"a spinner before the summary", "", "⠙\x1b[1G\x1b[0KNo tests found, exiting with code 0\n", "jest 0/0/0"},
+		{"a huge line", "", strings.Repeat("x", 1<<20) + "\n1 failed in 1s", "pytest 0/1/0"},
+		{"pytest interrupted", "", "!!! KeyboardInterrupt !!!\n=== 1 passed in 1s ===\n", "pytest 1/0/0; pytest stopped early: KeyboardInterrupt"},
+		{"unittest from Python 3.12", "", "Ran 0 tests in 0.000s\n\nNO TESTS RAN\n", "unittest 0/0/0"},
+		{"a node filter", "node --test --test-name-pattern=x", nodeFile, "node --test 0/0/0"},
+		{"a node script of bare assertions", "node --test", nodeFile, "node --test 1/0/0"},
+		{"TAP without numbers", "", "1..2\nok\nnot ok - b\n", "tap 1/1/0; b"},
+		{"TAP, then a script's own ok", "", "1..1\nok 1\nok done\n", "tap 1/0/0"},
+		{"TAP that stops", "", "TAP version 13\nok 1\n", "tap 1/0/0; the TAP output ends before its plan"},
+		{"a Jest display that is erased", "", "Test Suites: 0 of 1 total\nTests: 1 passed, 1 total\nTime: 1 s\n\x1b[1A\nTest Suites: 1 passed, 1 total\nTests: 2 passed, 2 total\n", "jest 2/0/0"},
+	} {
+		if got, _ := console(c.output, c.command); describe(got) != c.want {
+			t.Errorf("%s: got %s, want %s", c.name, describe(got), c.want)
+		}
+	}
+}
+
+func TestUnknownOutputHasNoResult(t *testing.T) {
+	for _, output := range []string{
+		"", "ok\n", "OK\n", "PASS\n", "ok 200\n", "1..5\n", "checking\nFAIL\nretrying\n", "FAILED to connect, retrying\n",
+		"3 files copied in 0.2s\n", "0 errors in 1s\n", "Tests: all good\n", "error: none\n", "Ran 3 tests in total\n",
+		"not ok to delete this\n", `{"Action":"fail"}` + "\n", "[INFO] BUILD SUCCESS\n", "# fail 3\n", "running 3 tests\nall good\n",
+	} {
+		if result, known := console(output); known {
+			t.Errorf("%q is read as %s", output, describe(result))
+		}
+	}
+}
+
+func TestNamesOfPassingAndSkippedTests(t *testing.T) {
+	for name, want := range map[string]string{
+		"go-v-pass":       "good.TestAdd,good.TestAdd/small | good.TestLater",
+		"go-json-pass":    "good.TestAdd/small,good.TestAdd | good.TestLater",
+		"pytest-v-pass":   "test_good.py::test_add,test_good.py::test_sub | test_good.py::test_later",
+		"unittest-v-pass": "good.T.test_add | good.T.test_later",
+		"cargo-pass":      "good_add | good_later",
+		"jest-pass":       "adds | later",
+		"vitest-pass":     "good.test.js > sums > adds | good.test.js > sums > later",
+		"node-pass":       "adds | later",
+		"node-tty-pass":   "adds | later",
+		"tap-bats-pass":   "adds | later",
+	} {
+		output, _ := capture(t, name)
+		r, _ := console(output)
+		if got := strings.Join(r.Passing, ",") + " | " + strings.Join(r.Skipping, ","); got != want {
+			t.Errorf("%s: got %s, want %s", name, got, want)
+		}
+	}
+}
+
+func TestChunksAndLineEndsChangeNothing(t *testing.T) {
+	names := captures(t)
+	rapid.Check(t, func(rt *rapid.T) {
+		output, _ := capture(t, rapid.SampledFrom(names).Draw(rt, "capture"))
+		want, _ := console(output)
+		end := rapid.SampledFrom([]string{"\n", "\r\n", "\x1b[0m\n"}).Draw(rt, "line end")
+		c := testresult.NewConsole()
+		for chunk := range slices.Chunk([]byte(strings.ReplaceAll(output, "\n", end)), rapid.IntRange(1, 200).Draw(rt, "size")) {
+			_, _ = c.Write(chunk)
+		}
+		got, _ := c.Result()
+		if diff := cmp.Diff(want, got); diff != "" {
+			rt.Fatal(diff)
+		}
+	})
+}
+
+func FuzzConsole(f *testing.F) {
+	for _, name := range captures(f) {
+		output, _ := capture(f, name)
+		f.Add(output)
+	}
+	f.Fuzz(func(t *testing.T, output string) {
+		result, _ := console(output)
+		checkSane(t, result)
+	})
+}
+
+func BenchmarkConsole(b *testing.B) {
+	log := bytes.Repeat([]byte("2026-01-02 15:04:05 INFO request handled path=/api/items status=200 took=3ms\n"), 10_000)
+	b.SetBytes(int64(len(log)))
+	c := testresult.NewConsole()
+	for b.Loop() {
+		_, _ = c.Write(log)
+	}
+}

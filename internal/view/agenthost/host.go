@@ -1,0 +1,139 @@
+// Package agenthost knows how each coding agent talks to its hooks: which
+// events it sends, how long it waits, and how it wants to be answered. What a
+// hook does about an event is the same for all of them, and is not decided here.
+package agenthost
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/claimpin/claimpin/internal/base/hint"
+)
+
+// Name identifies a host on the command line.
+type Name string
+
+// The supported hosts.
+const (
+	Claude Name = "claude"
+	Codex  Name = "codex"
+	Gemini Name = "gemini"
+	Cursor Name = "cursor"
+)
+
+// Moment is a point in a conversation, whatever a host calls it.
+type Moment int
+
+// The moments of a conversation. An event that claimpin has no use for is Ignored.
+const (
+	Ignored Moment = iota
+	Start
+	Prompt
+	// AfterTool matters only to a host that takes no context at Prompt.
+	AfterTool
+	Stop
+	Compact
+	End
+)
+
+// Subscription is one event that claimpin asks a host for.
+type Subscription struct {
+	Event  string
+	Moment Moment
+	// Matcher narrows the event; empty means every occurrence.
+	Matcher string
+	// Timeout is how long the host is asked to wait.
+	Timeout time.Duration
+}
+
+// Host describes one coding agent.
+type Host struct {
+	Name  Name
+	Title string
+	// ContextBytes is the most text that one answer gives the model.
+	ContextBytes  int
+	Subscriptions []Subscription
+}
+
+const (
+	// patient covers the first scan of a large work tree.
+	patient = 60 * time.Second
+	// brisk is for events at which a person is waiting.
+	brisk = 20 * time.Second
+)
+
+// All returns the supported hosts.
+func All() []Host {
+	return []Host{
+		// Claude Code turns text past 10,000 characters into a file.
+		{Claude, "Claude Code", 9500, []Subscription{
+			{"SessionStart", Start, "", patient},
+			{"UserPromptSubmit", Prompt, "", brisk},
+			{"Stop", Stop, "", patient},
+			{"PreCompact", Compact, "", patient},
+			{"SessionEnd", End, "", 10 * time.Second},
+		}},
+		// Codex keeps about 2,500 tokens, and paths take fewer than four bytes each.
+		{Codex, "Codex CLI", 7000, []Subscription{
+			{"SessionStart", Start, "", patient},
+			{"UserPromptSubmit", Prompt, "", brisk},
+			{"Stop", Stop, "", patient},
+			{"PreCompact", Compact, "", patient},
+			{"SessionEnd", End, "", 3 * time.Second}, // the most that Codex allows
+		}},
+		{Gemini, "Gemini CLI", 8000, []Subscription{
+			{"SessionStart", Start, "", patient},
+			{"BeforeAgent", Prompt, "", brisk},
+			{"AfterAgent", Stop, "", patient},
+			// The "auto" trigger fires before every model request, whether or
+			// not anything is then compressed.
+			{"PreCompress", Compact, "manual", patient},
+			{"SessionEnd", End, "", 10 * time.Second},
+		}},
+		{Cursor, "Cursor", 8000, []Subscription{
+			{"sessionStart", Start, "", patient},
+			{"beforeSubmitPrompt", Prompt, "", brisk},
+			{"postToolUse", AfterTool, "", brisk},
+			{"stop", Stop, "", patient},
+			{"preCompact", Compact, "", patient},
+			{"sessionEnd", End, "", 10 * time.Second},
+		}},
+	}
+}
+
+// Names returns the names that Lookup accepts.
+func Names() []string {
+	var names []string
+	for _, host := range All() {
+		names = append(names, string(host.Name))
+	}
+	return names
+}
+
+// Lookup finds a host by name, in any letter case.
+func Lookup(name string) (Host, error) {
+	for _, host := range All() {
+		if strings.EqualFold(strings.TrimSpace(name), string(host.Name)) {
+			return host, nil
+		}
+	}
+	return Host{}, hint.Wrap(fmt.Errorf("unknown agent host %q", name), "use one of "+strings.Join(Names(), ", "))
+}
+
+// Hears reports whether an answer at the moment can add to the model's context.
+func (h Host) Hears(moment Moment) bool {
+	if h.Name == Cursor {
+		return moment == Start || moment == AfterTool
+	}
+	return moment == Start || moment == Prompt
+}
+
+func (h Host) subscription(event string) Subscription {
+	for _, s := range h.Subscriptions {
+		if strings.EqualFold(s.Event, event) {
+			return s
+		}
+	}
+	return Subscription{Event: event, Timeout: brisk}
+}
