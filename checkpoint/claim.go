@@ -14,6 +14,7 @@ import (
 	"github.com/claimpin/claimpin/internal/model/pin"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/model/spec"
+	"github.com/claimpin/claimpin/internal/state/pinsource"
 	"github.com/claimpin/claimpin/internal/state/workspace"
 	"github.com/claimpin/claimpin/report"
 )
@@ -67,7 +68,7 @@ func (t *Task) prepare(ctx context.Context, task *ledger.Task, claim Claim) (*st
 			s.ID = t.defaultID(task, record.KindClaim, text+" claim")
 		}
 	}
-	if s.Supersedes == s.ID && len(task.Current(record.KindClaim, s.ID)) > 0 {
+	if s.Supersedes == s.ID && len(task.Latest(record.KindClaim, s.ID)) > 0 {
 		s.Supersedes = ""
 	}
 	if err := t.available(task, s.ID, record.KindClaim); err != nil {
@@ -100,7 +101,7 @@ func (t *Task) prepare(ctx context.Context, task *ledger.Task, claim Claim) (*st
 	return s, cmp.Or(errs[:]...)
 }
 
-func (t *Task) pinRequirement(source *pin.Source, typed string) (pin.Requirement, error) {
+func (t *Task) pinRequirement(source *pinsource.Source, typed string) (pin.Requirement, error) {
 	ref, err := t.w.Ref(typed)
 	if err != nil {
 		return pin.Requirement{}, err
@@ -120,7 +121,7 @@ func requirementError(ref spec.Ref, err error) error {
 	return fmt.Errorf("requirement %w", err)
 }
 
-func pinFile(source *pin.Source, path string) (pin.File, error) {
+func pinFile(source *pinsource.Source, path string) (pin.File, error) {
 	digest, err := source.Digest(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return pin.File{}, hint.Wrap(fmt.Errorf("the file %s does not exist", path), "restore it, or state the claim without it")
@@ -128,7 +129,7 @@ func pinFile(source *pin.Source, path string) (pin.File, error) {
 	return pin.File{Path: path, Digest: digest}, err
 }
 
-func pinEvidence(source *pin.Source, ref string) (pin.Evidence, error) {
+func pinEvidence(source *pinsource.Source, ref string) (pin.Evidence, error) {
 	artifact, err := source.Artifact(ref)
 	if err != nil {
 		return pin.Evidence{}, fmt.Errorf("evidence %s: %w", ref, err)
@@ -138,12 +139,12 @@ func pinEvidence(source *pin.Source, ref string) (pin.Evidence, error) {
 
 // replaced returns, as one, the claims that a statement takes the place of.
 func replaced(task *ledger.Task, s *statement) (record.Claim, error) {
-	old := task.Current(record.KindClaim, s.ID)
+	old := task.Latest(record.KindClaim, s.ID)
 	if s.Supersedes != "" {
-		others := task.Current(record.KindClaim, s.Supersedes)
+		others := task.Latest(record.KindClaim, s.Supersedes)
 		if len(others) == 0 {
 			// Saying a correction again is harmless; its pins are inherited already.
-			if slices.ContainsFunc(task.About(record.KindClaim, s.ID), func(r *record.Record) bool { return r.Claim.Supersedes == s.Supersedes }) && len(old) > 0 {
+			if slices.ContainsFunc(task.RecordsOf(record.KindClaim, s.ID), func(r *record.Record) bool { return r.Claim.Supersedes == s.Supersedes }) && len(old) > 0 {
 				others = old
 			} else {
 				return record.Claim{}, notFound("live claim", s.Supersedes, task.Name, task.Items(record.KindClaim))
@@ -152,7 +153,7 @@ func replaced(task *ledger.Task, s *statement) (record.Claim, error) {
 		old = slices.Concat(old, others)
 	}
 	// A guess was never judged, so it has no pins to hand down.
-	merged := judge.Merged(task, slices.DeleteFunc(slices.Clone(old), func(r *record.Record) bool { return r.Claim.Guess }))
+	merged := judge.MergeClaim(task, slices.DeleteFunc(slices.Clone(old), func(r *record.Record) bool { return r.Claim.Guess }))
 	if s.Guess && !merged.Guess {
 		return merged, hint.Wrap(fmt.Errorf("a guess cannot supersede the claim %s", merged.ID),
 			"give the guess an ID of its own; if the claim is wrong, `claimpin drop "+merged.ID+"`")
@@ -194,9 +195,9 @@ func (t *Task) pinCheck(task *ledger.Task, name string) record.CheckPin {
 	if definitions := judge.Definitions(t.w.Config, task, name); len(definitions) > 0 {
 		defined := definitions[len(definitions)-1]
 		p.Command = defined.Identity.Command
-		p.Shown, _ = storable("command", judge.Shown(defined.Definition))
+		p.Shown, _ = storable("command", record.CommandLine(defined.Definition))
 	}
-	if runs := task.Current(record.KindRun, name); len(runs) > 0 {
+	if runs := task.Latest(record.KindRun, name); len(runs) > 0 {
 		p.Inputs = runs[len(runs)-1].Run.Inputs.Before
 	}
 	return p

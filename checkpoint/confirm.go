@@ -110,11 +110,11 @@ type renewal struct {
 }
 
 func (t *Task) renew(ctx context.Context, j *judge.Judge, task *ledger.Task, id string) (*renewal, error) {
-	current := task.Current(record.KindClaim, id)
+	current := task.Latest(record.KindClaim, id)
 	if len(current) == 0 {
 		return nil, notFound("claim", id, task.Name, task.Items(record.KindClaim))
 	}
-	old := judge.Merged(task, current)
+	old := judge.MergeClaim(task, current)
 	if old.Guess {
 		return nil, hint.Wrap(fmt.Errorf("%s is a guess, which has nothing to confirm", id), "state it as a claim, with --check and --supersedes "+id)
 	}
@@ -162,13 +162,13 @@ func (t *Task) edited(j *judge.Judge, task *ledger.Task, old, now record.Claim) 
 	}
 	for _, p := range old.Checks {
 		defined := j.Check(task, p.Name).Defined
-		if runs := task.About(record.KindRun, p.Name); p.Inputs == "" && len(runs) > 0 {
+		if runs := task.RecordsOf(record.KindRun, p.Name); p.Inputs == "" && len(runs) > 0 {
 			p.Inputs = runs[0].Run.Inputs.Before
 		}
 		if defined == nil || p.Inputs == "" {
 			return true // nothing to compare with, so nothing to warn of
 		}
-		changes := j.Present.Changes(defined.Scope(judge.Project(t.w.Config)), p.Inputs)
+		changes := j.Present.Changes(defined.Scope(judge.ProjectScope(t.w.Config)), p.Inputs)
 		if slices.ContainsFunc(changes, func(c gitstate.Change) bool { return !isSpec(c.Path) }) {
 			return true
 		}
@@ -181,7 +181,7 @@ func (t *Task) repin(ctx context.Context, r *renewal) (Item, error) {
 	if err != nil {
 		return Item{}, err
 	}
-	if !slices.EqualFunc(task.Current(record.KindClaim, r.claim.ID), r.from, func(a, b *record.Record) bool { return a.ID == b.ID }) {
+	if !slices.EqualFunc(task.Latest(record.KindClaim, r.claim.ID), r.from, func(a, b *record.Record) bool { return a.ID == b.ID }) {
 		return Item{}, hint.Wrap(fmt.Errorf("the claim %s was changed while its checks ran", r.claim.ID), "confirm it again")
 	}
 	for _, name := range r.checks {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/base/clip"
+	"github.com/claimpin/claimpin/internal/base/digest"
 	"github.com/claimpin/claimpin/internal/base/hint"
 	"github.com/claimpin/claimpin/internal/base/redact"
 	"github.com/claimpin/claimpin/internal/model/judge"
@@ -102,7 +103,7 @@ func (t *Task) Inspect(ctx context.Context, name string) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
-	outcome, told := map[int]record.Outcome{0: record.Done, 1: record.NotDone}[status]
+	outcome, told := map[int]record.EffectOutcome{0: record.Done, 1: record.NotDone}[status]
 	if !told && !judge.Unclear(&step) {
 		// A probe that cannot tell takes nothing from what is known.
 		item, err := t.item(ctx, task, name)
@@ -165,20 +166,20 @@ func (t *Task) relay(ctx context.Context, argv []string, dir string) (status int
 	return outcome.Status, kept.Bytes(), err
 }
 
-func (t *Task) record(ctx context.Context, task *ledger.Task, step record.Effect, outcome record.Outcome, log []byte) (*ledger.Task, error) {
+func (t *Task) record(ctx context.Context, task *ledger.Task, step record.Effect, outcome record.EffectOutcome, log []byte) (*ledger.Task, error) {
 	draft, err := t.w.NewDraft(ctx, task)
 	if err != nil {
 		return nil, err
 	}
 	step.Outcome, step.Log, draft.Effect = outcome, "", &step
 	if len(log) > 0 {
-		step.Log = gitstate.Digest(record.IDOf(log))
+		step.Log = gitstate.Digest(digest.Hex(log))
 		draft.Blobs = map[gitstate.Digest][]byte{step.Log: log}
 	}
 	return t.w.Append(ctx, task, draft)
 }
 
-func (t *Task) conclude(ctx context.Context, task *ledger.Task, step record.Effect, outcome record.Outcome, log []byte) (Outcome, error) {
+func (t *Task) conclude(ctx context.Context, task *ledger.Task, step record.Effect, outcome record.EffectOutcome, log []byte) (Outcome, error) {
 	task, err := t.record(ctx, task, step, outcome, log)
 	if err != nil {
 		return Outcome{}, fmt.Errorf("the outcome of effect %s (%s) could not be recorded: %w", step.Name, outcome, err)

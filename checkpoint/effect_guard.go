@@ -48,7 +48,7 @@ func (t *Task) lastStep(ctx context.Context, name string) (*ledger.Task, *record
 	if err != nil {
 		return nil, nil, nil, err
 	}
-	last := judge.Step(task, name)
+	last := judge.EffectStep(task, name)
 	if last == nil {
 		return nil, nil, nil, notFound("effect", name, task.Name, task.Items(record.KindEffect))
 	}
@@ -56,19 +56,19 @@ func (t *Task) lastStep(ctx context.Context, name string) (*ledger.Task, *record
 	if err != nil {
 		return nil, nil, nil, err
 	}
-	return task, cmp.Or(judge.Step(task, name), last), unlock, nil
+	return task, cmp.Or(judge.EffectStep(task, name), last), unlock, nil
 }
 
 // repeats refuses a step that any task shows to be unclear, or done on this content.
 func (t *Task) repeats(own *ledger.Task, step record.Effect) error {
 	const again = "to run it all the same, add --again"
-	if damage := own.Unresolved(); len(damage) > 0 {
+	if damage := own.UndroppedDamage(); len(damage) > 0 {
 		return hint.Wrap(fmt.Errorf("record %s cannot be used, and may say that effect %s has run", damage[0].ID.Short(), step.Name), "see `claimpin verify`; "+again)
 	}
 	for _, name := range t.w.Store.EffectTasks() {
 		task := t.w.Store.Task(name)
 		for _, effect := range task.Items(record.KindEffect) {
-			last := judge.Step(task, effect).Effect
+			last := judge.EffectStep(task, effect).Effect
 			if judge.Unclear(last) && (last.CommandDigest() == step.CommandDigest() || name == own.Name && effect == step.Name) {
 				find := report.Claimpin("effect", effect, "--task", name, "--inspect").String()
 				if last.Probe == "" || last.ProbeRedacted {
@@ -76,7 +76,7 @@ func (t *Task) repeats(own *ledger.Task, step record.Effect) error {
 				}
 				return hint.Wrap(fmt.Errorf("effect %s of task %s may already have happened: its outcome is unknown", effect, name), "find out first: "+find+"; "+again)
 			}
-			alike := slices.DeleteFunc(slices.Clone(task.Standing(record.KindEffect, effect)), func(r *record.Record) bool {
+			alike := slices.DeleteFunc(slices.Clone(task.Undropped(record.KindEffect, effect)), func(r *record.Record) bool {
 				return r.Effect.CommandDigest() != step.CommandDigest() || !slices.Contains(r.Effect.Content, step.Content[0])
 			})
 			if slices.ContainsFunc(task.Newest(alike), func(r *record.Record) bool { return r.Effect.Outcome == record.Done }) {

@@ -117,7 +117,7 @@ func (t *Task) lookUp(ctx context.Context, id string) (Shown, *ledger.Task, *jud
 	if ref, err := t.w.Ref(id); err == nil && find(r, id) == nil && find(r, string(ref)) != nil {
 		id = string(ref)
 	}
-	shown, chain := Shown{ID: id, Item: find(r, id)}, history.Chain(task.All, id)
+	shown, chain := Shown{ID: id, Item: find(r, id)}, history.RecordsAbout(task.All, id)
 	if _, configured := t.w.Config.Checks[id]; configured && shown.Item == nil {
 		shown.Item = new(j.Check(task, id).Item.Listed())
 	}
@@ -146,7 +146,7 @@ func (t *Task) lookUp(ctx context.Context, id string) (Shown, *ledger.Task, *jud
 func events(j *judge.Judge, records []*record.Record) []Event {
 	all := []Event{}
 	for _, r := range records {
-		all = append(all, history.Tell(r, j.Trust(r)))
+		all = append(all, history.NewEvent(r, j.Trust(r)))
 	}
 	return all
 }

@@ -22,7 +22,7 @@ const maxSlug = 48
 // holder returns the kind of record that has the ID in the task, or "".
 func (t *Task) holder(task *ledger.Task, id string) record.Kind {
 	for _, kind := range []record.Kind{record.KindClaim, record.KindTodo, record.KindEffect, record.KindRequire, record.KindRun} {
-		if len(task.Standing(kind, id)) > 0 {
+		if len(task.Undropped(kind, id)) > 0 {
 			return kind
 		}
 	}
@@ -30,7 +30,7 @@ func (t *Task) holder(task *ledger.Task, id string) record.Kind {
 		return record.KindRun
 	}
 	for _, claim := range task.Items(record.KindClaim) {
-		for _, r := range task.Current(record.KindClaim, claim) {
+		for _, r := range task.Latest(record.KindClaim, claim) {
 			if slices.ContainsFunc(r.Claim.Checks, func(p record.CheckPin) bool { return p.Name == id }) {
 				return record.KindRun
 			}
@@ -79,14 +79,14 @@ func (t *Task) defaultID(task *ledger.Task, kind record.Kind, text string) strin
 		}
 	}
 	return t.unused(task, cmp.Or(string(short), string(kind)), func(id string) bool {
-		current := task.Current(kind, id)
+		current := task.Latest(kind, id)
 		switch {
 		case len(current) == 0:
 			return false
 		case kind == record.KindTodo:
 			return current[0].Todo.Text == text
 		default:
-			old := judge.Merged(task, current).Text
+			old := judge.MergeClaim(task, current).Text
 			return old == text || whole != "" && slug(old) == whole
 		}
 	})

@@ -28,7 +28,7 @@ func (t *Task) Todo(ctx context.Context, text, id string) (Entry, error) {
 	if err := t.available(task, id, record.KindTodo); err != nil {
 		return Entry{}, err
 	}
-	if old := task.Current(record.KindTodo, id); len(old) > 0 && old[0].Todo.Text != text {
+	if old := task.Latest(record.KindTodo, id); len(old) > 0 && old[0].Todo.Text != text {
 		return Entry{}, t.inUse(task, id, record.KindTodo)
 	}
 	_, err = t.w.Write(ctx, task, func(r *record.Record) { r.Todo = &record.Todo{ID: id, Text: text} })
@@ -96,12 +96,12 @@ func (t *Task) Drop(ctx context.Context, why string, ids ...string) ([]Dropped, 
 
 // dropOf returns nil where the task has nothing with that ID.
 func (t *Task) dropOf(j *judge.Judge, task *ledger.Task, r *Report, id string) *record.Drop {
-	for _, d := range task.Unresolved() {
+	for _, d := range task.UndroppedDamage() {
 		if !d.Bundle && (id == d.ID.Short() || id == string(d.ID)) {
 			return &record.Drop{ID: string(d.ID), Type: report.TypeRecord, Verdict: d.Verdict}
 		}
 	}
-	if len(task.Standing(record.KindRequire, id)) > 0 {
+	if len(task.Undropped(record.KindRequire, id)) > 0 {
 		drop := &record.Drop{ID: id, Type: report.TypeRequirement, Verdict: Verified}
 		for _, item := range j.Checklist(task, []spec.Ref{spec.Ref(id)}) {
 			if item.Verdict.Compare(drop.Verdict) < 0 && find(r, item.ID) != nil {

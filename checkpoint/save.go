@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/base/digest"
 	"github.com/claimpin/claimpin/internal/model/judge"
 	"github.com/claimpin/claimpin/internal/model/ledger"
 	"github.com/claimpin/claimpin/internal/model/record"
@@ -89,7 +90,7 @@ func requirementVersions(j *judge.Judge, r *Report) []record.RequirementVersion 
 	var versions []record.RequirementVersion
 	for _, ref := range slices.Compact(refs) {
 		if now, err := j.Present.Requirement(spec.Ref(ref)); err == nil {
-			versions = append(versions, record.RequirementVersion{Ref: now.Ref, Digest: gitstate.Digest(record.IDOf([]byte(now.Text)))})
+			versions = append(versions, record.RequirementVersion{Ref: now.Ref, Digest: gitstate.Digest(digest.Hex([]byte(now.Text)))})
 		}
 	}
 	return versions

@@ -38,8 +38,8 @@ func (t *Task) Tasks(ctx context.Context) ([]Summary, error) {
 	for _, name := range slices.Compact(names) {
 		task := t.w.Store.Task(name)
 		s := Summary{
-			Name: name, Current: name == current.Name, Closed: len(task.Live) == 0 && len(task.Closes) > 0,
-			Records: len(task.Live), Claims: len(task.Items(record.KindClaim)), Checks: len(task.Items(record.KindRun)),
+			Name: name, Current: name == current.Name, Closed: len(task.SinceClose) == 0 && len(task.Closes) > 0,
+			Records: len(task.SinceClose), Claims: len(task.Items(record.KindClaim)), Checks: len(task.Items(record.KindRun)),
 		}
 		if len(task.All) > 0 {
 			s.UpdatedAt = task.All[len(task.All)-1].At
@@ -70,11 +70,11 @@ func (t *Task) Close(ctx context.Context) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(task.Live)+len(task.Damage) == 0 {
+	if len(task.SinceClose)+len(task.Damage) == 0 {
 		return nil, hint.Wrap(fmt.Errorf("task %s has no records to close", task.Name), "`claimpin task list` shows those that have")
 	}
 	closing := &record.Close{Retires: []record.ID{}}
-	for _, rec := range slices.Concat(task.Closes, task.Live) {
+	for _, rec := range slices.Concat(task.Closes, task.SinceClose) {
 		closing.Retires = append(closing.Retires, rec.ID)
 	}
 	for _, d := range task.Damage {

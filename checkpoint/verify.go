@@ -47,7 +47,7 @@ func (t *Task) VerifyCheckpoint(ctx context.Context, id string) (*Report, error)
 	if err != nil {
 		return nil, err
 	}
-	j.Later = task
+	j.TaskNow = task
 	return t.w.Verify(ctx, j, task.AsOf(found[0]))
 }
 

@@ -34,7 +34,7 @@ func (g *gate) affects(name string) bool {
 // inputsOf returns the test for a path that may be an input of a check. Unlike a
 // scan it knows deleted files. In doubt it says yes.
 func (g *gate) inputsOf(name string) func(baseline.Difference) bool {
-	scope := judge.Configured(g.w.Config.Checks[name]).Scope(judge.Project(g.w.Config))
+	scope := judge.Configured(g.w.Config.Checks[name]).Scope(judge.ProjectScope(g.w.Config))
 	include, exclude := compile(scope.Include...), compile(scope.Exclude...)
 	never := compile(slices.Concat(scope.Outputs, []string{store.TreeDir, config.FileName})...)
 	literal := compile(slices.DeleteFunc(slices.Clone(scope.Include), func(pattern string) bool {

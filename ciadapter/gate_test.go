@@ -69,7 +69,7 @@ func TestEveryInputAffectsItsCheck(t *testing.T) {
 		check := config.Check{Inputs: patterns.Draw(t, "inputs"), Exclude: patterns.Draw(t, "exclude"), Artifacts: patterns.Draw(t, "artifacts")}
 		policy := &config.Config{Exclude: patterns.Draw(t, "project"), Checks: map[string]config.Check{"unit": check}}
 		isInput := (&gate{w: &workspace.Workspace{Options: workspace.Options{Config: policy}}}).inputsOf("unit")
-		manifest, err := full.Select(judge.Configured(check).Scope(judge.Project(policy)))
+		manifest, err := full.Select(judge.Configured(check).Scope(judge.ProjectScope(policy)))
 		if err != nil {
 			t.Fatal(err)
 		}

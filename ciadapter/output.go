@@ -69,7 +69,7 @@ func writeText(out io.Writer, r *checkpoint.Report) error {
 	p := render.New(out)
 	p.Body(r)
 	if len(r.Items) > 0 {
-		p.Line(ciformat.Outcome(r))
+		p.Line(ciformat.Conclusion(r))
 	}
 	return p.Err()
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/claimpin/claimpin/internal/model/config"
 	"github.com/claimpin/claimpin/internal/model/judge"
+	"github.com/claimpin/claimpin/internal/model/record"
 )
 
 // describeEdit lists, in at least one phrase that continues "claimpin.toml",
@@ -55,7 +56,7 @@ func settings(c *config.Config) map[string]string {
 	flat := map[string]string{"exclude": list(c.Exclude...), "gate.require": list(c.Gate.Require...), "gate.protect": list(c.Gate.Protect...)}
 	for name, check := range c.Checks {
 		for key, value := range map[string]string{
-			"command": list(judge.Shown(judge.Configured(check))), "inputs": list(check.Inputs...), "exclude": list(check.Exclude...),
+			"command": list(record.CommandLine(judge.Configured(check))), "inputs": list(check.Inputs...), "exclude": list(check.Exclude...),
 			"env": list(check.Env...), "tools": list(check.Tools...), "report": list(check.Report), "artifacts": list(check.Artifacts...),
 			"timeout": unlessZero(check.Timeout), "max_age": unlessZero(check.MaxAge), "min_tests": unlessZero(check.MinTests),
 			"required": map[config.Required]string{config.Always: "true", config.Affected: `"affected"`}[check.Required],

@@ -9,6 +9,7 @@ import (
 	"github.com/claimpin/claimpin/internal/model/config"
 	"github.com/claimpin/claimpin/internal/model/pin"
 	"github.com/claimpin/claimpin/internal/model/spec"
+	"github.com/claimpin/claimpin/internal/state/pinsource"
 	"github.com/claimpin/claimpin/report"
 )
 
@@ -81,7 +82,7 @@ func (g *gate) reviewRequirements(ctx context.Context, r *report.Report) {
 // follow looks for a requirement that is no longer listed, and reports whether
 // it is still required: under another name, or as the parent of new subsections.
 // A parent whose own words changed needs a claim like any edit.
-func (g *gate) follow(old spec.Requirement, now *edition, source *pin.Source) bool {
+func (g *gate) follow(old spec.Requirement, now *edition, source *pinsource.Source) bool {
 	parent, err := source.Requirement(old.Ref)
 	if err != nil {
 		moved, ok := source.Moved(pin.Requirement{Ref: old.Ref, Text: old.Text}, true)

@@ -10,7 +10,7 @@ import (
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/base/hint"
 	"github.com/claimpin/claimpin/internal/model/config"
-	"github.com/claimpin/claimpin/internal/model/judge"
+	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/model/spec"
 	"github.com/claimpin/claimpin/internal/run/process"
 	"github.com/claimpin/claimpin/internal/state/baseline"
@@ -63,7 +63,7 @@ func (g *gate) execute(ctx context.Context, v *view, name string) (interrupted b
 		return false, err
 	}
 	if g.Log != nil {
-		render.New(g.Log).Line("claimpin: running ", name, ": ", judge.Shown(plan.Definition))
+		render.New(g.Log).Line("claimpin: running ", name, ": ", record.CommandLine(plan.Definition))
 	}
 	executed, err := g.w.Execute(ctx, v.task, plan, evidence.Streams{Stdout: g.Log, Stderr: g.Log})
 	if err != nil {

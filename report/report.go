@@ -71,6 +71,8 @@ type Reason struct {
 	Line int `json:"line,omitempty"`
 	// Check names the check from which a claim took this reason.
 	Check string `json:"check,omitempty"`
+	// Offline is set where the verdict is unknown only because no forge was asked.
+	Offline bool `json:"offline,omitempty"`
 	// Advice is what a person must do before Fix can succeed.
 	Advice string  `json:"advice,omitempty"`
 	Fix    Command `json:"fix,omitempty"`

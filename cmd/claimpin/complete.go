@@ -30,7 +30,7 @@ func (a *app) completeIDs(kinds ...record.Kind) cobra.CompletionFunc {
 		}
 		if kinds[0] == record.KindCheckpoint {
 			ids = nil
-			for _, saved := range task.About(record.KindCheckpoint, "") {
+			for _, saved := range task.RecordsOf(record.KindCheckpoint, "") {
 				ids = append(ids, saved.ID.Short())
 			}
 		}

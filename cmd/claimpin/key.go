@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/claimpin/claimpin/internal/base/digest"
 	"github.com/claimpin/claimpin/internal/model/config"
-	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/state/keys"
 	"github.com/claimpin/claimpin/internal/state/workspace"
 	"github.com/claimpin/claimpin/internal/view/render"
@@ -148,7 +148,7 @@ func (a *app) showKey(public *signing.PublicKey, name, path string, pem bool) er
 
 // shortKeyName tells two signers' default names apart.
 func shortKeyName(public *signing.PublicKey) string {
-	return string(record.IDOf([]byte(public.ID()))[:6])
+	return digest.Hex([]byte(public.ID()))[:6]
 }
 
 func printLines(p *render.Printer, text string) {

@@ -34,7 +34,7 @@ func (e *examination) store(ctx context.Context) {
 	tasks, manifests := s.Tasks(), s.Manifests()
 	for _, task := range tasks {
 		records += len(task.All)
-		for _, d := range task.Unresolved() {
+		for _, d := range task.UndroppedDamage() {
 			e.damage(task.Name, current.Name, d)
 		}
 		e.evidence(task, manifests)
@@ -129,11 +129,11 @@ func (e *examination) damage(name, current string, d record.Damage) {
 // problem where a new record can make up for it, and a warning in its history.
 func (e *examination) evidence(task *ledger.Task, manifests *store.Manifests) {
 	earlier := 0
-	for _, r := range task.Live {
+	for _, r := range task.SinceClose {
 		lost, fix := e.lost(r, manifests)
 		switch {
 		case lost == "":
-		case r.Run != nil && slices.Contains(task.Current(record.KindRun, r.Item()), r):
+		case r.Run != nil && slices.Contains(task.Latest(record.KindRun, r.Item()), r):
 			e.add(Store, Problem, fix+report.Claimpin("run", r.Item(), "--task", task.Name).String(), "check %s of task %s has lost %s", r.Item(), task.Name, lost)
 		case r == task.Checkpoint():
 			e.add(Store, Problem, fix+report.Claimpin("save", "--task", task.Name).String(), "the checkpoint of task %s has lost %s", task.Name, lost)

@@ -45,12 +45,12 @@ func gather(ctx context.Context, w *workspace.Workspace) (*cargo, error) {
 			c.records = append(c.records, r)
 		}
 	}
-	c.records = append(c.records, task.Live...)
+	c.records = append(c.records, task.SinceClose...)
 	weighed, err := c.judge(ctx)
 	if err != nil {
 		return nil, err
 	}
-	c.records = append(c.records, c.alike(slices.Concat(task.Live, weighed))...)
+	c.records = append(c.records, c.alike(slices.Concat(task.SinceClose, weighed))...)
 	if len(c.records) == 0 {
 		return nil, hint.Wrap(fmt.Errorf("task %s has no records", task.Name), "run a check first, or choose a task from `claimpin task list` with --task")
 	}
@@ -85,7 +85,7 @@ func (c *cargo) judge(ctx context.Context) ([]*record.Record, error) {
 	for _, name := range slices.Sorted(maps.Keys(names)) {
 		if check := j.Check(c.task, name); check.Run != nil {
 			c.deciding = append(c.deciding, check.Run)
-			weighed = append(weighed, check.Alike...)
+			weighed = append(weighed, check.Matching...)
 		}
 	}
 	return append(weighed, c.deciding...), ctx.Err()
@@ -110,8 +110,8 @@ func (c *cargo) alike(records []*record.Record) []*record.Record {
 		}
 		wanted := trialOf(r)
 		tried[wanted] = true
-		for _, lender := range c.w.Store.Lenders(wanted.check, wanted.content) {
-			for _, run := range lender.About(record.KindRun, wanted.check) {
+		for _, lender := range c.w.Store.TasksWithRun(wanted.check, wanted.content) {
+			for _, run := range lender.RecordsOf(record.KindRun, wanted.check) {
 				if run.Task != c.task.Name && !run.Run.Interrupted && trialOf(run) == wanted {
 					found[run.ID] = run
 				}
@@ -127,7 +127,7 @@ func (c *cargo) alike(records []*record.Record) []*record.Record {
 // gets the damaged file too.
 func (c *cargo) refuseHiddenDamage(seen func(path string) bool) error {
 	heads := c.task.Heads()
-	for _, d := range c.task.Unresolved() {
+	for _, d := range c.task.UndroppedDamage() {
 		if d.Bundle && !seen(d.Path) || !d.Bundle && slices.Contains(heads, d.ID) {
 			return hint.Wrap(fmt.Errorf("%s %s, and a reader would not notice that it is left out", d.Path, d.Detail),
 				"`claimpin verify` says how to clear it")

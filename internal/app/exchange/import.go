@@ -163,7 +163,7 @@ func (in *intake) keep(file incoming) error {
 			in.arrived[file.task]++
 		}
 	}
-	unlock, err := in.w.Store.Writing()
+	unlock, err := in.w.Store.LockForWriting()
 	if err != nil {
 		return err
 	}
@@ -175,7 +175,7 @@ func (in *intake) summary() *Received {
 	received := &Received{Tasks: []Arrival{}, Warnings: []string{}}
 	for _, task := range slices.Sorted(maps.Keys(in.arrived)) {
 		received.Tasks = append(received.Tasks, Arrival{task, in.arrived[task]})
-		if slices.ContainsFunc(in.w.Store.Task(task).Unresolved(), func(d record.Damage) bool { return d.Path == "" }) {
+		if slices.ContainsFunc(in.w.Store.Task(task).UndroppedDamage(), func(d record.Damage) bool { return d.Path == "" }) {
 			received.Warnings = append(received.Warnings,
 				"task "+task+" names records that are not here; import its earlier exports too, or one written with -o")
 		}

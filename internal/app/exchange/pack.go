@@ -53,7 +53,7 @@ func (c *cargo) pack(ctx context.Context, held *holdings, logs bool) ([]byte, *S
 	if logs {
 		c.addLogs(b, held, sent)
 	}
-	if damage := c.task.Unresolved(); len(damage) > 0 {
+	if damage := c.task.UndroppedDamage(); len(damage) > 0 {
 		sent.warn("record " + damage[0].ID.Short() + " " + damage[0].Detail + "; see `claimpin verify`")
 	}
 	sent.warn(untrackedWarning(ctx, c.w.Tree.Root, c.deciding, c.w.Store.Blob))
@@ -73,7 +73,7 @@ func (c *cargo) pack(ctx context.Context, held *holdings, logs bool) ([]byte, *S
 func (c *cargo) aids() map[gitstate.Digest][]byte {
 	newest := slices.Clone(c.deciding)
 	for _, check := range c.task.Items(record.KindRun) {
-		newest = append(newest, c.task.Current(record.KindRun, check)...)
+		newest = append(newest, c.task.Latest(record.KindRun, check)...)
 	}
 	if saved := c.task.Checkpoint(); saved != nil {
 		newest = append(newest, saved)

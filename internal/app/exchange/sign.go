@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/claimpin/claimpin/internal/base/hint"
-	"github.com/claimpin/claimpin/internal/model/judge"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/state/bundle"
 	"github.com/claimpin/claimpin/internal/state/workspace"
@@ -104,7 +103,7 @@ func commands(r *record.Record) []string {
 	var all []string
 	switch {
 	case r.Run != nil:
-		all = append([]string{judge.Shown(r.Run.Definition)}, r.Run.Definition.Tools...)
+		all = append([]string{record.CommandLine(r.Run.Definition)}, r.Run.Definition.Tools...)
 	case r.Effect != nil:
 		all = []string{report.Command(r.Effect.Command).String(), r.Effect.Probe}
 	}

@@ -74,7 +74,7 @@ func Collect(ctx context.Context, s *store.Store, options Options) (*Result, err
 	suspects := damaged(files.Blobs)
 	if !options.DryRun {
 		// The lock is taken without a trial write, which a full disk would refuse.
-		unlock, err := store.Collecting(dir)
+		unlock, err := store.LockForGC(dir)
 		if err != nil {
 			return nil, hint.Wrap(err, "gc needs a store that it can write to, on a file system with locks")
 		}

@@ -48,7 +48,7 @@ func (p *plan) removals() []removal {
 	tasks := p.store.Tasks()
 	for _, task := range tasks {
 		retired := p.retired(task)
-		p.result.HeldBack = p.result.HeldBack || len(task.Unresolved()) > 0
+		p.result.HeldBack = p.result.HeldBack || len(task.UndroppedDamage()) > 0
 		p.closedTask(task, retired)
 		for _, r := range task.All {
 			p.weigh(r, retired[r.ID])
@@ -57,7 +57,7 @@ func (p *plan) removals() []removal {
 	gone := p.blobs()
 	for _, task := range tasks {
 		for _, check := range task.Items(record.KindRun) {
-			if slices.ContainsFunc(task.Current(record.KindRun, check), func(r *record.Record) bool {
+			if slices.ContainsFunc(task.Latest(record.KindRun, check), func(r *record.Record) bool {
 				return r.Stored && slices.ContainsFunc(r.Logs(), func(name gitstate.Digest) bool { return gone[name] })
 			}) {
 				p.result.Rerun = append(p.result.Rerun, Check{task.Name, check})

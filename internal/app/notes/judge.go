@@ -87,7 +87,7 @@ func (b *Book) Judge(ctx context.Context, n *Note) Judged {
 
 func (b *Book) judgeLive(p *present, j *Judged) {
 	n, item := j.Note, &j.Item
-	remedy := pin.Remedy{Confirm: report.Claimpin("note", "confirm", n.Name), Drop: report.Claimpin("note", "drop", n.Name)}
+	remedy := pin.Fixes{Confirm: report.Claimpin("note", "confirm", n.Name), Drop: report.Claimpin("note", "drop", n.Name)}
 	pins := len(n.Files) + len(n.Requirements) + len(n.Quotes) + len(n.Links())
 	item.Reasons = slices.Concat(b.judgePins(p, n, remedy), b.judgeLinks(n, remedy))
 	if b.foreign {
@@ -145,7 +145,7 @@ func stateOf(item *report.Item, contested bool) State {
 	}
 }
 
-func (b *Book) judgePins(p *present, n *Note, remedy pin.Remedy) []report.Reason {
+func (b *Book) judgePins(p *present, n *Note, remedy pin.Fixes) []report.Reason {
 	var reasons []report.Reason
 	add := func(found []report.Reason, pinned bool) {
 		for _, r := range found {
@@ -172,7 +172,7 @@ func (b *Book) judgePins(p *present, n *Note, remedy pin.Remedy) []report.Reason
 	return reasons
 }
 
-func (b *Book) judgeLinks(n *Note, remedy pin.Remedy) []report.Reason {
+func (b *Book) judgeLinks(n *Note, remedy pin.Fixes) []report.Reason {
 	var reasons []report.Reason
 	broken := func(name, why string) {
 		reasons = append(reasons, report.Reason{

@@ -16,6 +16,7 @@ import (
 	"github.com/claimpin/claimpin/internal/base/plain"
 	"github.com/claimpin/claimpin/internal/base/textfile"
 	"github.com/claimpin/claimpin/internal/model/pin"
+	"github.com/claimpin/claimpin/internal/state/pinsource"
 	"github.com/claimpin/claimpin/report"
 )
 
@@ -39,7 +40,7 @@ func readSource(dir, path string) (string, error) {
 
 // present is what a book's sources are like now.
 type present struct {
-	*pin.Source
+	*pinsource.Source
 	mentions *mention.Tree
 	root     string
 	// quoted holds the sources read so far, up to MaxSourceBytes in all.
@@ -49,7 +50,7 @@ type present struct {
 
 func (b *Book) now(ctx context.Context) *present {
 	if b.present == nil {
-		b.present = &present{Source: pin.NewSource(ctx, b.tree), mentions: mention.NewTree(ctx, b.tree.Root), root: b.tree.Root}
+		b.present = &present{Source: pinsource.New(ctx, b.tree), mentions: mention.NewTree(ctx, b.tree.Root), root: b.tree.Root}
 	}
 	b.present.Offline = b.Offline
 	return b.present
@@ -85,7 +86,7 @@ func evenSpace(text string) string {
 
 // judge returns no reason exactly when the source still has the quote,
 // wherever in the file and however it is indented or wrapped.
-func (q Quote) judge(p *present, noteFile string, remedy pin.Remedy) []report.Reason {
+func (q Quote) judge(p *present, noteFile string, remedy pin.Fixes) []report.Reason {
 	reason := report.Reason{Kind: report.KindFile, Subject: q.Source}
 	text, err := p.source(q.Source)
 	switch {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/base/digest"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/state/keys"
 	"github.com/claimpin/claimpin/internal/state/store"
@@ -60,7 +61,7 @@ func (t *tree) fill(name string, tasks, runs int, model record.Record, key signi
 			r, run := model, *model.Run
 			r.Task, r.Parents, r.Nonce, r.Run = fmt.Sprint("task", task), parents, rand.Text(), &run
 			if n < runs-1 {
-				run.Inputs.Before = gitstate.Digest(record.IDOf([]byte(r.Nonce)))
+				run.Inputs.Before = gitstate.Digest(digest.Hex([]byte(r.Nonce)))
 				run.Inputs.After = run.Inputs.Before
 			}
 			envelope, err := r.Seal(t.ctx, key)

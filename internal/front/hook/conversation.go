@@ -6,9 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
-	"github.com/claimpin/claimpin/internal/model/pin"
 	"github.com/claimpin/claimpin/internal/view/prompt"
 	"github.com/claimpin/claimpin/report"
 )
@@ -55,7 +53,7 @@ func troubleOf(item *report.Item) string {
 		if reason.Kind == report.KindRequirement {
 			cause += reason.Detail
 		}
-		if reason.Verdict != report.Unknown || !strings.HasSuffix(reason.Detail, pin.ErrOffline.Error()) {
+		if !reason.Offline {
 			causes = append(causes, cause)
 		}
 	}

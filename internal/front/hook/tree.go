@@ -46,7 +46,7 @@ func openTree(ctx context.Context, dir, task string, host agenthost.Name) (*tree
 // inUse keeps hooks that are installed for every project out of those that
 // have no config, record or note.
 func (t *tree) inUse() bool {
-	if t.w.Config.Exists || len(t.task.Live)+len(t.task.Damage) > 0 || len(t.w.Store.OpenTasks()) > 0 {
+	if t.w.Config.Exists || len(t.task.SinceClose)+len(t.task.Damage) > 0 || len(t.w.Store.OpenTasks()) > 0 {
 		return true
 	}
 	_, err := os.Stat(filepath.Join(t.w.Tree.Root, notes.Dir))
@@ -107,7 +107,7 @@ func (t *tree) notes(ctx context.Context, v view, asked string) (relevant []prom
 }
 
 func (t *tree) save(ctx context.Context, v view, edited bool) error {
-	if len(t.task.Live) == 0 && (!edited || !t.w.Config.Exists) {
+	if len(t.task.SinceClose) == 0 && (!edited || !t.w.Config.Exists) {
 		return nil
 	}
 	// Save would find this out too, but only by judging the task a second time.
@@ -128,7 +128,7 @@ func (t *tree) exportPending(ctx context.Context) bool {
 		return false
 	}
 	exported := func(file string) bool { return filepath.Dir(file) == t.w.Store.Exports }
-	if slices.ContainsFunc(t.task.Live, func(r *record.Record) bool { return r.Checkpoint == nil && !slices.ContainsFunc(r.Bundles, exported) }) {
+	if slices.ContainsFunc(t.task.SinceClose, func(r *record.Record) bool { return r.Checkpoint == nil && !slices.ContainsFunc(r.Bundles, exported) }) {
 		return true
 	}
 	out, err := git.Output(ctx, t.w.Tree.Root, "status", "--porcelain", "--untracked-files=all", "--", store.TreeDir+"/*"+bundle.Suffix)

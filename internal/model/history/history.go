@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/claimpin/claimpin/gitstate"
-	"github.com/claimpin/claimpin/internal/model/judge"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/report"
 	"github.com/claimpin/claimpin/signing"
@@ -34,9 +33,9 @@ type Event struct {
 	Dirty []gitstate.DirtyFile `json:"dirty,omitempty"`
 }
 
-// Chain returns the records about an ID, with those of every claim that it
+// RecordsAbout returns the records about an ID, with those of every claim that it
 // superseded or that superseded it.
-func Chain(records []*record.Record, id string) []*record.Record {
+func RecordsAbout(records []*record.Record, id string) []*record.Record {
 	related := map[string]bool{id: id != ""}
 	for grew := true; grew; {
 		grew = false
@@ -49,8 +48,8 @@ func Chain(records []*record.Record, id string) []*record.Record {
 	return slices.DeleteFunc(slices.Clone(records), func(r *record.Record) bool { return !related[r.Item()] })
 }
 
-// Tell describes a record.
-func Tell(r *record.Record, trust report.Trust) Event {
+// NewEvent describes a record.
+func NewEvent(r *record.Record, trust report.Trust) Event {
 	e := Event{
 		Record: string(r.ID), Type: string(r.Kind()), ID: r.Item(), Details: []string{},
 		At: r.At, Commit: r.Commit, Branch: r.Branch, Key: r.Signers[0], Trust: trust, Agent: r.Agent, Dirty: r.Dirty,
@@ -83,7 +82,7 @@ func (e *Event) run(r *record.Record) {
 	if t := run.Tests; t != nil && t.Counted {
 		e.Text += fmt.Sprintf(", %d passed, %d failed, %d skipped", t.Passed, t.Failed, t.Skipped)
 	}
-	e.Text += "; " + judge.Shown(run.Definition)
+	e.Text += "; " + record.CommandLine(run.Definition)
 	e.add(fmt.Sprintf("took %s", run.FinishedAt.Sub(run.StartedAt).Round(time.Millisecond)),
 		fmt.Sprintf("inputs %s, files: %d", run.Inputs.Before, run.Inputs.Files))
 	for i, tool := range run.Tools {

@@ -18,9 +18,9 @@ type Check struct {
 	Defined *Defined
 	// Run is the record that decided, or nil.
 	Run *record.Record
-	// Alike are all the runs of the present definition on the present content
+	// Matching are all the runs of the present definition on the present content
 	// that were weighed, failures too.
-	Alike []*record.Record
+	Matching []*record.Record
 }
 
 // Check judges one check of a task.
@@ -120,17 +120,17 @@ func (t *trial) decide() *Check {
 
 func (t *trial) withinTask(check *Check) []candidate {
 	task := t.tasks[0]
-	own := task.Standing(record.KindRun, t.name)
+	own := task.Undropped(record.KindRun, t.name)
 	newest := t.weigh(check, task, own)
-	if len(newest) > 0 && t.Later != nil {
-		newest = append(newest, t.weigh(check, t.Later, t.Later.About(record.KindRun, t.name))...)
+	if len(newest) > 0 && t.TaskNow != nil {
+		newest = append(newest, t.weigh(check, t.TaskNow, t.TaskNow.RecordsOf(record.KindRun, t.name))...)
 	}
 	// A check that was dropped here does not come back by way of another task.
-	if len(newest) > 0 || len(own) < len(task.About(record.KindRun, t.name)) && len(own) == 0 {
+	if len(newest) > 0 || len(own) < len(task.RecordsOf(record.KindRun, t.name)) && len(own) == 0 {
 		return newest
 	}
 	lenders := t.lenders()
-	if slices.ContainsFunc(lenders, func(l *ledger.Task) bool { return len(l.Unresolved()) > 0 }) || len(task.Damage) > 0 {
+	if slices.ContainsFunc(lenders, func(l *ledger.Task) bool { return len(l.UndroppedDamage()) > 0 }) || len(task.Damage) > 0 {
 		return nil // the damage may hide a failure on this very content
 	}
 	return t.borrow(check, lenders)
@@ -138,15 +138,15 @@ func (t *trial) withinTask(check *Check) []candidate {
 
 // lenders returns the other tasks that may have run the check on this content.
 func (t *trial) lenders() []*ledger.Task {
-	return slices.DeleteFunc(slices.Clone(t.Present.Lenders(t.name, t.Present.Content(t.scope).Root)), func(l *ledger.Task) bool {
-		return !l.Travelled && slices.ContainsFunc(t.tasks, func(own *ledger.Task) bool { return own.Name == l.Name })
+	return slices.DeleteFunc(slices.Clone(t.Present.TasksWithRun(t.name, t.Present.Content(t.scope).Root)), func(l *ledger.Task) bool {
+		return !l.Partial && slices.ContainsFunc(t.tasks, func(own *ledger.Task) bool { return own.Name == l.Name })
 	})
 }
 
 func (t *trial) borrow(check *Check, lenders []*ledger.Task) []candidate {
 	var newest []candidate
 	for _, lender := range lenders {
-		runs := slices.DeleteFunc(slices.Clone(lender.About(record.KindRun, t.name)), func(r *record.Record) bool {
+		runs := slices.DeleteFunc(slices.Clone(lender.RecordsOf(record.KindRun, t.name)), func(r *record.Record) bool {
 			// A travelled copy of the task's own run is one that it has retired.
 			return r.Run.Interrupted || t.gate == nil && t.tasks[0].Record(r.ID) != nil
 		})
@@ -156,7 +156,7 @@ func (t *trial) borrow(check *Check, lenders []*ledger.Task) []candidate {
 }
 
 // weigh returns the newest of the runs that match the present, and notes all
-// that do in check.Alike.
+// that do in check.Matching.
 func (t *trial) weigh(check *Check, task *ledger.Task, runs []*record.Record) []candidate {
 	var matching []*record.Record
 	for _, r := range runs {
@@ -164,7 +164,7 @@ func (t *trial) weigh(check *Check, task *ledger.Task, runs []*record.Record) []
 			matching = append(matching, r)
 		}
 	}
-	check.Alike = append(check.Alike, matching...)
+	check.Matching = append(check.Matching, matching...)
 	return candidates(task, task.Newest(matching))
 }
 
@@ -192,7 +192,7 @@ func (t *trial) sameInputs(run *evidence.Run) bool {
 func (t *trial) outdated() []candidate {
 	var newest []candidate
 	for _, task := range t.tasks {
-		newest = append(newest, candidates(task, task.Current(record.KindRun, t.name))...)
+		newest = append(newest, candidates(task, task.Latest(record.KindRun, t.name))...)
 	}
 	return newest
 }

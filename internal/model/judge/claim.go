@@ -19,20 +19,20 @@ type claim struct {
 func (j *Judge) claims(task *ledger.Task) []claim {
 	var claims []claim
 	for _, id := range task.Items(record.KindClaim) {
-		current := task.Current(record.KindClaim, id)
+		current := task.Latest(record.KindClaim, id)
 		if j.gate != nil && !slices.ContainsFunc(current, j.gate.New) {
 			continue
 		}
-		if merged := Merged(task, current); !merged.Guess {
+		if merged := MergeClaim(task, current); !merged.Guess {
 			claims = append(claims, claim{item: j.claim(merged), answers: merged.Requirements})
 		}
 	}
 	return claims
 }
 
-// Merged joins the concurrent statements of one claim, so that every pin of
+// MergeClaim joins the concurrent statements of one claim, so that every pin of
 // each counts, and fills in the pins of checks that have had their first run.
-func Merged(task *ledger.Task, statements []*record.Record) record.Claim {
+func MergeClaim(task *ledger.Task, statements []*record.Record) record.Claim {
 	merged := record.Claim{Guess: true}
 	for _, r := range statements {
 		c := r.Claim
@@ -47,7 +47,7 @@ func Merged(task *ledger.Task, statements []*record.Record) record.Claim {
 		merged.Evidence = union(merged.Evidence, c.Evidence)
 	}
 	// Saying a claim again does not hide how it was last confirmed.
-	for _, r := range task.Standing(record.KindClaim, merged.ID) {
+	for _, r := range task.Undropped(record.KindClaim, merged.ID) {
 		if confirmed := r.Claim.Confirmed; confirmed != nil && len(confirmed.Changes) > 0 {
 			merged.Confirmed = confirmed
 		}
@@ -61,10 +61,10 @@ func firstRuns(task *ledger.Task, claim *record.Record) []record.CheckPin {
 		if p.Command != "" {
 			continue
 		}
-		runs := task.About(record.KindRun, p.Name)
-		if at := slices.IndexFunc(runs, func(r *record.Record) bool { return !task.Saw(claim, r.ID) }); at >= 0 {
+		runs := task.RecordsOf(record.KindRun, p.Name)
+		if at := slices.IndexFunc(runs, func(r *record.Record) bool { return !task.DescendsFrom(claim, r.ID) }); at >= 0 {
 			run := runs[at].Run
-			pins[i] = record.CheckPin{Name: p.Name, Command: run.Identity().Command, Shown: Shown(run.Definition), Inputs: run.Inputs.Before}
+			pins[i] = record.CheckPin{Name: p.Name, Command: run.Identity().Command, Shown: record.CommandLine(run.Definition), Inputs: run.Inputs.Before}
 		}
 	}
 	return pins
@@ -81,23 +81,23 @@ func union[T comparable](list, more []T) []T {
 
 func (j *Judge) claim(c record.Claim) report.Item {
 	item := report.Item{Type: report.TypeClaim, ID: c.ID, Text: c.Text}
-	remedy := pin.Remedy{Confirm: j.fix("confirm", c.ID), Drop: j.fix("drop", c.ID)}
+	fixes := pin.Fixes{Confirm: j.fix("confirm", c.ID), Drop: j.fix("drop", c.ID)}
 	for _, p := range c.Checks {
 		item.Checks = union(item.Checks, []string{p.Name})
 	}
 	if slices.ContainsFunc(item.Checks, func(name string) bool { return j.needsTrust(name) }) {
-		remedy.Confirm = j.fix("confirm", c.ID, "--trust")
+		fixes.Confirm = j.fix("confirm", c.ID, "--trust")
 	}
 	for _, p := range c.Requirements {
 		item.Requirements = union(item.Requirements, []string{string(p.Ref)})
-		item.Reasons = append(item.Reasons, p.Judge(j.Present, remedy)...)
+		item.Reasons = append(item.Reasons, p.Judge(j.Present, fixes)...)
 	}
-	item.Reasons = append(item.Reasons, j.commands(c, remedy)...)
+	item.Reasons = append(item.Reasons, j.commands(c, fixes)...)
 	for _, p := range c.Files {
-		item.Reasons = append(item.Reasons, p.Judge(j.Present, report.KindFile, remedy)...)
+		item.Reasons = append(item.Reasons, p.Judge(j.Present, report.KindFile, fixes)...)
 	}
 	for _, p := range c.Evidence {
-		reasons, warnings := p.Judge(j.Present, j.Now, remedy)
+		reasons, warnings := p.Judge(j.Present, j.Now, fixes)
 		item.Reasons, item.Warnings = append(item.Reasons, reasons...), append(item.Warnings, warnings...)
 	}
 	if len(c.Checks)+len(c.Files)+len(c.Evidence) == 0 {
@@ -120,7 +120,7 @@ func (j *Judge) claim(c record.Claim) report.Item {
 	} else {
 		item.Settle(report.Unchanged)
 	}
-	j.chooseFix(&item, own, remedy)
+	j.chooseFix(&item, own, fixes)
 	if j.gate != nil {
 		j.excuse(&item, own)
 	}
@@ -128,15 +128,15 @@ func (j *Judge) claim(c record.Claim) report.Item {
 }
 
 // commands compares the commands that a claim pinned with the present ones.
-func (j *Judge) commands(c record.Claim, remedy pin.Remedy) []report.Reason {
+func (j *Judge) commands(c record.Claim, fixes pin.Fixes) []report.Reason {
 	var reasons []report.Reason
 	add := func(name, detail string) {
 		reasons = append(reasons, report.Reason{Verdict: report.Changed, Kind: report.KindDefinition, Subject: name, Detail: detail,
-			Advice: "make sure that the claim's checks still test it", Fix: remedy.Confirm})
+			Advice: "make sure that the claim's checks still test it", Fix: fixes.Confirm})
 	}
 	for _, p := range c.Checks {
 		if now := j.check(p.Name).Defined; now != nil && p.Command != "" && p.Command != now.Identity.Command {
-			add(p.Name, "was `"+p.Shown+"` when the claim was made, and is now `"+Shown(now.Definition)+"`")
+			add(p.Name, "was `"+p.Shown+"` when the claim was made, and is now `"+record.CommandLine(now.Definition)+"`")
 		}
 	}
 	for _, p := range c.Abandoned {
@@ -147,8 +147,8 @@ func (j *Judge) commands(c record.Claim, remedy pin.Remedy) []report.Reason {
 
 // chooseFix prefers a command that clears the whole claim: confirm reruns its
 // checks too, and one run takes several names.
-func (j *Judge) chooseFix(item *report.Item, own []report.Reason, remedy pin.Remedy) {
-	for _, wanted := range []report.Command{remedy.Drop, remedy.Confirm} {
+func (j *Judge) chooseFix(item *report.Item, own []report.Reason, fixes pin.Fixes) {
+	for _, wanted := range []report.Command{fixes.Drop, fixes.Confirm} {
 		if slices.ContainsFunc(own, func(r report.Reason) bool { return slices.Equal(r.Fix, wanted) }) {
 			item.Fix = wanted
 			return

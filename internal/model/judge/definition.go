@@ -9,7 +9,6 @@ import (
 	"github.com/claimpin/claimpin/internal/model/config"
 	"github.com/claimpin/claimpin/internal/model/ledger"
 	"github.com/claimpin/claimpin/internal/model/record"
-	"github.com/claimpin/claimpin/report"
 	"github.com/claimpin/claimpin/signing"
 )
 
@@ -30,7 +29,7 @@ func Definitions(c *config.Config, task *ledger.Task, name string) []Defined {
 		return []Defined{{Definition: definition, Identity: definition.Identity()}}
 	}
 	var all []Defined
-	for _, r := range task.Current(record.KindRun, name) {
+	for _, r := range task.Latest(record.KindRun, name) {
 		identity := r.Run.Identity()
 		if !slices.ContainsFunc(all, func(d Defined) bool { return d.Identity == identity }) {
 			all = append(all, Defined{Definition: r.Run.Definition, Identity: identity, From: r})
@@ -51,8 +50,8 @@ func Configured(check config.Check) evidence.Definition {
 	return d
 }
 
-// Project returns what a config keeps out of every check's inputs.
-func Project(c *config.Config) gitstate.Scope {
+// ProjectScope returns what a config keeps out of every check's inputs.
+func ProjectScope(c *config.Config) gitstate.Scope {
 	scope := gitstate.Scope{Exclude: c.Exclude}
 	for _, check := range c.Checks {
 		scope.Outputs = Configured(check).Scope(scope).Outputs
@@ -62,7 +61,7 @@ func Project(c *config.Config) gitstate.Scope {
 
 func (j *Judge) scope(d evidence.Definition) gitstate.Scope {
 	if j.project == nil {
-		j.project = new(Project(j.Config))
+		j.project = new(ProjectScope(j.Config))
 	}
 	return d.Scope(*j.project)
 }
@@ -93,23 +92,11 @@ func subset(part, whole []string) bool {
 	return !slices.ContainsFunc(part, func(s string) bool { return !slices.Contains(whole, s) })
 }
 
-// Shown returns a definition's command as a person would type it.
-func Shown(d evidence.Definition) string {
-	shown := report.Command(d.Command).String()
-	if d.Shell {
-		shown = d.Command[0]
-	}
-	if d.Dir != "." {
-		shown += " (in " + d.Dir + ")"
-	}
-	return shown
-}
-
 // difference says in words how two definitions differ.
 func difference(old, now evidence.Definition) string {
 	var parts []string
-	if Shown(old) != Shown(now) || old.Shell != now.Shell {
-		parts = append(parts, "the command `"+Shown(old)+"` is now `"+Shown(now)+"`")
+	if record.CommandLine(old) != record.CommandLine(now) || old.Shell != now.Shell {
+		parts = append(parts, "the command `"+record.CommandLine(old)+"` is now `"+record.CommandLine(now)+"`")
 	}
 	for _, field := range []struct {
 		name     string
@@ -131,7 +118,7 @@ func difference(old, now evidence.Definition) string {
 // OwnRun returns a run of that definition which the key signed, or nil. Only
 // the command in such a record may be executed unasked.
 func OwnRun(task *ledger.Task, name string, identity evidence.Identity, key signing.KeyID) *record.Record {
-	for _, r := range slices.Backward(task.About(record.KindRun, name)) {
+	for _, r := range slices.Backward(task.RecordsOf(record.KindRun, name)) {
 		if r.SignedBy(key) && r.Run.Identity() == identity {
 			return r
 		}

@@ -14,16 +14,16 @@ import (
 func (j *Judge) effects(task *ledger.Task) []report.Item {
 	var items []report.Item
 	for _, name := range task.Items(record.KindEffect) {
-		items = append(items, j.effect(task, Step(task, name)))
+		items = append(items, j.effect(task, EffectStep(task, name)))
 	}
 	return items
 }
 
-// Step returns the record that says how an effect stands, or nil. Of
+// EffectStep returns the record that says how an effect stands, or nil. Of
 // concurrent steps an unclear one counts, and so do two that disagree.
-func Step(task *ledger.Task, name string) *record.Record {
+func EffectStep(task *ledger.Task, name string) *record.Record {
 	var step *record.Record
-	for _, r := range task.Current(record.KindEffect, name) {
+	for _, r := range task.Latest(record.KindEffect, name) {
 		switch {
 		case step == nil || Unclear(r.Effect):
 			step = r
@@ -39,7 +39,7 @@ func Step(task *ledger.Task, name string) *record.Record {
 // OwnProbe reports whether the key signed a step in which this machine chose or
 // ran the effect's probe. A statement of the outcome only repeats it.
 func OwnProbe(task *ledger.Task, e *record.Effect, key signing.KeyID) bool {
-	return slices.ContainsFunc(task.About(record.KindEffect, e.Name), func(r *record.Record) bool {
+	return slices.ContainsFunc(task.RecordsOf(record.KindEffect, e.Name), func(r *record.Record) bool {
 		return r.SignedBy(key) && r.Effect.Witness != record.ByPerson && r.Effect.Probe == e.Probe && r.Effect.Dir == e.Dir
 	})
 }
@@ -52,7 +52,7 @@ func (j *Judge) effect(task *ledger.Task, step *record.Record) report.Item {
 	item := report.Item{Type: report.TypeEffect, ID: e.Name, Text: report.Command(e.Command).String(), Destination: e.Destination}
 	reason := report.Reason{Verdict: report.Unknown, Kind: report.KindEffect, Subject: e.Name}
 	switch {
-	case len(task.Overruling(step)) > 0:
+	case len(task.DamageUnseenBy(step)) > 0:
 		reason.Detail = "may have a later step in a record that cannot be used"
 	case e.Outcome == record.Done:
 		return settled(item)

@@ -13,7 +13,6 @@ import (
 	"github.com/claimpin/claimpin/internal/model/pin"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/model/spec"
-	"github.com/claimpin/claimpin/internal/state/forge"
 	"github.com/claimpin/claimpin/report"
 	"github.com/claimpin/claimpin/signing"
 )
@@ -144,7 +143,7 @@ func (w *world) Digest(path string) (gitstate.Digest, error) {
 	return "", fs.ErrNotExist
 }
 
-func (w *world) Artifact(string) (forge.Artifact, error) { return forge.Artifact{}, pin.ErrOffline }
+func (w *world) Artifact(string) (pin.Artifact, error) { return pin.Artifact{}, pin.ErrOffline }
 
 func (w *world) Content(gitstate.Scope) judge.Content { return w.content }
 
@@ -164,6 +163,6 @@ func (w *world) Executable(path string) (gitstate.Digest, error) { return w.Dige
 
 func (w *world) HasBlob(gitstate.Digest) bool { return !w.lostBlobs }
 
-func (w *world) Listed(*record.Record) bool { return false }
+func (w *world) HasListedSigner(*record.Record) bool { return false }
 
-func (w *world) Lenders(string, gitstate.Digest) []*ledger.Task { return w.lenders }
+func (w *world) TasksWithRun(string, gitstate.Digest) []*ledger.Task { return w.lenders }

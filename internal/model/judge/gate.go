@@ -43,7 +43,7 @@ func (j *Judge) Change(tasks []*ledger.Task, gate *Gate) *report.Report {
 			}
 			claims, names = append(claims, c), append(names, c.item.Checks...)
 		}
-		news := slices.DeleteFunc(slices.Concat(task.Closes, task.Live), func(r *record.Record) bool { return !gate.New(r) })
+		news := slices.DeleteFunc(slices.Concat(task.Closes, task.SinceClose), func(r *record.Record) bool { return !gate.New(r) })
 		r.Warnings = slices.Concat(r.Warnings, dropped(news, true), confirmed(news))
 	}
 	for _, c := range claims {
@@ -70,8 +70,8 @@ func (j *Judge) Verifying(name string) []*record.Record {
 		return nil
 	}
 	t := j.newTrial(name, *check.Defined)
-	return slices.DeleteFunc(slices.Clone(check.Alike), func(r *record.Record) bool {
-		return r != check.Run && t.judge(candidate{ledger.Evidence(r.Task, []*record.Record{r}), r}).Verdict != report.Verified
+	return slices.DeleteFunc(slices.Clone(check.Matching), func(r *record.Record) bool {
+		return r != check.Run && t.judge(candidate{ledger.NewPartial(r.Task, []*record.Record{r}), r}).Verdict != report.Verified
 	})
 }
 
@@ -85,9 +85,9 @@ func (t *trial) admits(r *record.Record) bool {
 func (t *trial) acrossTasks(check *Check) []candidate {
 	var newest []candidate
 	for _, task := range t.tasks {
-		runs := task.About(record.KindRun, t.name)
+		runs := task.RecordsOf(record.KindRun, t.name)
 		if at := slices.IndexFunc(runs, func(r *record.Record) bool { return t.gate.Fresh[r.ID] }); at >= 0 {
-			check.Alike = nil
+			check.Matching = nil
 			t.weigh(check, task, runs)
 			return []candidate{{task, runs[at]}}
 		}

@@ -36,10 +36,10 @@ type Present interface {
 	// Executable hashes a program, or fails with fs.ErrNotExist.
 	Executable(path string) (gitstate.Digest, error)
 	HasBlob(gitstate.Digest) bool
-	// Listed reports whether a signer in the config signed the record.
-	Listed(*record.Record) bool
-	// Lenders returns the tasks that may hold a run of the check on that content.
-	Lenders(check string, content gitstate.Digest) []*ledger.Task
+	// HasListedSigner reports whether a signer in the config signed the record.
+	HasListedSigner(*record.Record) bool
+	// TasksWithRun returns the tasks that may hold a run of the check on that content.
+	TasksWithRun(check string, content gitstate.Digest) []*ledger.Task
 }
 
 // Content is the identity of some files.
@@ -65,9 +65,9 @@ type Judge struct {
 	Flags []string
 	// Root leads from where fixes are typed to the root, as "../"; there it is empty.
 	Root string
-	// Later is set where a task is judged as of a checkpoint, to the task as it
+	// TaskNow is set where a task is judged as of a checkpoint, to the task as it
 	// is now: a later failure on the same content still counts.
-	Later *ledger.Task
+	TaskNow *ledger.Task
 
 	gate    *Gate
 	tasks   []*ledger.Task
@@ -94,10 +94,10 @@ func (j *Judge) Task(task *ledger.Task) *report.Report {
 // Item judges the one claim or effect with that ID, which must stand.
 func (j *Judge) Item(task *ledger.Task, id string) report.Item {
 	j.begin(task)
-	if current := task.Current(record.KindClaim, id); len(current) > 0 {
-		return j.claim(Merged(task, current))
+	if current := task.Latest(record.KindClaim, id); len(current) > 0 {
+		return j.claim(MergeClaim(task, current))
 	}
-	return j.effect(task, Step(task, id))
+	return j.effect(task, EffectStep(task, id))
 }
 
 func (j *Judge) begin(tasks ...*ledger.Task) {

@@ -207,14 +207,14 @@ func TestEffect(t *testing.T) {
 	for _, c := range []struct {
 		want       string
 		concurrent bool
-		outcomes   []record.Outcome
+		outcomes   []record.EffectOutcome
 	}{
-		{"unknown effect", false, []record.Outcome{record.Started}},
-		{"verified", false, []record.Outcome{record.Started, record.Done}},
-		{"never-run effect", false, []record.Outcome{record.Unclear, record.NotDone}},
-		{"unknown effect", false, []record.Outcome{"from a later release"}},
-		{"unknown effect", true, []record.Outcome{record.Done, record.Started}},
-		{"unknown effect", true, []record.Outcome{record.Done, record.NotDone}},
+		{"unknown effect", false, []record.EffectOutcome{record.Started}},
+		{"verified", false, []record.EffectOutcome{record.Started, record.Done}},
+		{"never-run effect", false, []record.EffectOutcome{record.Unclear, record.NotDone}},
+		{"unknown effect", false, []record.EffectOutcome{"from a later release"}},
+		{"unknown effect", true, []record.EffectOutcome{record.Done, record.Started}},
+		{"unknown effect", true, []record.EffectOutcome{record.Done, record.NotDone}},
 	} {
 		w := newWorld()
 		for _, outcome := range c.outcomes {

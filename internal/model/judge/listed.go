@@ -13,7 +13,7 @@ import (
 // damage makes an item of each record that cannot be used.
 func (j *Judge) damage(task *ledger.Task) []report.Item {
 	var items []report.Item
-	for _, d := range task.Unresolved() {
+	for _, d := range task.UndroppedDamage() {
 		reason := report.Reason{Verdict: d.Verdict, Kind: d.Kind, Subject: d.Path, Detail: d.Detail, Advice: damageAdvice(d), Fix: j.fix("drop", d.ID.Short())}
 		if d.Path == "" {
 			reason.Subject = d.ID.Short()
@@ -38,15 +38,15 @@ func damageAdvice(d record.Damage) string {
 func list(r *report.Report, task *ledger.Task) {
 	for _, id := range task.Items(record.KindClaim) {
 		// Only a guess needs merging here; the claims were merged to be judged.
-		if current := task.Current(record.KindClaim, id); !slices.ContainsFunc(current, func(r *record.Record) bool { return !r.Claim.Guess }) {
-			r.Guesses = append(r.Guesses, report.Entry{ID: id, Text: Merged(task, current).Text})
+		if current := task.Latest(record.KindClaim, id); !slices.ContainsFunc(current, func(r *record.Record) bool { return !r.Claim.Guess }) {
+			r.Guesses = append(r.Guesses, report.Entry{ID: id, Text: MergeClaim(task, current).Text})
 		}
 	}
 	for _, id := range task.Items(record.KindTodo) {
-		r.Todos = append(r.Todos, report.Entry{ID: id, Text: task.Current(record.KindTodo, id)[0].Todo.Text})
+		r.Todos = append(r.Todos, report.Entry{ID: id, Text: task.Latest(record.KindTodo, id)[0].Todo.Text})
 	}
 	newest := map[string]*record.Claim{}
-	for _, rec := range task.Live {
+	for _, rec := range task.SinceClose {
 		if c := rec.Claim; c != nil {
 			for _, old := range []*record.Claim{newest[c.ID], newest[c.Supersedes]} {
 				if old != nil && c.Confirmed == nil && !sameStatement(old, c) {
@@ -59,7 +59,7 @@ func list(r *report.Report, task *ledger.Task) {
 			delete(newest, rec.Drop.ID)
 		}
 	}
-	r.Warnings = append(r.Warnings, dropped(slices.Concat(task.Closes, task.Live), false)...)
+	r.Warnings = append(r.Warnings, dropped(slices.Concat(task.Closes, task.SinceClose), false)...)
 }
 
 func sameStatement(a, b *record.Claim) bool {

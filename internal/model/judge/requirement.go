@@ -2,6 +2,7 @@ package judge
 
 import (
 	"cmp"
+	"errors"
 
 	"github.com/claimpin/claimpin/internal/model/ledger"
 	"github.com/claimpin/claimpin/internal/model/pin"
@@ -39,7 +40,7 @@ func (j *Judge) requirements(task *ledger.Task, refs []string, claims []claim) [
 			continue
 		}
 		for _, requirement := range under {
-			if !listed[requirement.Ref] && !task.Dropped(string(requirement.Ref), task.Standing(record.KindRequire, ref)) {
+			if !listed[requirement.Ref] && !task.Dropped(string(requirement.Ref), task.Undropped(record.KindRequire, ref)) {
 				listed[requirement.Ref] = true
 				items = append(items, j.requirement(requirement, answers))
 			}
@@ -50,7 +51,8 @@ func (j *Judge) requirements(task *ledger.Task, refs []string, claims []claim) [
 
 func (j *Judge) unlisted(ref string, err error) report.Item {
 	reason := report.Reason{Verdict: report.Unknown, Kind: report.KindRequirement, Subject: ref, Detail: "could not be read: " + err.Error()}
-	if pin.Gone(err) {
+	reason.Offline = errors.Is(err, pin.ErrOffline)
+	if pin.IsGone(err) {
 		reason.Verdict, reason.Detail = report.Missing, "is required, and is gone or matches more than once"
 		reason.Advice, reason.Fix = "restore it, or require its new REF", j.fix("drop", ref)
 	}

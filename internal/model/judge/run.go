@@ -31,7 +31,7 @@ func (t *trial) judge(c candidate) report.Item {
 	}
 	reasons, warnings := t.logs(c.Record)
 	item.Reasons, item.Warnings = append(item.Reasons, reasons...), slices.Concat(item.Warnings, warnings, runWarnings(run))
-	if !slices.ContainsFunc(t.tasks, func(own *ledger.Task) bool { return own.Record(c.ID) != nil }) && c.task != t.Later {
+	if !slices.ContainsFunc(t.tasks, func(own *ledger.Task) bool { return own.Record(c.ID) != nil }) && c.task != t.TaskNow {
 		item.Warnings = append(item.Warnings, report.Warning{Kind: report.WarnBorrowed, Detail: "the run is from task " + c.Task + ", on the same content"})
 	}
 	var rerun report.Command
@@ -44,7 +44,7 @@ func (t *trial) judge(c candidate) report.Item {
 			reason.Fix = rerun
 		}
 		if reason.Advice == "" && slices.Contains(reason.Fix, "--trust") {
-			reason.Advice = "make sure that you want to run `" + Shown(t.defined.Definition) + "`, which another machine recorded"
+			reason.Advice = "make sure that you want to run `" + record.CommandLine(t.defined.Definition) + "`, which another machine recorded"
 		}
 	}
 	return settled(item)
@@ -66,7 +66,7 @@ func (j *Judge) Trust(r *record.Record) report.Trust {
 	switch {
 	case r.SignedBy(j.Key):
 		return report.TrustLocal
-	case j.Present.Listed(r):
+	case j.Present.HasListedSigner(r):
 		return report.TrustListed
 	default:
 		return report.TrustForeign
@@ -84,7 +84,7 @@ func (t *trial) provenance(c candidate) []report.Reason {
 	if t.justRun || t.gate != nil && t.gate.Fresh[c.ID] {
 		return reasons
 	}
-	for _, d := range c.task.Overruling(c.Record) {
+	for _, d := range c.task.DamageUnseenBy(c.Record) {
 		reason := report.Reason{Verdict: d.Verdict, Kind: report.KindRecord, Subject: d.ID.Short(), Detail: "cannot be used, and may have held a newer result"}
 		if d.Bundle {
 			reason.Advice, reason.Fix = damageAdvice(d), t.fix("doctor")
@@ -121,7 +121,7 @@ func exit(run *evidence.Run) []report.Reason {
 	default:
 		return nil
 	}
-	return []report.Reason{{Verdict: report.Failed, Kind: report.KindExit, Detail: "`" + Shown(run.Definition) + "` " + detail, Advice: mend(run)}}
+	return []report.Reason{{Verdict: report.Failed, Kind: report.KindExit, Detail: "`" + record.CommandLine(run.Definition) + "` " + detail, Advice: mend(run)}}
 }
 
 func mend(run *evidence.Run) string {
@@ -197,7 +197,7 @@ func (t *trial) artifacts(run *evidence.Run) []report.Reason {
 			reason.Verdict, reason.Detail, reason.Advice = report.Missing, "was not there after the run", "make the command write it"
 			reasons = append(reasons, reason)
 		default:
-			reasons = append(reasons, pin.File{Path: artifact.Path, Digest: artifact.Digest}.Judge(t.Present, report.KindArtifact, pin.Remedy{})...)
+			reasons = append(reasons, pin.File{Path: artifact.Path, Digest: artifact.Digest}.Judge(t.Present, report.KindArtifact, pin.Fixes{})...)
 		}
 	}
 	return reasons

@@ -42,7 +42,7 @@ func runWarnings(run *evidence.Run) []report.Warning {
 func (t *trial) history(check *Check) []report.Warning {
 	var warnings []report.Warning
 	passes, failures := 0, 0
-	for _, r := range check.Alike {
+	for _, r := range check.Matching {
 		switch {
 		case r.Run.Interrupted || r.Run.Inputs.After != r.Run.Inputs.Before:
 		case failed(r.Run):
@@ -59,7 +59,7 @@ func (t *trial) history(check *Check) []report.Warning {
 		return warnings // a reason says it already
 	}
 	for _, task := range t.tasks {
-		for _, r := range slices.Backward(task.About(record.KindRun, t.name)) {
+		for _, r := range slices.Backward(task.RecordsOf(record.KindRun, t.name)) {
 			if !t.sameDefinition(r.Run) {
 				return append(warnings, report.Warning{Kind: report.WarnRedefined, Detail: difference(r.Run.Definition, t.defined.Definition)})
 			}

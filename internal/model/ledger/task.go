@@ -15,14 +15,14 @@ import (
 // not to be changed.
 type Task struct {
 	Name string
-	// All includes the records that a close retired; Live does not.
-	All, Live []*record.Record
+	// All includes the records that a close retired; SinceClose does not.
+	All, SinceClose []*record.Record
 	// Closes are the newest close records.
 	Closes []*record.Record
 	// Damage is what cannot be used and was not retired by a close.
 	Damage []record.Damage
-	// Travelled is set where the records are only runs that came with another task.
-	Travelled bool
+	// Partial is set where the records are only runs that came with another task.
+	Partial bool
 
 	graph  *graph
 	byItem map[key][]*record.Record
@@ -40,12 +40,12 @@ func New(name string, records []*record.Record, damage []record.Damage) *Task {
 	return build(name, records, damage, false)
 }
 
-// Evidence orders runs that travelled without their task, so that the records
+// NewPartial orders runs that were exported without their task, so that the records
 // they name are not expected.
-func Evidence(name string, runs []*record.Record) *Task { return build(name, runs, nil, true) }
+func NewPartial(name string, runs []*record.Record) *Task { return build(name, runs, nil, true) }
 
-func build(name string, records []*record.Record, damage []record.Damage, travelled bool) *Task {
-	t := &Task{Name: name, Travelled: travelled, All: slices.Clone(records), graph: newGraph(records, damage)}
+func build(name string, records []*record.Record, damage []record.Damage, partial bool) *Task {
+	t := &Task{Name: name, Partial: partial, All: slices.Clone(records), graph: newGraph(records, damage)}
 	t.byItem, t.replacing = map[key][]*record.Record{}, map[string][]*record.Record{}
 	t.graph.sort(t.All)
 	retired := t.retire()
@@ -53,7 +53,7 @@ func build(name string, records []*record.Record, damage []record.Damage, travel
 		if retired[t.graph.index[r.ID]] {
 			continue
 		}
-		t.Live = append(t.Live, r)
+		t.SinceClose = append(t.SinceClose, r)
 		k := key{r.Kind(), r.Item()}
 		t.byItem[k] = append(t.byItem[k], r)
 		if r.Claim != nil && r.Claim.Supersedes != "" {
@@ -69,7 +69,7 @@ func build(name string, records []*record.Record, damage []record.Damage, travel
 		}
 	}
 	for n, node := range t.graph.nodes {
-		if !travelled && node.record == nil && !retired[n] {
+		if !partial && node.record == nil && !retired[n] {
 			t.Damage = append(t.Damage, cmp.Or(known[node.id], record.Absent(node.id)))
 		}
 	}
@@ -104,8 +104,8 @@ func (t *Task) Newest(records []*record.Record) []*record.Record {
 	return t.graph.unseen(records, records)
 }
 
-// Saw reports whether r descends from the record or damage with that ID.
-func (t *Task) Saw(r *record.Record, id record.ID) bool {
+// DescendsFrom reports whether r descends from the record or damage with that ID.
+func (t *Task) DescendsFrom(r *record.Record, id record.ID) bool {
 	n, ok := t.graph.index[id]
 	return ok && t.graph.ancestors([]*record.Record{r}, t.graph.nodes[n].depth)[n]
 }
@@ -127,32 +127,32 @@ func (t *Task) AsOf(r *record.Record) *Task {
 	return New(t.Name, records, t.Damage)
 }
 
-// About returns the live records of one kind about an item, dropped or not.
-func (t *Task) About(kind record.Kind, item string) []*record.Record {
+// RecordsOf returns the records since the last close, of one kind and about an item, dropped or not.
+func (t *Task) RecordsOf(kind record.Kind, item string) []*record.Record {
 	return t.byItem[key{kind, item}]
 }
 
-// Standing returns the live records of one kind about an item, less those that
+// Undropped returns the records since the last close, of one kind and about an item, less those that
 // a drop retired or that a claim with another ID superseded.
-func (t *Task) Standing(kind record.Kind, item string) []*record.Record {
-	retiring := t.About(record.KindDrop, item)
+func (t *Task) Undropped(kind record.Kind, item string) []*record.Record {
+	retiring := t.RecordsOf(record.KindDrop, item)
 	if kind == record.KindClaim {
 		retiring = slices.Concat(retiring, t.replacing[item])
 	}
-	return t.graph.unseen(t.About(kind, item), retiring)
+	return t.graph.unseen(t.RecordsOf(kind, item), retiring)
 }
 
-// Current returns the newest of the standing records about an item.
-func (t *Task) Current(kind record.Kind, item string) []*record.Record {
-	return t.Newest(t.Standing(kind, item))
+// Latest returns the newest of the undropped records about an item.
+func (t *Task) Latest(kind record.Kind, item string) []*record.Record {
+	return t.Newest(t.Undropped(kind, item))
 }
 
-// Items returns the IDs that have standing records of a kind, in the order in
+// Items returns the IDs that have undropped records of a kind, in the order in
 // which they first appeared.
 func (t *Task) Items(kind record.Kind) []string {
 	firsts := map[*record.Record]string{}
 	for k, records := range t.byItem {
-		if k.kind == kind && len(t.Standing(kind, k.item)) > 0 {
+		if k.kind == kind && len(t.Undropped(kind, k.item)) > 0 {
 			firsts[records[0]] = k.item
 		}
 	}
@@ -165,9 +165,9 @@ func (t *Task) Items(kind record.Kind) []string {
 	return items
 }
 
-// Checkpoint returns the newest live checkpoint, or nil.
+// Checkpoint returns the newest checkpoint since the last close, or nil.
 func (t *Task) Checkpoint() *record.Record {
-	if all := t.About(record.KindCheckpoint, ""); len(all) > 0 {
+	if all := t.RecordsOf(record.KindCheckpoint, ""); len(all) > 0 {
 		return all[len(all)-1]
 	}
 	return nil
@@ -175,19 +175,19 @@ func (t *Task) Checkpoint() *record.Record {
 
 // Dropped reports whether a drop of the item has seen every one of the records.
 func (t *Task) Dropped(item string, records []*record.Record) bool {
-	drops := t.About(record.KindDrop, item)
+	drops := t.RecordsOf(record.KindDrop, item)
 	return len(drops) > 0 && len(records) > 0 && len(t.graph.unseen(records, drops)) == 0
 }
 
-// Unresolved returns the damage that no drop has accepted.
-func (t *Task) Unresolved() []record.Damage {
+// UndroppedDamage returns the damage that no drop has accepted.
+func (t *Task) UndroppedDamage() []record.Damage {
 	return slices.DeleteFunc(slices.Clone(t.Damage), func(d record.Damage) bool {
-		return !d.Bundle && len(t.About(record.KindDrop, string(d.ID))) > 0
+		return !d.Bundle && len(t.RecordsOf(record.KindDrop, string(d.ID))) > 0
 	})
 }
 
-// Overruling returns the damage that may hide a result newer than r. Dropping
+// DamageUnseenBy returns the damage that may hide a result newer than r. Dropping
 // a lost record does not change that: only a run that came after it is safe.
-func (t *Task) Overruling(r *record.Record) []record.Damage {
-	return slices.DeleteFunc(slices.Clone(t.Damage), func(d record.Damage) bool { return !d.Bundle && t.Saw(r, d.ID) })
+func (t *Task) DamageUnseenBy(r *record.Record) []record.Damage {
+	return slices.DeleteFunc(slices.Clone(t.Damage), func(d record.Damage) bool { return !d.Bundle && t.DescendsFrom(r, d.ID) })
 }

@@ -1,5 +1,5 @@
 // Package pin holds what a claim or a note depended on, and compares it with
-// the present. The comparisons are pure; a Source does the looking.
+// the present. The comparisons are pure; package pinsource does the looking.
 package pin
 
 import (
@@ -12,12 +12,19 @@ import (
 
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/model/spec"
-	"github.com/claimpin/claimpin/internal/state/forge"
 	"github.com/claimpin/claimpin/report"
 )
 
 // expiryNotice is how long before its expiry a CI artifact draws a warning.
 const expiryNotice = 7 * 24 * time.Hour
+
+var (
+	// ErrOffline is the answer about a remote pin when no forge may be asked.
+	ErrOffline = errors.New("the network is not used here; `claimpin verify` asks the forge")
+	// ErrGone means that the forge said that an issue or artifact has expired or
+	// was deleted. Every other failure leaves open whether it exists.
+	ErrGone = errors.New("gone")
+)
 
 // Requirement is the text that a requirement had.
 type Requirement struct {
@@ -39,6 +46,18 @@ type Evidence struct {
 	ExpiresAt time.Time `json:"expires_at,omitzero"`
 }
 
+// Artifact is a CI artifact that exists now.
+type Artifact struct {
+	// Digest is "sha256:HEX" of the archive where the forge knows it. Otherwise
+	// it is "listing:HEX", a digest of the names and sizes that the forge lists.
+	Digest string
+	// ExpiresAt is zero where no expiry lies ahead.
+	ExpiresAt time.Time
+	// Overdue means GitLab keeps the artifact past its expiry date, as it does
+	// until the ref has a newer successful pipeline.
+	Overdue bool
+}
+
 // Present answers what pinned things are like now.
 type Present interface {
 	// Requirement fails with spec.ErrNotFound for one that is gone.
@@ -48,12 +67,12 @@ type Present interface {
 	Moved(old Requirement, anywhere bool) (spec.Requirement, bool)
 	// Digest fails with fs.ErrNotExist for a path that is gone.
 	Digest(path string) (gitstate.Digest, error)
-	// Artifact fails with forge.ErrGone for one that expired or was deleted.
-	Artifact(ref string) (forge.Artifact, error)
+	// Artifact fails with ErrGone for one that expired or was deleted.
+	Artifact(ref string) (Artifact, error)
 }
 
-// Remedy names the commands that clear a reason.
-type Remedy struct {
+// Fixes names the commands that clear a reason.
+type Fixes struct {
 	// Confirm accepts something that changed or moved.
 	Confirm report.Command
 	// Drop retires the owner of a pin whose target is gone.
@@ -70,10 +89,10 @@ func Of(r spec.Requirement) Requirement {
 // and a numbered one among its siblings, where another has taken its number.
 func (p Requirement) Follow(present Present) (now spec.Requirement, moved bool, err error) {
 	now, err = present.Requirement(p.Ref)
-	if err == nil && now.Text == p.Text || err != nil && !Gone(err) {
+	if err == nil && now.Text == p.Text || err != nil && !IsGone(err) {
 		return now, false, err
 	}
-	lost := Gone(err)
+	lost := IsGone(err)
 	found, ok := present.Moved(p, lost)
 	// Finding the same place again means that its heading was reworded.
 	if ok && (lost || found.Span != now.Span && p.sibling(present, found)) {
@@ -95,50 +114,51 @@ func (p Requirement) sibling(present Present, found spec.Requirement) bool {
 	return err == nil && spec.Covers(list, found)
 }
 
-// Gone reports whether an error says that a REF no longer names one requirement,
+// IsGone reports whether an error says that a REF no longer names one requirement,
 // as opposed to one that could not be read.
-func Gone(err error) bool {
-	return errors.Is(err, spec.ErrNotFound) || errors.Is(err, spec.ErrAmbiguous) || errors.Is(err, forge.ErrGone)
+func IsGone(err error) bool {
+	return errors.Is(err, spec.ErrNotFound) || errors.Is(err, spec.ErrAmbiguous) || errors.Is(err, ErrGone)
 }
 
 func unnumbered(ref spec.Ref) string { return strings.TrimRight(string(ref), "0123456789-/") }
 
 // Judge returns no reason exactly when the requirement still has its text.
-func (p Requirement) Judge(present Present, remedy Remedy) []report.Reason {
+func (p Requirement) Judge(present Present, fixes Fixes) []report.Reason {
 	reason := report.Reason{Kind: report.KindRequirement, Subject: string(p.Ref)}
 	now, moved, err := p.Follow(present)
 	switch {
 	case moved:
-		reason.Verdict, reason.Detail, reason.Fix = report.Missing, fmt.Sprintf("moved, with its text intact, to %s", now.Ref), remedy.Confirm
+		reason.Verdict, reason.Detail, reason.Fix = report.Missing, fmt.Sprintf("moved, with its text intact, to %s", now.Ref), fixes.Confirm
 	case err == nil && now.Text == p.Text:
 		return nil
 	case err == nil:
 		reason.Verdict, reason.Detail, reason.Line = report.Changed, spec.Change(p.Text, now.Text), now.Line
-		reason.Advice, reason.Fix = "bring code and tests in line", remedy.Confirm
-	case Gone(err):
+		reason.Advice, reason.Fix = "bring code and tests in line", fixes.Confirm
+	case IsGone(err):
 		reason.Verdict, reason.Detail = report.Missing, "is gone"
 		if errors.Is(err, spec.ErrAmbiguous) {
 			reason.Detail = "now matches more than once"
 		}
-		reason.Advice, reason.Fix = "restore it, or make sure that it no longer applies", remedy.Drop
+		reason.Advice, reason.Fix = "restore it, or make sure that it no longer applies", fixes.Drop
 	default:
 		reason.Verdict, reason.Detail = report.Unknown, "could not be read: "+err.Error()
+		reason.Offline = errors.Is(err, ErrOffline)
 	}
 	return []report.Reason{reason}
 }
 
 // Judge returns no reason exactly when the path still has its digest. The
 // reason has the given kind.
-func (p File) Judge(present Present, kind report.Kind, remedy Remedy) []report.Reason {
+func (p File) Judge(present Present, kind report.Kind, fixes Fixes) []report.Reason {
 	reason := report.Reason{Kind: kind, Subject: p.Path}
 	now, err := present.Digest(p.Path)
 	switch {
 	case err == nil && now == p.Digest:
 		return nil
 	case err == nil:
-		reason.Verdict, reason.Detail, reason.Fix = report.Changed, "was edited", remedy.Confirm
+		reason.Verdict, reason.Detail, reason.Fix = report.Changed, "was edited", fixes.Confirm
 	case errors.Is(err, fs.ErrNotExist):
-		reason.Verdict, reason.Detail, reason.Fix = report.Missing, "was deleted", remedy.Drop
+		reason.Verdict, reason.Detail, reason.Fix = report.Missing, "was deleted", fixes.Drop
 	default:
 		reason.Verdict, reason.Detail = report.Unknown, "could not be read: "+err.Error()
 	}
@@ -147,17 +167,18 @@ func (p File) Judge(present Present, kind report.Kind, remedy Remedy) []report.R
 
 // Judge returns no reason exactly when the forge still has the same artifact.
 // The forge decides about expiry, since it may keep an artifact past its date.
-func (p Evidence) Judge(present Present, at time.Time, remedy Remedy) ([]report.Reason, []report.Warning) {
+func (p Evidence) Judge(present Present, at time.Time, fixes Fixes) ([]report.Reason, []report.Warning) {
 	reason := report.Reason{Kind: report.KindEvidence, Subject: p.Ref}
 	now, err := present.Artifact(p.Ref)
 	switch {
-	case errors.Is(err, forge.ErrGone):
-		reason.Verdict, reason.Detail, reason.Fix = report.Missing, "is gone: "+err.Error(), remedy.Drop
+	case errors.Is(err, ErrGone):
+		reason.Verdict, reason.Detail, reason.Fix = report.Missing, "is gone: "+err.Error(), fixes.Drop
 		reason.Advice = "state the claim again with other evidence, or give it up"
 	case err != nil:
 		reason.Verdict, reason.Detail = report.Unknown, "could not be checked: "+err.Error()
+		reason.Offline = errors.Is(err, ErrOffline)
 	case now.Digest != p.Digest:
-		reason.Verdict, reason.Detail, reason.Fix = report.Changed, "has another digest", remedy.Confirm
+		reason.Verdict, reason.Detail, reason.Fix = report.Changed, "has another digest", fixes.Confirm
 	case now.Overdue:
 		return nil, []report.Warning{{Kind: report.WarnExpiring, Detail: p.Ref + " is past its expiry date, and may go at any time"}}
 	case !now.ExpiresAt.IsZero() && now.ExpiresAt.Sub(at) < expiryNotice:

@@ -38,6 +38,18 @@ type CheckPin struct {
 	Inputs gitstate.Digest `json:"inputs,omitempty"`
 }
 
+// CommandLine returns a definition's command as a person would type it.
+func CommandLine(d evidence.Definition) string {
+	line := report.Command(d.Command).String()
+	if d.Shell {
+		line = d.Command[0]
+	}
+	if d.Dir != "." {
+		line += " (in " + d.Dir + ")"
+	}
+	return line
+}
+
 // Confirmation says what a confirm accepted.
 type Confirmation struct {
 	Changes []string `json:"changes,omitempty"`
@@ -65,15 +77,15 @@ type Drop struct {
 	Why     string         `json:"why,omitempty"`
 }
 
-// Outcome is what is known of an external write.
-type Outcome string
+// EffectOutcome is what is known of an external write.
+type EffectOutcome string
 
 // The outcomes of an effect.
 const (
-	Started Outcome = "started"
-	Unclear Outcome = "unknown"
-	Done    Outcome = "done"
-	NotDone Outcome = "not-done"
+	Started EffectOutcome = "started"
+	Unclear EffectOutcome = "unknown"
+	Done    EffectOutcome = "done"
+	NotDone EffectOutcome = "not-done"
 )
 
 // Witness is what told an outcome.
@@ -99,7 +111,7 @@ type Effect struct {
 	// Content holds the work tree's Merkle root before the command and, if
 	// that differs, after it.
 	Content []gitstate.Digest `json:"content"`
-	Outcome Outcome           `json:"outcome"`
+	Outcome EffectOutcome     `json:"outcome"`
 	Witness Witness           `json:"witness,omitempty"`
 	// Status is that of the command or the probe, whichever is the witness.
 	Status int             `json:"status,omitempty"`

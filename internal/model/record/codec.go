@@ -10,6 +10,7 @@ import (
 
 	"github.com/claimpin/claimpin/evidence"
 	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/base/digest"
 	"github.com/claimpin/claimpin/signing"
 )
 
@@ -79,7 +80,7 @@ func (r *Record) Seal(ctx context.Context, signer signing.Signer) ([]byte, error
 // pins none, its task.
 func (r *Record) Subjects() []Subject {
 	if r.Manifest() == "" {
-		return []Subject{{Name: "task", Digest: map[string]gitstate.Digest{"sha256": gitstate.Digest(IDOf([]byte(r.Task)))}}}
+		return []Subject{{Name: "task", Digest: map[string]gitstate.Digest{"sha256": gitstate.Digest(digest.Hex([]byte(r.Task)))}}}
 	}
 	subjects := []Subject{{Name: ".", Digest: map[string]gitstate.Digest{ContentDigest: r.Manifest()}}}
 	if r.Run != nil {

@@ -4,12 +4,12 @@ package record
 
 import (
 	"crypto/sha256"
-	"encoding/hex"
 	"slices"
 	"time"
 
 	"github.com/claimpin/claimpin/evidence"
 	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/base/digest"
 	"github.com/claimpin/claimpin/signing"
 )
 
@@ -17,10 +17,7 @@ import (
 type ID string
 
 // IDOf returns the ID of the record with this payload.
-func IDOf(payload []byte) ID {
-	sum := sha256.Sum256(payload)
-	return ID(hex.EncodeToString(sum[:]))
-}
+func IDOf(payload []byte) ID { return ID(digest.Hex(payload)) }
 
 // Valid reports whether the ID is well formed, and so safe as a file name.
 func (id ID) Valid() bool {

@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/base/digest"
 	"github.com/claimpin/claimpin/internal/base/plain"
 	"github.com/claimpin/claimpin/internal/base/textfile"
 	"github.com/claimpin/claimpin/internal/model/record"
@@ -178,7 +179,7 @@ func Tidy(data []byte) []byte {
 }
 
 // Name returns the file name of the bundle with this content.
-func Name(data []byte) string { return string(record.IDOf(data)) + Suffix }
+func Name(data []byte) string { return digest.Hex(data) + Suffix }
 
 // IsName reports whether a file name is one that Name could return.
 func IsName(name string) bool {

@@ -8,26 +8,16 @@ import (
 	"slices"
 	"strings"
 	"time"
-)
 
-// Artifact is a CI artifact that exists now.
-type Artifact struct {
-	// Digest is "sha256:HEX" of the archive where the forge knows it. Otherwise
-	// it is "listing:HEX", a digest of the names and sizes that the forge lists.
-	Digest string
-	// ExpiresAt is zero where no expiry lies ahead.
-	ExpiresAt time.Time
-	// Overdue means GitLab keeps the artifact past its expiry date, as it does
-	// until the ref has a newer successful pipeline.
-	Overdue bool
-}
+	"github.com/claimpin/claimpin/internal/model/pin"
+)
 
 // Artifact looks up github-artifact:OWNER/REPO/ID or gitlab-job:PROJECT/ID.
 // It downloads nothing.
-func (c *Client) Artifact(ctx context.Context, ref string) (Artifact, error) {
+func (c *Client) Artifact(ctx context.Context, ref string) (pin.Artifact, error) {
 	t, err := parseArtifact(ref)
 	if err != nil {
-		return Artifact{}, err
+		return pin.Artifact{}, err
 	}
 	e, lookUp := c.github, c.githubArtifact
 	if t.gitlab {
@@ -38,16 +28,16 @@ func (c *Client) Artifact(ctx context.Context, ref string) (Artifact, error) {
 	artifact, err := lookUp(ctx, t)
 	switch {
 	case hasStatus(err, http.StatusGone):
-		return Artifact{}, gone("has expired or was deleted")
+		return pin.Artifact{}, gone("has expired or was deleted")
 	case !hasStatus(err, http.StatusNotFound):
 		return artifact, err
 	case e.credential != nil:
-		return Artifact{}, gone("has expired or was deleted, unless the token cannot see the project")
+		return pin.Artifact{}, gone("has expired or was deleted, unless the token cannot see the project")
 	case e.offers(ctx, t.project) == nil:
 		// Both forges hide a private project behind 404, but this one is public.
-		return Artifact{}, gone("has expired or was deleted")
+		return pin.Artifact{}, gone("has expired or was deleted")
 	}
-	return Artifact{}, err
+	return pin.Artifact{}, err
 }
 
 type githubArtifact struct {
@@ -58,21 +48,21 @@ type githubArtifact struct {
 	Digest    string    `json:"digest"`
 }
 
-func (c *Client) githubArtifact(ctx context.Context, t target) (Artifact, error) {
+func (c *Client) githubArtifact(ctx context.Context, t target) (pin.Artifact, error) {
 	reply, err := get[githubArtifact](ctx, c.github, t.path)
 	switch {
 	case err != nil:
-		return Artifact{}, err
+		return pin.Artifact{}, err
 	case reply.Expired == nil:
-		return Artifact{}, c.github.unexpected()
+		return pin.Artifact{}, c.github.unexpected()
 	case c.isPast(reply.ExpiresAt):
-		return Artifact{}, expiredOn(reply.ExpiresAt)
+		return pin.Artifact{}, expiredOn(reply.ExpiresAt)
 	case *reply.Expired:
-		return Artifact{}, gone("has expired")
+		return pin.Artifact{}, gone("has expired")
 	case reply.Digest == "": // uploaded before GitHub kept digests
 		reply.Digest = listingDigest(fmt.Sprintf("%q %d", reply.Name, reply.Size))
 	}
-	return Artifact{Digest: reply.Digest, ExpiresAt: reply.ExpiresAt}, nil
+	return pin.Artifact{Digest: reply.Digest, ExpiresAt: reply.ExpiresAt}, nil
 }
 
 type gitlabJob struct {
@@ -102,30 +92,30 @@ func (j *gitlabJob) files() []string {
 	return files
 }
 
-func (c *Client) gitlabJob(ctx context.Context, t target) (Artifact, error) {
+func (c *Client) gitlabJob(ctx context.Context, t target) (pin.Artifact, error) {
 	job, err := get[gitlabJob](ctx, c.gitlab, t.path)
 	files, overdue := job.files(), c.isPast(job.ExpiresAt)
 	switch {
 	case err != nil:
-		return Artifact{}, err
+		return pin.Artifact{}, err
 	case job.Status == "":
-		return Artifact{}, c.gitlab.unexpected()
+		return pin.Artifact{}, c.gitlab.unexpected()
 	case !job.ErasedAt.IsZero():
-		return Artifact{}, gone("was erased on " + job.ErasedAt.UTC().Format(time.DateOnly))
+		return pin.Artifact{}, gone("was erased on " + job.ErasedAt.UTC().Format(time.DateOnly))
 	case len(files) == 0 && !slices.Contains([]string{"success", "failed", "canceled", "skipped"}, job.Status):
-		return Artifact{}, fmt.Errorf("the job has not finished: its status is %.40q", job.Status)
+		return pin.Artifact{}, fmt.Errorf("the job has not finished: its status is %.40q", job.Status)
 	case len(files) == 0 && overdue:
-		return Artifact{}, expiredOn(job.ExpiresAt)
+		return pin.Artifact{}, expiredOn(job.ExpiresAt)
 	case len(files) == 0:
-		return Artifact{}, gone("has no artifacts: they were deleted or never uploaded")
+		return pin.Artifact{}, gone("has no artifacts: they were deleted or never uploaded")
 	}
-	artifact := Artifact{Digest: listingDigest(append(files, job.Commit.ID)...), ExpiresAt: job.ExpiresAt}
+	artifact := pin.Artifact{Digest: listingDigest(append(files, job.Commit.ID)...), ExpiresAt: job.ExpiresAt}
 	if overdue {
 		// Neither a past date nor a listing settles it; the download does.
 		if err := c.gitlab.offers(ctx, t.path+"/artifacts"); hasStatus(err, http.StatusNotFound) {
-			return Artifact{}, expiredOn(job.ExpiresAt)
+			return pin.Artifact{}, expiredOn(job.ExpiresAt)
 		} else if err != nil {
-			return Artifact{}, err
+			return pin.Artifact{}, err
 		}
 		artifact.ExpiresAt, artifact.Overdue = time.Time{}, true
 	}

@@ -11,15 +11,12 @@ import (
 	"net/http"
 	"strings"
 	"time"
+
+	"github.com/claimpin/claimpin/internal/model/pin"
 )
 
-var (
-	// ErrGone means the forge said that the thing has expired or was deleted.
-	// Every other failure leaves open whether it exists.
-	ErrGone = errors.New("gone")
-	// ErrBadRef means a reference is malformed. Nothing was asked.
-	ErrBadRef = errors.New("malformed reference")
-)
+// ErrBadRef means a reference is malformed. Nothing was asked.
+var ErrBadRef = errors.New("malformed reference")
 
 // Client is safe for concurrent use. It remembers for a short while that a
 // forge is unreachable or rate-limited, so many pins cost one deadline.
@@ -74,8 +71,8 @@ func withScheme(host string) string {
 	return strings.TrimRight(host, "/")
 }
 
-// gone is an ErrGone in the forge's own terms.
+// gone is a pin.ErrGone in the forge's own terms.
 type gone string
 
 func (g gone) Error() string      { return string(g) }
-func (gone) Is(target error) bool { return target == ErrGone }
+func (gone) Is(target error) bool { return target == pin.ErrGone }

@@ -11,6 +11,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/claimpin/claimpin/internal/model/pin"
 )
 
 const (
@@ -71,12 +73,12 @@ func ask(t *testing.T, c *Client, ref string) string {
 		title, body, err = c.Issue(t.Context(), ref)
 		found = fmt.Sprintf("%s/%s.", title, body)
 	} else {
-		var a Artifact
+		var a pin.Artifact
 		a, err = c.Artifact(t.Context(), ref)
 		found = fmt.Sprintf("%.8s until %s overdue=%t", a.Digest, a.ExpiresAt.Format(time.DateOnly), a.Overdue)
 	}
 	switch {
-	case errors.Is(err, ErrGone):
+	case errors.Is(err, pin.ErrGone):
 		return "gone: " + err.Error()
 	case err != nil:
 		return "unknown: " + err.Error()

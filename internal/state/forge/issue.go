@@ -11,7 +11,7 @@ type githubIssue struct {
 }
 
 // Issue returns the title and body of github:OWNER/REPO#N, following a
-// transfer. Only a deleted issue is ErrGone: GitHub's 404 may as well mean that
+// transfer. Only a deleted issue is pin.ErrGone: GitHub's 404 may as well mean that
 // the token cannot read it.
 func (c *Client) Issue(ctx context.Context, ref string) (title, body string, err error) {
 	t, err := parseIssue(ref)

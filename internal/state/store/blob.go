@@ -12,6 +12,7 @@ import (
 
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/base/atomicfile"
+	"github.com/claimpin/claimpin/internal/base/digest"
 	"github.com/claimpin/claimpin/internal/model/record"
 )
 
@@ -43,7 +44,7 @@ func Expand(name gitstate.Digest, compressed []byte) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrBadBlob, err)
 	}
-	if record.IDOf(data) != record.ID(name) {
+	if digest.Hex(data) != string(name) {
 		return nil, ErrBadBlob
 	}
 	return data, nil

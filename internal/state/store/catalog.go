@@ -150,7 +150,7 @@ func (s *Store) describe(path string, now fsdir.Key) entry {
 	}
 	if closes {
 		own := slices.DeleteFunc(slices.Clone(src.Records), func(r *record.Record) bool { return r.Task != src.Task })
-		e.Closed = len(ledger.New(src.Task, own, nil).Live) == 0
+		e.Closed = len(ledger.New(src.Task, own, nil).SinceClose) == 0
 	}
 	for _, name := range src.Blobs {
 		e.Holds = append(e.Holds, blobMark(name))

@@ -5,9 +5,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/claimpin/claimpin/internal/base/digest"
 	"github.com/gofrs/flock"
-
-	"github.com/claimpin/claimpin/internal/model/record"
 )
 
 // LocksDir holds empty files whose locks the system frees when a process dies.
@@ -16,21 +15,21 @@ const LocksDir = "locks"
 // Unlock frees a lock.
 type Unlock func()
 
-// Writing keeps a collection from starting while a record and its blobs are
+// LockForWriting keeps a collection from starting while a record and its blobs are
 // being stored. Any number of writers hold it at once.
-func (s *Store) Writing() (Unlock, error) {
+func (s *Store) LockForWriting() (Unlock, error) {
 	lock, err := s.lock("store")
 	if err != nil {
 		return nil, err
 	}
-	// Where the file system has no locks, Collecting fails, so none is needed.
+	// Where the file system has no locks, LockForGC fails, so none is needed.
 	_ = lock.RLock()
 	return func() { _ = lock.Close() }, nil
 }
 
-// Collecting waits for the writers in dir to finish, and keeps new ones
+// LockForGC waits for the writers in dir to finish, and keeps new ones
 // waiting. It makes no trial write, so that it works on a full disk.
-func Collecting(dir string) (Unlock, error) {
+func LockForGC(dir string) (Unlock, error) {
 	lock := flock.New(filepath.Join(dir, LocksDir, "store"))
 	err := os.MkdirAll(filepath.Dir(lock.Path()), privateDir)
 	if err == nil {
@@ -44,7 +43,7 @@ func Collecting(dir string) (Unlock, error) {
 
 // TryLock takes the lock with that name, or returns nil if another process has it.
 func (s *Store) TryLock(name string) (Unlock, error) {
-	lock, err := s.lock(record.IDOf([]byte(name)).Short())
+	lock, err := s.lock(digest.Short(name))
 	if err != nil {
 		return nil, err
 	}

@@ -80,7 +80,7 @@ func (s *Store) TaskNames() []string {
 func (s *Store) OpenTasks() []string {
 	closed := s.tasksWhere(func(e entry) bool { return e.Closed })
 	return slices.DeleteFunc(s.tasksWhere(func(e entry) bool { return !e.Closed }), func(name string) bool {
-		return slices.Contains(closed, name) && len(s.Task(name).Live) == 0
+		return slices.Contains(closed, name) && len(s.Task(name).SinceClose) == 0
 	})
 }
 
@@ -110,10 +110,10 @@ func (s *Store) Exported() map[string]string {
 	return tasks
 }
 
-// Lenders returns the tasks that may hold a run of the check on that content:
+// TasksWithRun returns the tasks that may hold a run of the check on that content:
 // those that do, and those with damage that could hide one. Runs that
-// travelled with another task come as ledger.Evidence.
-func (s *Store) Lenders(check string, content gitstate.Digest) []*ledger.Task {
+// travelled with another task come as ledger.NewPartial.
+func (s *Store) TasksWithRun(check string, content gitstate.Digest) []*ledger.Task {
 	wanted := runMark(check, content)
 	all := slices.Concat(s.catalog(taskDirs), s.catalog(bundles))
 	if !slices.ContainsFunc(all, func(e entry) bool { return e.holds(wanted) }) {
@@ -144,7 +144,7 @@ func (s *Store) Lenders(check string, content gitstate.Digest) []*ledger.Task {
 				lenders = append(lenders, whole[r.Task])
 			}
 			// Its own task knows better what came later, unless it retired the run.
-			if own := whole[r.Task].Record(r.ID); own == nil || !slices.Contains(whole[r.Task].Live, own) {
+			if own := whole[r.Task].Record(r.ID); own == nil || !slices.Contains(whole[r.Task].SinceClose, own) {
 				travelled[r.Task] = cmp.Or(travelled[r.Task], &union{})
 				travelled[r.Task].add(r)
 			} else {
@@ -153,7 +153,7 @@ func (s *Store) Lenders(check string, content gitstate.Digest) []*ledger.Task {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(travelled)) {
-		lenders = append(lenders, ledger.Evidence(name, travelled[name].list))
+		lenders = append(lenders, ledger.NewPartial(name, travelled[name].list))
 	}
 	return lenders
 }
@@ -188,8 +188,8 @@ func (s *Store) Envelope(r *record.Record) (*signing.Envelope, error) {
 	return joined, nil
 }
 
-// Knows reports whether a task has any record, sound or not.
-func (s *Store) Knows(task string) bool {
+// HasTask reports whether a task has any record, sound or not.
+func (s *Store) HasTask(task string) bool {
 	for _, dir := range s.Dirs {
 		if src := s.source(filepath.Join(dir, RecordsDir, TaskDir(task))); len(src.Records)+len(src.damage) > 0 {
 			return true

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/base/digest"
 	"github.com/claimpin/claimpin/internal/base/fsdir"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/state/bundle"
@@ -55,7 +56,7 @@ func (s *Store) source(path string) *source {
 	return src
 }
 
-func sourceCache(path string) string { return "records-" + string(record.IDOf([]byte(path)))[:16] }
+func sourceCache(path string) string { return "records-" + digest.Hex([]byte(path))[:16] }
 
 // checked is a record whose file had this stamp when its signature was checked.
 type checked struct {
@@ -80,7 +81,7 @@ func (s *Store) readDir(dir string) *source {
 
 	src := &source{}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		damage := record.Unreadable(record.IDOf([]byte(dir)), dir, err)
+		damage := record.Unreadable(record.ID(digest.Hex([]byte(dir))), dir, err)
 		damage.Bundle = true
 		src.damage = []record.Damage{damage}
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/base/atomicfile"
+	"github.com/claimpin/claimpin/internal/base/digest"
 	"github.com/claimpin/claimpin/internal/base/hint"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/state/bundle"
@@ -182,7 +183,7 @@ func TaskDir(task string) string {
 		}
 		return '-'
 	}, task)
-	return readable[:min(len(readable), 40)] + "-" + string(record.IDOf([]byte(task)))[:16]
+	return readable[:min(len(readable), 40)] + "-" + digest.Hex([]byte(task))[:16]
 }
 
 func exists(path string) bool {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/base/digest"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/state/bundle"
 	"github.com/claimpin/claimpin/report"
@@ -52,7 +53,7 @@ func settled(s *Store) (records int, damage []report.Verdict) {
 	for _, d := range task.Damage {
 		damage = append(damage, d.Verdict)
 	}
-	return len(task.Live), damage
+	return len(task.SinceClose), damage
 }
 
 func TestCacheLetsNoChangedRecordPass(t *testing.T) {
@@ -106,7 +107,7 @@ func TestDamagedCacheCostsOnlyTime(t *testing.T) {
 func TestBundleJoinsTheStoreAndIsHeldAgainstItsName(t *testing.T) {
 	s, paths := filled(t, 3)
 	log := []byte("log")
-	name := gitstate.Digest(record.IDOf(log))
+	name := gitstate.Digest(digest.Hex(log))
 	b := bundle.Bundle{Task: "t", Blobs: map[gitstate.Digest][]byte{name: Compress(log)}}
 	for _, path := range paths[:2] {
 		b.Envelopes = append(b.Envelopes, must(signing.ParseEnvelope(must(os.ReadFile(path)))))
@@ -135,7 +136,7 @@ func TestBundleJoinsTheStoreAndIsHeldAgainstItsName(t *testing.T) {
 func TestBlobIsHeldAgainstItsNameAndItsLimit(t *testing.T) {
 	s, _ := filled(t, 0)
 	huge := make([]byte, MaxBlob+1)
-	for name, data := range map[gitstate.Digest][]byte{gitstate.Digest(record.IDOf(nil)): []byte("other"), gitstate.Digest(record.IDOf(huge)): huge} {
+	for name, data := range map[gitstate.Digest][]byte{gitstate.Digest(digest.Hex(nil)): []byte("other"), gitstate.Digest(digest.Hex(huge)): huge} {
 		if _, err := s.Blob(name); !errors.Is(err, fs.ErrNotExist) {
 			t.Errorf("before it is stored: %v", err)
 		}

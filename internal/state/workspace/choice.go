@@ -83,7 +83,7 @@ func (w *Workspace) choose(ctx context.Context) (Choice, error) {
 		return Choice{w.detachedTask(ctx, state), ByFollow}, nil
 	case state.Continues[branch] != "":
 		return Choice{state.Continues[branch], ByFollow}, nil
-	case branch != "" && w.Store.Knows(branch):
+	case branch != "" && w.Store.HasTask(branch):
 		return Choice{branch, ByBranch}, nil
 	case branch != "" && w.tookAlong(ctx, branch, state.Last):
 		return Choice{state.Last.Task, ByFollow}, nil
@@ -108,7 +108,7 @@ func (w *Workspace) detachedTask(ctx context.Context, s state) string {
 		left, _ = git.Output(ctx, w.Tree.Root, "rev-parse", "--symbolic-full-name", "@{-1}")
 	}
 	branch, isBranch := strings.CutPrefix(strings.TrimSpace(string(left)), "refs/heads/")
-	if task := cmp.Or(s.Continues[branch], branch); isBranch && branch != s.Last.Branch && w.Store.Knows(task) {
+	if task := cmp.Or(s.Continues[branch], branch); isBranch && branch != s.Last.Branch && w.Store.HasTask(task) {
 		return task
 	}
 	return s.Last.Task
@@ -151,7 +151,7 @@ func (w *Workspace) newlyExported(ctx context.Context) string {
 		delete(exported, path.Base(name))
 	}
 	tasks := slices.DeleteFunc(slices.Compact(slices.Sorted(maps.Values(exported))), func(task string) bool {
-		return len(w.Store.Task(task).Live) == 0
+		return len(w.Store.Task(task).SinceClose) == 0
 	})
 	if len(tasks) != 1 {
 		return ""

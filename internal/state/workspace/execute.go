@@ -41,7 +41,7 @@ func (w *Workspace) Plan(task *ledger.Task, name string) (Plan, error) {
 	}
 	from := judge.OwnRun(task, name, defined.Identity, key)
 	if from == nil && !w.Trust {
-		shown := fmt.Sprintf("`%s`", judge.Shown(defined.Definition))
+		shown := fmt.Sprintf("`%s`", record.CommandLine(defined.Definition))
 		for _, tool := range defined.Tools {
 			shown += fmt.Sprintf(" and `%s`", tool)
 		}
@@ -51,7 +51,7 @@ func (w *Workspace) Plan(task *ledger.Task, name string) (Plan, error) {
 		from = defined.From
 	}
 	if from.Run.Redacted != nil {
-		return Plan{}, hint.Wrap(fmt.Errorf("check %s cannot be run from its record, since a secret was taken out of it: `%s`", name, judge.Shown(from.Run.Definition)),
+		return Plan{}, hint.Wrap(fmt.Errorf("check %s cannot be run from its record, since a secret was taken out of it: `%s`", name, record.CommandLine(from.Run.Definition)),
 			"give the command again after --; better, pass the secret in a variable")
 	}
 	return Plan{Name: name, Definition: from.Run.Definition, Timeout: from.Run.Timeout}, nil
@@ -107,10 +107,10 @@ func (w *Workspace) Execute(ctx context.Context, task *ledger.Task, plan Plan, s
 	_, configured := w.Config.Checks[plan.Name]
 	request := evidence.Request{
 		Check: plan.Name, Definition: plan.Definition, Timeout: plan.Timeout, Streams: streams,
-		Project: judge.Project(w.Config), Key: key, Published: configured,
+		Project: judge.ProjectScope(w.Config), Key: key, Published: configured,
 	}
-	earlier := task.About(record.KindRun, plan.Name)
-	w.recallTests(&request, task.Standing(record.KindRun, plan.Name))
+	earlier := task.RecordsOf(record.KindRun, plan.Name)
+	w.recallTests(&request, task.Undropped(record.KindRun, plan.Name))
 	w.Forget()
 	result, err := evidence.Capture(ctx, w.Tree, w.snapshot, request)
 	if err != nil {

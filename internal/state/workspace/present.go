@@ -13,8 +13,8 @@ import (
 	"github.com/claimpin/claimpin/internal/base/memo"
 	"github.com/claimpin/claimpin/internal/model/judge"
 	"github.com/claimpin/claimpin/internal/model/ledger"
-	"github.com/claimpin/claimpin/internal/model/pin"
 	"github.com/claimpin/claimpin/internal/model/record"
+	"github.com/claimpin/claimpin/internal/state/pinsource"
 	"github.com/claimpin/claimpin/internal/state/store"
 )
 
@@ -41,8 +41,8 @@ func (w *Workspace) Judge(ctx context.Context) (*judge.Judge, error) {
 }
 
 // Source returns the present state of requirements, files and CI artifacts.
-func (w *Workspace) Source(ctx context.Context) *pin.Source {
-	source := pin.NewSource(ctx, w.Tree)
+func (w *Workspace) Source(ctx context.Context) *pinsource.Source {
+	source := pinsource.New(ctx, w.Tree)
 	source.Offline = w.Offline
 	source.DigestPath = func(path string) (gitstate.Digest, error) {
 		snapshot, err := w.Snapshot(ctx)
@@ -56,7 +56,7 @@ func (w *Workspace) Source(ctx context.Context) *pin.Source {
 
 // present is the judge.Present of a real work tree.
 type present struct {
-	*pin.Source
+	*pinsource.Source
 	w   *Workspace
 	ctx context.Context
 
@@ -177,8 +177,8 @@ func (w *Workspace) hashExecutable(path string) (gitstate.Digest, error) {
 
 func (p *present) HasBlob(name gitstate.Digest) bool { return p.w.Store.HasBlob(name) }
 
-// Listed is false under a broken list of signers, which the gate and doctor report.
-func (p *present) Listed(r *record.Record) bool {
+// HasListedSigner is false under a broken list of signers, which the gate and doctor report.
+func (p *present) HasListedSigner(r *record.Record) bool {
 	listed, _ := p.listed.Get(r, func(r *record.Record) (bool, error) {
 		policy, err := p.w.Policy()
 		if policy == nil {
@@ -194,6 +194,6 @@ func (p *present) Listed(r *record.Record) bool {
 	return listed
 }
 
-func (p *present) Lenders(check string, content gitstate.Digest) []*ledger.Task {
-	return p.w.Store.Lenders(check, content)
+func (p *present) TasksWithRun(check string, content gitstate.Digest) []*ledger.Task {
+	return p.w.Store.TasksWithRun(check, content)
 }

@@ -32,7 +32,7 @@ func (w *Workspace) Verify(ctx context.Context, j *judge.Judge, task *ledger.Tas
 			r.Checkpoint.Drift.Files = append(r.Checkpoint.Drift.Files, change.Path)
 		}
 	}
-	if len(task.Live) == 0 {
+	if len(task.SinceClose) == 0 {
 		r.OtherTasks = slices.DeleteFunc(w.Store.OpenTasks(), func(name string) bool { return name == task.Name })
 	}
 	if err := ctx.Err(); err != nil {

@@ -12,10 +12,10 @@ import (
 	"strings"
 
 	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/base/digest"
 	"github.com/claimpin/claimpin/internal/base/hint"
 	"github.com/claimpin/claimpin/internal/model/config"
 	"github.com/claimpin/claimpin/internal/model/ledger"
-	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/state/keys"
 	"github.com/claimpin/claimpin/internal/state/store"
 	"github.com/claimpin/claimpin/signing"
@@ -201,5 +201,5 @@ func (w *Workspace) worktreeID() string {
 	if rel, err := filepath.Rel(w.Tree.CommonDir, w.Tree.GitDir); err == nil && os.Getenv("CLAIMPIN_DIR") == "" {
 		name = rel
 	}
-	return record.IDOf([]byte(name)).Short()
+	return digest.Short(name)
 }

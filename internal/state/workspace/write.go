@@ -64,7 +64,7 @@ func (w *Workspace) Append(ctx context.Context, task *ledger.Task, d *Draft) (*l
 	if err != nil {
 		return nil, err
 	}
-	unlock, err := w.Store.Writing()
+	unlock, err := w.Store.LockForWriting()
 	if err != nil {
 		return nil, err
 	}

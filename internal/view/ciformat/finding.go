@@ -122,8 +122,8 @@ func (f *finding) place() (file string, line int) {
 
 func isPath(s string) bool { return fs.ValidPath(s) && s != "." && s == oneLine(s, maxLineBytes) }
 
-// Outcome is the report's result in one sentence.
-func Outcome(r *report.Report) string {
+// Conclusion is the report's result in one sentence.
+func Conclusion(r *report.Report) string {
 	blocking := len(blockingIDs(r))
 	switch {
 	case len(r.Items) == 0:

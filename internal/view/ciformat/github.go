@@ -34,7 +34,7 @@ type annotation struct {
 func Annotations(r *report.Report) []byte {
 	var failures, warnings []annotation
 	if len(r.Items) == 0 {
-		failures = append(failures, annotation{title: "claimpin", message: Outcome(r)})
+		failures = append(failures, annotation{title: "claimpin", message: Conclusion(r)})
 	}
 	for _, w := range r.Warnings {
 		warnings = append(warnings, annotation{title: "claimpin", message: oneLine(warning(w), maxLineBytes)})

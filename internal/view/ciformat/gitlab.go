@@ -79,7 +79,7 @@ func JUnit(r *report.Report) []byte {
 		suite.Cases = append(suite.Cases, c)
 	}
 	if len(r.Items) == 0 {
-		suite.Cases = append(suite.Cases, junitCase{Class: "gate", Name: "policy", Failure: &junitText{Message: Outcome(r), Text: Outcome(r)}})
+		suite.Cases = append(suite.Cases, junitCase{Class: "gate", Name: "policy", Failure: &junitText{Message: Conclusion(r), Text: Conclusion(r)}})
 		suite.Failures++
 	}
 	if left > 0 {

@@ -27,7 +27,7 @@ func Markdown(r *report.Report, limit int) []byte {
 	}
 
 	const roomForOmission = 100
-	out := []byte("## claimpin: " + strings.Replace(Outcome(r), "The", "the", 1) + "\n")
+	out := []byte("## claimpin: " + strings.Replace(Conclusion(r), "The", "the", 1) + "\n")
 	if len(out)+roomForOmission > limit {
 		return nil
 	}

@@ -1,8 +1,9 @@
-package pin
+// Package pinsource looks up what pins point at: requirements and files in the
+// work tree, and issues and CI artifacts at a forge.
+package pinsource
 
 import (
 	"context"
-	"errors"
 	"io/fs"
 	"os"
 	"strings"
@@ -10,15 +11,13 @@ import (
 
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/base/memo"
+	"github.com/claimpin/claimpin/internal/model/pin"
 	"github.com/claimpin/claimpin/internal/model/spec"
 	"github.com/claimpin/claimpin/internal/state/forge"
 	"github.com/claimpin/claimpin/internal/tree/git"
 )
 
-// ErrOffline is the answer about a remote pin when nobody may be asked.
-var ErrOffline = errors.New("the network is not used here; `claimpin verify` asks the forge")
-
-// Source is the Present of a real work tree. It looks at each thing once, so
+// Source is the pin.Present of a real work tree. It looks at each thing once, so
 // make a new one after the tree may have changed. It is not safe for
 // concurrent use.
 type Source struct {
@@ -33,11 +32,11 @@ type Source struct {
 	files     func() []string
 	digests   memo.Map[string, gitstate.Digest]
 	issues    memo.Map[spec.Ref, spec.Requirement]
-	artifacts memo.Map[string, forge.Artifact]
+	artifacts memo.Map[string, pin.Artifact]
 }
 
-// NewSource returns a Source whose reads cannot leave the work tree.
-func NewSource(ctx context.Context, tree *gitstate.Worktree) *Source {
+// New returns a Source whose reads cannot leave the work tree.
+func New(ctx context.Context, tree *gitstate.Worktree) *Source {
 	return &Source{
 		DigestPath: tree.DigestPath,
 		ctx:        ctx,
@@ -80,14 +79,14 @@ func (s *Source) Requirements(ref spec.Ref) ([]spec.Requirement, error) {
 
 func (s *Source) issue(ref spec.Ref) (spec.Requirement, error) {
 	if s.Offline {
-		return spec.Requirement{}, ErrOffline
+		return spec.Requirement{}, pin.ErrOffline
 	}
 	title, body, err := s.forge().Issue(s.ctx, string(ref))
 	return spec.Requirement{Ref: ref, Title: title, Text: title + "\n" + spec.Normalize(body)}, err
 }
 
 // Moved looks for a requirement's text in its own file, then perhaps in the others.
-func (s *Source) Moved(old Requirement, anywhere bool) (spec.Requirement, bool) {
+func (s *Source) Moved(old pin.Requirement, anywhere bool) (spec.Requirement, bool) {
 	reader, err := s.reader()
 	if err != nil || old.Ref.Remote() {
 		return spec.Requirement{}, false
@@ -105,11 +104,11 @@ func (s *Source) Digest(path string) (gitstate.Digest, error) {
 }
 
 // Artifact asks the forge about a CI artifact.
-func (s *Source) Artifact(ref string) (forge.Artifact, error) {
+func (s *Source) Artifact(ref string) (pin.Artifact, error) {
 	if s.Offline {
-		return forge.Artifact{}, ErrOffline
+		return pin.Artifact{}, pin.ErrOffline
 	}
-	return s.artifacts.Get(ref, func(ref string) (forge.Artifact, error) { return s.forge().Artifact(s.ctx, ref) })
+	return s.artifacts.Get(ref, func(ref string) (pin.Artifact, error) { return s.forge().Artifact(s.ctx, ref) })
 }
 
 // listFiles lists where a requirement may have moved. It is best effort: a file
