@@ -10,10 +10,12 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/base/fsdir"
 )
 
 // hashed scans and returns the number of bytes that had to be read.
@@ -23,15 +25,25 @@ func (w *tree) hashed(rehash bool) (bytes int64) {
 	return bytes
 }
 
+// awaitSettled waits until the files are old enough for the cache, which takes
+// seconds on a file system with coarse times.
+func (w *tree) awaitSettled(names ...string) {
+	for _, name := range names {
+		for !must(fsdir.Stat(filepath.Join(w.root, name))).Key.Settled(time.Now()) {
+			settle()
+		}
+	}
+}
+
 func TestOnlyWhatChangedIsRead(t *testing.T) {
 	t.Parallel()
 	w := newTree(t, "repo")
-	settle()
+	w.awaitSettled("a.txt", "d/b.txt", "e/c.txt")
 	if w.hashed(false) != 15 {
 		t.Error("the first scan must read all three files")
 	}
-	if w.hashed(false) != 0 {
-		t.Skip("this file system's times are too coarse for the cache to trust them yet")
+	if got := w.hashed(false); got != 0 {
+		t.Errorf("the second scan read %d bytes, want none", got)
 	}
 	if got := w.hashed(true); got != 15 {
 		t.Errorf("Rehash read %d bytes, want 15", got)

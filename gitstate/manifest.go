@@ -1,10 +1,10 @@
 package gitstate
 
 import (
-	"crypto/sha256"
 	"slices"
 
 	"github.com/claimpin/claimpin/internal/base/cachefile"
+	"github.com/claimpin/claimpin/internal/base/digest"
 	"github.com/claimpin/claimpin/internal/tree/filetree"
 	"github.com/claimpin/claimpin/internal/tree/merkle"
 	"github.com/claimpin/claimpin/internal/tree/pathglob"
@@ -102,8 +102,8 @@ func (m *Manifest) Store(have func(Digest) bool, put func(Digest, []byte) error)
 	return m.top.store(m.Root(), have, put)
 }
 
-func (v view) store(digest Digest, have func(Digest) bool, put func(Digest, []byte) error) error {
-	if have(digest) {
+func (v view) store(sum Digest, have func(Digest) bool, put func(Digest, []byte) error) error {
+	if have(sum) {
 		return nil
 	}
 	node := []byte(merkle.Header)
@@ -115,7 +115,7 @@ func (v view) store(digest Digest, have func(Digest) bool, put func(Digest, []by
 		}
 		node = merkle.Append(node, it.Item)
 	}
-	return put(digest, node)
+	return put(sum, node)
 }
 
 // Subtrees returns the digests of the directories in a node that Store made.
@@ -143,4 +143,4 @@ func (m *Manifest) Touched(before *Manifest) []string {
 	return touched
 }
 
-func digestOf(node []byte) Digest { return Digest(merkle.Sum(sha256.Sum256(node)).String()) }
+func digestOf(node []byte) Digest { return Digest(digest.Hex(node)) }

@@ -46,7 +46,8 @@ func (v view) items() iter.Seq[*item] {
 			} else if !v.enter(&child, &it) {
 				continue
 			}
-			if it.Child = child; !yield(&it) {
+			it.Child = child
+			if !yield(&it) {
 				return
 			}
 		}

@@ -97,7 +97,8 @@ func lineOf(text string, key keyPath) int {
 			if end < len(text) && strings.HasSuffix(text[:end], ",\n") && !strings.Contains(text[strings.LastIndexByte(text[:end-1], '\n')+1:end], "#") {
 				continue
 			}
-			if budget -= end; budget < 0 {
+			budget -= end
+			if budget < 0 {
 				break
 			}
 			var tree map[string]any

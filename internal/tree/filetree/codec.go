@@ -63,7 +63,8 @@ func Decode(data []byte) (tree *Dir, note string) {
 	}
 	text := cachefile.String(data)
 	take := func(n uint32) (part string) {
-		if ok = ok && uint64(n) <= uint64(len(text)); ok {
+		ok = ok && uint64(n) <= uint64(len(text))
+		if ok {
 			part, text = text[:n], text[n:]
 		}
 		return part

@@ -17,7 +17,7 @@ const (
 	readSize = 128 << 10
 )
 
-// finding is an entry whose key does not vouch for its digest.
+// finding is an entry that may have changed since it was hashed.
 type finding struct {
 	index int
 	info  fsdir.Info
@@ -26,12 +26,12 @@ type finding struct {
 
 // job is a file to hash. It is small, since a first scan has one for each file.
 type job struct {
-	*placed
+	*dirAt
 	index int
 }
 
-// placed is a directory with its path.
-type placed struct {
+// dirAt is a directory with its path.
+type dirAt struct {
 	dir    *Dir
 	prefix string
 }
@@ -73,7 +73,7 @@ func (s *scanner) note(prefix string, d *Dir, findings []finding) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	in := &placed{d, prefix}
+	in := &dirAt{d, prefix}
 	for _, f := range findings {
 		e := d.edit(f.index)
 		e.key, e.kind = f.info.Key, f.info.Kind
@@ -94,7 +94,8 @@ func (s *scanner) note(prefix string, d *Dir, findings []finding) {
 
 // fail marks an entry as unreadable, or as no input if it has just been deleted.
 func (d *Dir) fail(e *entry, err error) {
-	if e.kind = fsdir.Other; fsdir.Gone(err) {
+	e.kind = fsdir.Other
+	if fsdir.Gone(err) {
 		return
 	}
 	if d.errs == nil {

@@ -92,14 +92,15 @@ func (s *scanner) workTreeAt(prefix string, d *Dir) (git.Location, bool) {
 
 // rulesChanged notes in d what the ignore rules below it depend on, and reports
 // whether that differs from old. An ignore file counts even if it is ignored.
-func (s *scanner) rulesChanged(handle fsdir.Dir, d, old *Dir, at place) bool {
+func (s *scanner) rulesChanged(handle fsdir.Dir, d, old *Dir, at inherited) bool {
 	d.flags |= rulesSettled
-	if at.buried {
-		d.flags |= buried
+	if at.ignored {
+		d.flags |= ignoredDir
 	}
 	if d.flags&hasRules != 0 {
 		if info, err := handle.Lstat(ignore.FileName + "\x00"); err == nil {
-			if d.ruleKey = info.Key; !info.Key.Settled(s.start) {
+			d.ruleKey = info.Key
+			if !info.Key.Settled(s.start) {
 				d.flags &^= rulesSettled
 			}
 		}
@@ -109,7 +110,7 @@ func (s *scanner) rulesChanged(handle fsdir.Dir, d, old *Dir, at place) bool {
 
 // classify finds out which entries of d are ignored, and which of those are
 // tracked all the same. It asks only where earlier answers no longer hold.
-func (s *scanner) classify(handle fsdir.Dir, prefix string, d *Dir, at place) error {
+func (s *scanner) classify(handle fsdir.Dir, prefix string, d *Dir, at inherited) error {
 	var open []int
 	var names []fsdir.Name
 	for i := range d.entries {
@@ -129,7 +130,7 @@ func (s *scanner) classify(handle fsdir.Dir, prefix string, d *Dir, at place) er
 	}
 	s.spend(costOfGit)
 	var answers []bool
-	if !at.buried {
+	if !at.ignored {
 		var err error
 		if answers, err = at.tree.Ignored(prefix[len(at.tree.prefix):], names); err != nil {
 			return err
@@ -147,7 +148,7 @@ func (s *scanner) classify(handle fsdir.Dir, prefix string, d *Dir, at place) er
 		if after.Key == d.key {
 			e.flags |= classified
 		}
-		if at.buried || answers[n] {
+		if at.ignored || answers[n] {
 			e.flags |= ignored
 			if err := d.track(i, prefix, at.tree); err != nil {
 				return err

@@ -63,7 +63,7 @@ func Scan(ctx context.Context, opts Options, earlier *Dir) (*Dir, error) {
 		return nil, fmt.Errorf("open %s: %w", opts.Location.Root, err)
 	}
 	defer root.Close()
-	tree := s.walk(root, "", earlier, place{})
+	tree := s.walk(root, "", earlier, inherited{})
 	if tree.Err == nil {
 		s.hash(root)
 	}
@@ -96,10 +96,10 @@ func (s *scanner) spawn(wg *sync.WaitGroup, work func()) {
 	}
 }
 
-// place is what a directory inherits from those above it.
-type place struct {
+// inherited is what a directory inherits from those above it.
+type inherited struct {
 	tree       *workTree
-	buried     bool // the directory is ignored
+	ignored    bool // so only tracked files count
 	reclassify bool // ignore rules have changed
 	retrack    bool // an index has changed
 }
@@ -112,7 +112,7 @@ type workTree struct {
 }
 
 // walk scans the open directory at prefix, which is "" or ends in a slash.
-func (s *scanner) walk(handle fsdir.Dir, prefix string, old *Dir, at place) *Dir {
+func (s *scanner) walk(handle fsdir.Dir, prefix string, old *Dir, at inherited) *Dir {
 	if err := s.ctx.Err(); err != nil {
 		return failed(err)
 	}
@@ -134,10 +134,11 @@ func (s *scanner) walk(handle fsdir.Dir, prefix string, old *Dir, at place) *Dir
 				return failed(err)
 			}
 			defer rules.Close()
-			if d.stamp = rules.Stamp; d.stamp != old.stamp {
+			d.stamp = rules.Stamp
+			if d.stamp != old.stamp {
 				s.spend(costOfGit + time.Duration(old.Files)*costOfName)
 			}
-			at = place{tree: &workTree{rules, prefix, at.tree}, reclassify: rules.Changed, retrack: at.retrack || rules.IndexChanged}
+			at = inherited{tree: &workTree{rules, prefix, at.tree}, reclassify: rules.Changed, retrack: at.retrack || rules.IndexChanged}
 		}
 		at.reclassify = s.rulesChanged(handle, d, old, at) || at.reclassify
 		if err := s.classify(handle, prefix, d, at); err != nil {
@@ -151,7 +152,7 @@ func (s *scanner) walk(handle fsdir.Dir, prefix string, old *Dir, at place) *Dir
 func failed(err error) *Dir { return &Dir{Err: err, stale: true} }
 
 // visit stats the files of d and walks its directories.
-func (s *scanner) visit(handle fsdir.Dir, prefix string, d, old *Dir, at place) {
+func (s *scanner) visit(handle fsdir.Dir, prefix string, d, old *Dir, at inherited) {
 	count := 0
 	for i := range d.entries {
 		if e := &d.entries[i]; e.kind == fsdir.Directory && e.counts() {
@@ -165,7 +166,7 @@ func (s *scanner) visit(handle fsdir.Dir, prefix string, d, old *Dir, at place) 
 	d.stale = d.stale || len(d.subs) != len(old.subs)
 }
 
-func (s *scanner) descend(handle fsdir.Dir, prefix string, d, old *Dir, at place, count int) {
+func (s *scanner) descend(handle fsdir.Dir, prefix string, d, old *Dir, at inherited, count int) {
 	var wg sync.WaitGroup
 	d.subs = make([]*Dir, 0, count)
 	for i := range d.entries {
@@ -175,7 +176,7 @@ func (s *scanner) descend(handle fsdir.Dir, prefix string, d, old *Dir, at place
 		}
 		d.subs = append(d.subs, nil)
 		result, name, below := &d.subs[len(d.subs)-1], d.nameOf(e), at
-		below.buried = e.flags&ignored != 0
+		below.ignored = e.flags&ignored != 0
 		s.spawn(&wg, func() {
 			sub, err := handle.Sub(d.nameNUL(e))
 			if err == nil {

@@ -1,8 +1,9 @@
 // Package filetree holds the inputs of a work tree with their digests, and
 // brings them up to date at the cost of one stat call for each.
 //
-// A scan relies on an earlier tree only where a settled stat key vouches for
-// it, so its result equals that of a scan from nothing.
+// A scan reuses an earlier result only where the stat key is the same and was
+// settled: old enough that any later write must change it. So its result equals
+// that of a scan from nothing.
 package filetree
 
 import (
@@ -47,11 +48,11 @@ type Summary struct {
 type dirFlags uint32
 
 const (
-	listingSettled dirFlags = 1 << iota // key vouches for the names
-	rulesSettled                        // ruleKey vouches for the ignore file
+	listingSettled dirFlags = 1 << iota // the names hold while key is the same
+	rulesSettled                        // the ignore file holds while ruleKey is the same
 	hasRules
 	hasGit
-	buried // the directory is ignored, and was entered for what is tracked in it
+	ignoredDir // entered only for what is tracked in it
 )
 
 // entry holds no pointers, so the cache file can be used as an array of them.
@@ -71,7 +72,7 @@ const (
 	ignored
 	tracked // looked up only for ignored entries
 	omitted
-	settled // key vouches for sum
+	settled // sum holds while key is the same
 	unreadable
 )
 
@@ -102,7 +103,7 @@ func (d *Dir) search(name string) (int, bool) {
 }
 
 // Ignored reports whether the rules ignore d, which then holds only tracked files.
-func (d *Dir) Ignored() bool { return d.flags&buried != 0 }
+func (d *Dir) Ignored() bool { return d.flags&ignoredDir != 0 }
 
 // IsWorkTree reports whether a work tree starts at d.
 func (d *Dir) IsWorkTree() bool { return d.stamp != "" }
@@ -150,7 +151,8 @@ func (d *Dir) child(e *entry) (Child, bool) {
 	case !e.counts():
 		return c, false
 	case e.kind == fsdir.Directory:
-		if c.Dir = d.sub(c.Name); c.Dir == nil {
+		c.Dir = d.sub(c.Name)
+		if c.Dir == nil {
 			return c, false
 		}
 		c.Type, c.Sum = merkle.Directory, c.Dir.Sum

@@ -33,7 +33,8 @@ type gitMatcher struct {
 }
 
 func (g *gitMatcher) ignored(dir string, names []fsdir.Name) ([]bool, error) {
-	if g.asked += len(names); g.asked > listAfter && g.unignored == nil && g.err == nil {
+	g.asked += len(names)
+	if g.asked > listAfter && g.unignored == nil && g.err == nil {
 		g.err = g.listUnignored()
 	}
 	var open []int

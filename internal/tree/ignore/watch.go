@@ -50,7 +50,8 @@ func (r *Rules) watch(old sources, start time.Time) (sources, error) {
 		return sources{rules: "none", index: "none"}, nil
 	}
 	now, setting := old, r.environment()
-	if now.config = sum(setting, old.configFiles, start); now.config == unsettled || now.config != old.config {
+	now.config = sum(setting, old.configFiles, start)
+	if now.config == unsettled || now.config != old.config {
 		var err error
 		if now, err = r.readConfig(); err != nil {
 			return sources{}, err

@@ -177,13 +177,15 @@ func firstBraces(pattern string) []int {
 		case inClass || c == '[':
 			inClass = c != ']'
 		case c == '{':
-			if depth++; depth == 1 {
+			depth++
+			if depth == 1 {
 				marks = append(marks, i)
 			}
 		case c == ',' && depth == 1:
 			marks = append(marks, i)
 		case c == '}' && depth > 0:
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return append(marks, i)
 			}
 		}

@@ -41,7 +41,8 @@ func workspaceModules(text string) []string {
 		}
 		line, closed := strings.CutSuffix(line, ")")
 		inBlock = inBlock && !closed
-		if line = strings.Trim(line, " \t\"`"); line != "" {
+		line = strings.Trim(line, " \t\"`")
+		if line != "" {
 			if module := path.Clean(strings.ReplaceAll(line, `\`, "/")); fs.ValidPath(module) {
 				modules = append(modules, module)
 			}

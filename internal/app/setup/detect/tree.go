@@ -91,7 +91,8 @@ func (t *Tree) projectDirs() []string {
 	var dirs []string
 	for _, file := range t.files {
 		if dir := path.Dir(file); dir != "." && !seen[dir] && level(dir) <= maxDepth {
-			if seen[dir] = true; !slices.ContainsFunc(strings.Split(dir, "/"), aside) {
+			seen[dir] = true
+			if !slices.ContainsFunc(strings.Split(dir, "/"), aside) {
 				dirs = append(dirs, dir)
 			}
 		}
