@@ -176,7 +176,7 @@ func (c *capture) keep(data []byte) gitstate.Digest {
 	if len(data) == 0 {
 		return ""
 	}
-	name := digest(data)
+	name := digestOf(data)
 	c.Blobs[name] = data
 	return name
 }

@@ -4,12 +4,11 @@
 package evidence
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"slices"
 	"strconv"
 
 	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/base/digest"
 	"github.com/claimpin/claimpin/internal/base/redact"
 	"github.com/claimpin/claimpin/internal/run/process"
 )
@@ -33,7 +32,40 @@ type Definition struct {
 	Report string `json:"report,omitempty"`
 	// Artifacts are the files or directories that the command produces.
 	Artifacts []string `json:"artifacts,omitempty"`
+	// Cache says whether a runner may answer with a result that it has cached.
+	Cache Cache `json:"cache,omitempty"`
+	// Needs names the checks whose inputs and artifacts are inputs of this one.
+	Needs []string `json:"needs,omitempty"`
+	// ExtraInputs are glob patterns for inputs beside the others, ignored or
+	// not. They may match nothing.
+	ExtraInputs []string `json:"extra_inputs,omitempty"`
+	// Split names the tool by whose packages the check is divided into parts.
+	Split Split `json:"split,omitempty"`
 }
+
+// Cache is a check's rule for the result caches of test runners.
+type Cache string
+
+// The values of Definition.Cache.
+const (
+	// CacheOff turns those caches off where a variable can. A result that is
+	// replayed all the same is no run.
+	CacheOff Cache = ""
+	// CacheAllow leaves them on, and accepts a replayed result.
+	CacheAllow Cache = "allow"
+)
+
+// Split is a tool that knows a project's packages.
+type Split string
+
+// The values of Definition.Split.
+const (
+	NoSplit    Split = ""
+	SplitGo    Split = "go"
+	SplitNPM   Split = "npm"
+	SplitPNPM  Split = "pnpm"
+	SplitCargo Split = "cargo"
+)
 
 // Identity tells definitions apart.
 type Identity struct {
@@ -48,7 +80,20 @@ type Identity struct {
 func (d Definition) Identity() Identity {
 	command := appendLists(nil, d.Command, []string{strconv.FormatBool(d.Shell), d.Dir})
 	whole := appendLists(command, set(d.Inputs), set(d.Exclude), set(d.Env), d.Tools, []string{d.Report}, set(d.Artifacts))
-	return Identity{Command: digest(command), Definition: digest(whole)}
+	// A key that is absent adds nothing, so stored runs without it keep their digest.
+	if d.Cache != CacheOff {
+		whole = appendLists(whole, []string{"cache"}, []string{string(d.Cache)})
+	}
+	if len(d.Needs) > 0 {
+		whole = appendLists(whole, []string{"needs"}, set(d.Needs))
+	}
+	if len(d.ExtraInputs) > 0 {
+		whole = appendLists(whole, []string{"extra_inputs"}, set(d.ExtraInputs))
+	}
+	if d.Split != NoSplit {
+		whole = appendLists(whole, []string{"split"}, []string{string(d.Split)})
+	}
+	return Identity{Command: digestOf(command), Definition: digestOf(whole)}
 }
 
 // Scope returns the files that count as inputs, given the excludes and outputs
@@ -96,7 +141,4 @@ func set(list []string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(list)))
 }
 
-func digest(data []byte) gitstate.Digest {
-	sum := sha256.Sum256(data)
-	return gitstate.Digest(hex.EncodeToString(sum[:]))
-}
+func digestOf(data []byte) gitstate.Digest { return gitstate.Digest(digest.Hex(data)) }

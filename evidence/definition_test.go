@@ -1,12 +1,16 @@
 package evidence
 
-import "testing"
+import (
+	"os/exec"
+	"strings"
+	"testing"
+)
 
 // The encodings here are those that docs/format.md gives.
 func TestIdentityEncoding(t *testing.T) {
 	got := Definition{Command: []string{"go", "test"}, Dir: ".", Inputs: []string{"b", "a", "b"}}.Identity()
 	const command = "2:2:go4:test2:5:false1:."
-	if want := (Identity{digest([]byte(command)), digest([]byte(command + "2:1:a1:b0:0:0:1:0:0:"))}); got != want {
+	if want := (Identity{digestOf([]byte(command)), digestOf([]byte(command + "2:1:a1:b0:0:0:1:0:0:"))}); got != want {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
@@ -27,6 +31,10 @@ func TestOnlyCommandAndDirectoryChangeTheCommandDigest(t *testing.T) {
 		"tools":     {func(d *Definition) { d.Tools = []string{"x"} }, false},
 		"report":    {func(d *Definition) { d.Report = "x" }, false},
 		"artifacts": {func(d *Definition) { d.Artifacts = []string{"x"} }, false},
+		"cache":     {func(d *Definition) { d.Cache = CacheAllow }, false},
+		"needs":     {func(d *Definition) { d.Needs = []string{"x"} }, false},
+		"extra":     {func(d *Definition) { d.ExtraInputs = []string{"x"} }, false},
+		"split":     {func(d *Definition) { d.Split = SplitGo }, false},
 	} {
 		d := base
 		c.edit(&d)
@@ -34,5 +42,15 @@ func TestOnlyCommandAndDirectoryChangeTheCommandDigest(t *testing.T) {
 			t.Errorf("%s: the identity is wrong (equal to that of %q)", name, other)
 		}
 		seen[d.Identity()] = name
+	}
+}
+
+func TestThePackageDoesNotImportSigstore(t *testing.T) {
+	imports, err := exec.CommandContext(t.Context(), "go", "list", "-deps", ".").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if strings.Contains(string(imports), "sigstore") {
+		t.Errorf("a program that only captures runs has to build:\n%s", imports)
 	}
 }

@@ -17,9 +17,9 @@ import (
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/base/clip"
 	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/base/keyid"
 	"github.com/claimpin/claimpin/internal/base/redact"
 	"github.com/claimpin/claimpin/internal/run/process"
-	"github.com/claimpin/claimpin/signing"
 )
 
 const (
@@ -28,9 +28,12 @@ const (
 	maxShown = 120
 )
 
+// KeyID names a key. It is the same type as signing.KeyID.
+type KeyID = keyid.KeyID
+
 // Key digests secrets so that nobody else can test a guess against them.
 type Key interface {
-	ID() signing.KeyID
+	ID() KeyID
 	MAC(data []byte) string
 }
 
@@ -40,7 +43,7 @@ type Variable struct {
 	Salt   string `json:"salt"`
 	Digest string `json:"digest"`
 	// Key is set for a secret: only that key can reproduce Digest.
-	Key signing.KeyID `json:"key,omitempty"`
+	Key KeyID `json:"key,omitempty"`
 }
 
 // Holds compares the pin with this process's environment. Known is false for a
@@ -58,7 +61,7 @@ func (v Variable) digestNow(key Key) string {
 	if v.Key != "" {
 		return key.MAC(data)
 	}
-	return string(digest(data))
+	return string(digestOf(data))
 }
 
 // Tool pins the output of the probe at the same place in Definition.Tools.
@@ -83,7 +86,7 @@ func Probe(ctx context.Context, dir, command string) (Tool, error) {
 	out, errOut := stdout.Bytes(), stderr.Bytes()
 	shown, _, _ := strings.Cut(redact.New(os.Environ()).String(string(bytes.TrimSpace(append(out[:len(out):len(out)], errOut...)))), "\n")
 	tool := Tool{
-		Digest: digest(appendLists(nil, []string{strconv.Itoa(outcome.Status), string(out), string(errOut)})),
+		Digest: digestOf(appendLists(nil, []string{strconv.Itoa(outcome.Status), string(out), string(errOut)})),
 		Shown:  strings.ToValidUTF8(strings.TrimSpace(shown[:min(len(shown), maxShown)]), ""),
 	}
 	if outcome.Status != 0 {

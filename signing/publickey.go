@@ -16,6 +16,7 @@ import (
 	"golang.org/x/crypto/ssh"
 
 	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/base/keyid"
 	"github.com/claimpin/claimpin/internal/base/textfile"
 )
 
@@ -28,7 +29,7 @@ const (
 
 // KeyID is a key's fingerprint as "ssh-keygen -l" prints it ("SHA256:…"), or
 // the identity of a keyless signer.
-type KeyID string
+type KeyID = keyid.KeyID
 
 // PublicKey is an Ed25519, ECDSA (P-256, P-384, P-521) or RSA public key.
 type PublicKey struct {

@@ -11,6 +11,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/claimpin/claimpin/evidence"
 )
 
 // FileName is the config file's name at the root of the work tree.
@@ -48,6 +50,11 @@ type Check struct {
 	MaxAge    time.Duration // zero means none
 	MinTests  int
 	Required  Required
+
+	Cache       evidence.Cache
+	Needs       []string // names of checks
+	ExtraInputs []string
+	Split       evidence.Split
 }
 
 // Required says when a check must have a verified run.

@@ -27,6 +27,9 @@ timeout = "10m"
 max_age = "1w2d"
 min_tests = 3
 required = true
+cache = "allow"
+needs = ["lint:größe"]
+extra_inputs = ["./.env*"]
 
 [checks."lint:größe"]
 command = ["lint", ""]
@@ -64,6 +67,7 @@ func TestEveryKey(t *testing.T) {
 				Script: "go test ./...", Dir: "svc/api", Inputs: []string{"**/*.go", `app/\[id\]/**`, "**"}, Exclude: []string{"testdata"},
 				Env: []string{"GOFLAGS"}, Tools: []string{"go version"}, Report: "out/*.xml", Artifacts: []string{"bin/server"},
 				Timeout: 10 * time.Minute, MaxAge: 9 * day, MinTests: 3, Required: Always,
+				Cache: "allow", Needs: []string{"lint:größe"}, ExtraInputs: []string{".env*"},
 			},
 			"lint:größe": {Argv: []string{"lint", ""}, Dir: ".", Required: Affected},
 		},
@@ -119,6 +123,8 @@ var faults = []fault{
 	{unit + "min_tests = -1", 3, "checks.unit.min_tests", "not a number of tests"},
 	{unit + "required = 'true'", 3, "checks.unit.required", "no quotes"},
 	{unit + "required = [true]", 3, "checks.unit.required", "affected"},
+	{unit + "cache = true", 3, "checks.unit.cache", `"allow"`},
+	{unit + "split = 'yarn'", 3, "checks.unit.split", `"pnpm"`},
 	{"[hooks]\nstop = false", 2, "hooks.stop", `"off"`},
 	{"[signers]\nkey = 'k'", 1, "signers", "[[signers]]"},
 	{"[[signers]]\nkey = 1\n[[signers]]\nkey = 'k'", 2, "signers.0.key", "must be a string"},

@@ -7,6 +7,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"github.com/claimpin/claimpin/evidence"
 	"github.com/claimpin/claimpin/internal/base/textfile"
 )
 
@@ -15,7 +16,10 @@ func topKeys() []string {
 }
 
 func checkKeys() []string {
-	return []string{"command", "dir", "inputs", "exclude", "env", "tools", "report", "artifacts", "timeout", "max_age", "min_tests", "required"}
+	return []string{
+		"command", "dir", "inputs", "exclude", "env", "tools", "report", "artifacts", "timeout", "max_age", "min_tests", "required",
+		"cache", "needs", "extra_inputs", "split",
+	}
 }
 
 func signerKeys() []string { return []string{"name", "key", "identity", "issuer", "trust_root"} }
@@ -90,6 +94,11 @@ func readCheck(t table) Check {
 		Timeout:   t.duration("timeout"),
 		MaxAge:    t.duration("max_age"),
 		Required:  readRequired(t),
+
+		Cache:       readCache(t),
+		Needs:       t.strings("needs", cleanName),
+		ExtraInputs: t.strings("extra_inputs", CleanGlob),
+		Split:       readSplit(t),
 	}
 	if check.Dir == "" {
 		check.Dir = "."
@@ -132,6 +141,27 @@ func readRequired(t table) Required {
 		t.fail("required", `must be true, false or "affected"`, `true and false take no quotes; "affected" does`)
 	}
 	return NotRequired
+}
+
+func readCache(t table) evidence.Cache {
+	switch t.fields["cache"] {
+	case nil, "off":
+	case "allow":
+		return evidence.CacheAllow
+	default:
+		t.fail("cache", `must be "off" or "allow"`, `cache = "allow" accepts a result that the runner replays from its cache`)
+	}
+	return evidence.CacheOff
+}
+
+func readSplit(t table) evidence.Split {
+	split := evidence.Split(t.string("split", trimmed))
+	switch split {
+	case evidence.NoSplit, evidence.SplitGo, evidence.SplitNPM, evidence.SplitPNPM, evidence.SplitCargo:
+	default:
+		t.fail("split", `must be "go", "npm", "pnpm" or "cargo"`, `for example: split = "go"`)
+	}
+	return split
 }
 
 func readStop(t table) StopMode {

@@ -60,7 +60,7 @@ func TestTheSchemaRefusesWhatTheParserDoes(t *testing.T) {
 }
 
 func TestBothAcceptTheManualsExamples(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/config.md")
+	manual, err := os.ReadFile("../../../docs/config.md")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -113,4 +113,6 @@ func cleanVariable(name string) (string, error) {
 	return name, nil
 }
 
+func cleanName(name string) (string, error) { return name, ValidName(name) }
+
 func trimmed(s string) (string, error) { return strings.TrimSpace(s), nil }
