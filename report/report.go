@@ -48,6 +48,8 @@ type Item struct {
 	// Destination is where an effect writes.
 	Destination string `json:"destination,omitempty"`
 	Note        *Note  `json:"note,omitempty"`
+	// Crosscheck is set on an item of that type that has a result.
+	Crosscheck *Crosscheck `json:"crosscheck,omitempty"`
 }
 
 // Note says what sort of lesson a note is and where it came from.
@@ -73,6 +75,9 @@ type Reason struct {
 	Check string `json:"check,omitempty"`
 	// Offline is set where the verdict is unknown only because no forge was asked.
 	Offline bool `json:"offline,omitempty"`
+	// Review says that a reviewer clears this reason, with gate --reviewed. An
+	// agent's session need not wait for that.
+	Review bool `json:"review,omitempty"`
 	// Advice is what a person must do before Fix can succeed.
 	Advice string  `json:"advice,omitempty"`
 	Fix    Command `json:"fix,omitempty"`
@@ -149,6 +154,12 @@ type Entry struct {
 // Blocks reports whether the item keeps the report from passing.
 func (i *Item) Blocks() bool {
 	return !i.Verdict.Passes() && (i.Blocking == nil || *i.Blocking)
+}
+
+// AwaitsReview reports whether the item blocks only for reasons that a reviewer clears.
+func (i *Item) AwaitsReview() bool {
+	needsWork := func(r Reason) bool { return !r.Review }
+	return i.Blocks() && len(i.Reasons) > 0 && !slices.ContainsFunc(i.Reasons, needsWork)
 }
 
 // Listed returns the item with no list nil, as JSON wants it.

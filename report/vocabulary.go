@@ -40,12 +40,13 @@ const (
 	TypeEffect      Type = "effect"
 	TypeClaim       Type = "claim"
 	TypeCheck       Type = "check"
+	TypeCrosscheck  Type = "crosscheck"
 	TypeRequirement Type = "requirement"
 	TypeNote        Type = "note"
 	TypeStatement   Type = "statement"
 )
 
-var typeOrder = []Type{TypeRecord, TypePolicy, TypeEffect, TypeClaim, TypeCheck, TypeRequirement, TypeNote, TypeStatement}
+var typeOrder = []Type{TypeRecord, TypePolicy, TypeEffect, TypeClaim, TypeCheck, TypeCrosscheck, TypeRequirement, TypeNote, TypeStatement}
 
 func (t Type) compare(other Type) int {
 	return cmp.Compare(slices.Index(typeOrder, t), slices.Index(typeOrder, other))
@@ -92,6 +93,52 @@ const (
 	WarnMayDisagree          WarningKind = "may-disagree"
 	WarnPolicy               WarningKind = "policy"
 	WarnBase                 WarningKind = "base"
+)
+
+// The kinds of warning that a crosscheck gives.
+const (
+	WarnRewritten   WarningKind = "rewritten"
+	WarnRemoved     WarningKind = "removed"
+	WarnUnbuilt     WarningKind = "unbuilt"
+	WarnBuildOnly   WarningKind = "build-only"
+	WarnUnnoticed   WarningKind = "unnoticed"
+	WarnUnreached   WarningKind = "unreached"
+	WarnNotExamined WarningKind = "not-examined"
+	WarnAccepted    WarningKind = "accepted"
+)
+
+// CrosscheckOutcome says what the new tests made of the old code.
+type CrosscheckOutcome string
+
+// The outcomes of a crosscheck.
+const (
+	// OutcomeNoticed: a test that passes now failed on the old code.
+	OutcomeNoticed CrosscheckOutcome = "noticed"
+	// OutcomeBuildOnly: no test failed, but some did not compile or import.
+	OutcomeBuildOnly CrosscheckOutcome = "build-only"
+	// OutcomeUnnoticed: every test passes without the change.
+	OutcomeUnnoticed CrosscheckOutcome = "unnoticed"
+	// OutcomeUnreached: the tests even pass with the changed source files broken.
+	OutcomeUnreached CrosscheckOutcome = "unreached"
+	// OutcomeUnknown: the copy did not work well enough to tell.
+	OutcomeUnknown CrosscheckOutcome = "unknown"
+)
+
+// FindingKind says what a change did to an old test.
+type FindingKind string
+
+// The kinds of finding.
+const (
+	// Loosened: its old form fails on the new code; its new form passes on both.
+	Loosened FindingKind = "loosened"
+	// Silenced: it fails on the new code or is no longer collected, and no longer runs.
+	Silenced FindingKind = "silenced"
+	// Rewritten: its old form fails on the new code, and its new form on the old.
+	Rewritten FindingKind = "rewritten"
+	// Unbuilt: its old form does not compile, import or start on the new code.
+	Unbuilt FindingKind = "unbuilt"
+	// Removed: it would still pass, and no longer runs.
+	Removed FindingKind = "removed"
 )
 
 // Trust says who signed a record.
