@@ -1,0 +1,112 @@
+package recorder
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/claimpin/claimpin/evidence"
+	"github.com/claimpin/claimpin/internal/base/list"
+	"github.com/claimpin/claimpin/internal/model/judge"
+	"github.com/claimpin/claimpin/internal/model/record"
+	"github.com/claimpin/claimpin/report"
+)
+
+// Executed is a run that has been stored.
+type Executed struct {
+	Record *record.Record
+	// Item judges this run alone.
+	Item report.Item
+}
+
+// Status is the exit code for the run: the command's, or 1 where that is zero
+// and the run does not verify.
+func (e *Executed) Status() int {
+	if status := e.Record.Run.ExitStatus; status != 0 || e.Item.Verdict == report.Verified {
+		return status
+	}
+	return 1
+}
+
+// Execute runs a check and stores the run, whatever its result.
+//
+// The run's parents are the records that were there when it started. So a run
+// that ends meanwhile is concurrent with it, and the worse of the two counts.
+func (r *Recorder) Execute(ctx context.Context, plan Plan, streams evidence.Streams) (*Executed, error) {
+	request, err := r.request(plan, streams)
+	if err != nil {
+		return nil, err
+	}
+	draft, err := r.NewDraft()
+	if err != nil {
+		return nil, err
+	}
+	before, err := r.Present.Snapshot()
+	if err != nil {
+		return nil, err
+	}
+	result, err := evidence.Capture(ctx, r.Project.Tree, before, request)
+	if err != nil {
+		return nil, fmt.Errorf("check %s: %w", plan.Name, err)
+	}
+	if ctx.Err() != nil {
+		ctx = context.WithoutCancel(ctx) // an interrupted run is still stored and judged
+	}
+	r.Present = r.Present.At(ctx, result.After)
+	draft.Run, draft.Blobs, draft.Manifest = &result.Run, result.Blobs, result.Inputs
+	draft.Parents = list.Distinct(append(draft.Parents, r.newestOnSameContent(draft.Run)...))
+	if err := r.Append(ctx, draft); err != nil {
+		return nil, errors.Join(fmt.Errorf("check %s ran with exit status %d, but that could not be recorded", plan.Name, result.Run.ExitStatus), err)
+	}
+	for _, tool := range plan.Definition.Tools {
+		r.Present.AllowProbe(plan.Definition.Dir, tool)
+	}
+	return r.judgeRun(plan, &draft.Record)
+}
+
+func (r *Recorder) request(plan Plan, streams evidence.Streams) (evidence.Request, error) {
+	key, err := r.Project.EnsureKey()
+	if err != nil {
+		return evidence.Request{}, err
+	}
+	_, configured := r.Project.Config.Checks[plan.Name]
+	request := evidence.Request{
+		Check: plan.Name, Definition: plan.Definition, Timeout: plan.Timeout, Streams: streams,
+		Project: judge.ProjectScope(r.Project.Config), Key: key, Published: configured,
+	}
+	for _, earlier := range slices.Backward(r.Task.Undropped(record.KindRun, plan.Name)) {
+		if tests := earlier.Run.Tests; tests != nil {
+			request.Earlier = tests
+			request.EarlierSeen, _ = r.Project.Store.Blob(tests.Seen) // without it, only counts are compared
+			break
+		}
+	}
+	return request, nil
+}
+
+// newestOnSameContent returns the task's newest runs of the same check on the
+// same inputs. A new run names them as parents, so that a reader who gets only
+// these runs, without the rest of the task, can still tell which came last.
+func (r *Recorder) newestOnSameContent(run *evidence.Run) []record.ID {
+	same := list.Filter(r.Task.RecordsOf(record.KindRun, run.Check), func(earlier *record.Record) bool {
+		return earlier.Run.Inputs.Before == run.Inputs.Before
+	})
+	var ids []record.ID
+	for _, newest := range r.Task.Newest(same) {
+		ids = append(ids, newest.ID)
+	}
+	return ids
+}
+
+func (r *Recorder) judgeRun(plan Plan, run *record.Record) (*Executed, error) {
+	j, err := r.Present.Judge()
+	if err != nil {
+		return nil, err
+	}
+	defined := judge.Defined{Definition: plan.Definition, Identity: run.Run.Identity()}
+	if _, configured := r.Project.Config.Checks[plan.Name]; !configured {
+		defined.From = run
+	}
+	return &Executed{Record: run, Item: j.Run(r.Task, run, defined)}, nil
+}
