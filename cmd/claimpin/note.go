@@ -64,7 +64,8 @@ func printNote(p *render.Printer, j notes.Judged) {
 	if item.Verdict == "" {
 		item.Verdict = report.Verdict(j.State)
 	}
-	if p.Item(item); j.Successor != "" {
+	p.Item(item)
+	if j.Successor != "" {
 		p.Detail("superseded by " + j.Successor)
 	}
 }

@@ -4,27 +4,21 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/claimpin/claimpin/internal/app/notes"
 	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/base/limit"
 	"github.com/claimpin/claimpin/internal/base/textfile"
 	"github.com/claimpin/claimpin/internal/state/workspace"
 	"github.com/claimpin/claimpin/internal/view/render"
 	"github.com/claimpin/claimpin/report"
 )
 
-// noteFlags is a note as it is typed.
-type noteFlags struct {
-	notes.Draft
-	kind, expires               string
-	files, requirements, quotes []string
-}
-
 func newNoteAddCommand(a *app) *cobra.Command {
-	var typed noteFlags
+	var draft notes.Draft
+	var quotes []string
 	cmd := &cobra.Command{
 		Use:   "add NAME --summary TEXT",
 		Short: "Write down a lesson, pinned to its sources",
@@ -39,20 +33,24 @@ has. Change that note with --update, or keep it as history with --supersedes.`,
 		Args:              arguments(1, 1, "the note's name"),
 		ValidArgsFunction: a.completeNotes,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			draft.Name, draft.Agent = args[0], workspace.DetectAgent()
 			w, err := a.workspace()
 			if err != nil {
 				return err
 			}
-			typed.Name = args[0]
-			draft, err := typed.draft(w, a.stdin)
-			if err != nil {
+			if draft.Quotes, err = parseQuotes(quotes); err != nil {
 				return err
+			}
+			if draft.Body == "-" {
+				if draft.Body, err = readNoteBody(a.stdin); err != nil {
+					return hint.Wrap(fmt.Errorf("read the body: %w", err), "keep to one lesson, in text")
+				}
 			}
 			book, err := notes.Open(w.Tree)
 			if err != nil {
 				return err
 			}
-			added, err := book.Add(cmd.Context(), draft)
+			added, err := book.Add(cmd.Context(), draft, w)
 			if err != nil {
 				return err
 			}
@@ -60,7 +58,8 @@ has. Change that note with --update, or keep it as history with --supersedes.`,
 				Note     notes.View       `json:"note"`
 				Warnings []report.Warning `json:"warnings"`
 			}{added.Whole(), added.Warnings}, func(p *render.Printer) {
-				if printNote(p, added.Judged); added.State == notes.Unchecked {
+				printNote(p, added.Judged)
+				if added.State == notes.Unchecked {
 					p.Detail("nothing will show when it goes stale; pin a source with --update and --file, --requirement or --quote")
 				}
 				for _, warning := range added.Warnings {
@@ -70,67 +69,39 @@ has. Change that note with --update, or keep it as history with --supersedes.`,
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&typed.Summary, "summary", "", "the lesson, as one line of `TEXT`")
-	flags.StringVar(&typed.Body, "body", "", "the detail, as Markdown `TEXT`; - reads standard input")
-	flags.StringVar(&typed.kind, "kind", "", "`KIND`: observation, interpretation, guess or correction (default: observation, or correction with --supersedes)")
-	flags.StringArrayVar(&typed.files, "file", nil, "pin the file or directory at `PATH`")
-	flags.StringArrayVar(&typed.requirements, "requirement", nil, "pin the text of the requirement `REF`")
-	flags.StringArrayVar(&typed.quotes, "quote", nil, "pin words that a file must keep, as `PATH=TEXT`")
-	flags.StringVar(&typed.expires, "expires", "", "`WHEN` the note must be read again: a lifetime such as 90d, or a date")
-	flags.StringVar(&typed.Author, "author", "", "`NAME` of who says so (default: git's user, and the coding agent if there is one)")
-	flags.StringArrayVar(&typed.Supersedes, "supersedes", nil, "replace the note `NAME`, which is kept and marked")
-	flags.StringArrayVar(&typed.Contradicts, "contradicts", nil, "mark this note and `NAME` as contested, until one is superseded")
-	flags.BoolVar(&typed.Update, "update", false, "change the existing note; what is not given stays, and so do its pins")
-	flags.BoolVar(&typed.Distinct, "distinct", false, "add the note although another reads alike")
+	flags.StringVar(&draft.Summary, "summary", "", "the lesson, as one line of `TEXT`")
+	flags.StringVar(&draft.Body, "body", "", "the detail, as Markdown `TEXT`; - reads standard input")
+	flags.StringVar((*string)(&draft.Kind), "kind", "", "`KIND`: observation, interpretation, guess or correction (default: observation, or correction with --supersedes)")
+	flags.StringArrayVar(&draft.Files, "file", nil, "pin the file or directory at `PATH`")
+	flags.StringArrayVar(&draft.Requirements, "requirement", nil, "pin the text of the requirement `REF`")
+	flags.StringArrayVar(&quotes, "quote", nil, "pin words that a file must keep, as `PATH=TEXT`")
+	flags.StringVar(&draft.Expires, "expires", "", "`WHEN` the note must be read again: a lifetime such as 90d, or a date")
+	flags.StringVar(&draft.Author, "author", "", "`NAME` of who says so (default: git's user, and the coding agent if there is one)")
+	flags.StringArrayVar(&draft.Supersedes, "supersedes", nil, "replace the note `NAME`, which is kept and marked")
+	flags.StringArrayVar(&draft.Contradicts, "contradicts", nil, "mark this note and `NAME` as contested, until one is superseded")
+	flags.BoolVar(&draft.Update, "update", false, "change the existing note; what is not given stays, and so do its pins")
+	flags.BoolVar(&draft.Distinct, "distinct", false, "add the note although another reads alike")
 	_ = cmd.RegisterFlagCompletionFunc("kind", completeNoteKinds())
 	_ = cmd.RegisterFlagCompletionFunc("supersedes", a.completeNotes)
 	_ = cmd.RegisterFlagCompletionFunc("contradicts", a.completeNotes)
 	return a.withJSON(cmd)
 }
 
-func (f noteFlags) draft(w *workspace.Workspace, stdin io.Reader) (d notes.Draft, err error) {
-	d = f.Draft
-	d.Agent = workspace.DetectAgent()
-	if f.kind != "" {
-		if d.Kind, err = notes.ParseKind(f.kind); err != nil {
-			return d, err
-		}
-	}
-	if f.expires != "" {
-		if d.Expires, err = notes.ParseExpiry(f.expires, time.Now()); err != nil {
-			return d, err
-		}
-	}
-	if d.Body == "-" {
-		if d.Body, err = readNoteBody(stdin); err != nil {
-			return d, fmt.Errorf("read the body: %w", err)
-		}
-	}
-	if d.Files, err = workspace.Each(f.files, w.Path); err != nil {
-		return d, err
-	}
-	if d.Requirements, err = workspace.Each(f.requirements, w.Ref); err != nil {
-		return d, err
-	}
-	d.Quotes, err = workspace.Each(f.quotes, func(typed string) (notes.Quote, error) {
-		source, text, _ := strings.Cut(typed, "=")
+func parseQuotes(typed []string) (quotes []notes.Quote, err error) {
+	for _, value := range typed {
+		source, text, _ := strings.Cut(value, "=")
 		if source == "" || strings.TrimSpace(text) == "" {
-			return notes.Quote{}, hint.Wrap(fmt.Errorf("--quote %q lacks the file or the words", typed), "write it as PATH=TEXT")
+			return nil, hint.Wrap(fmt.Errorf("--quote %q lacks the file or the words", value), "write it as PATH=TEXT")
 		}
-		source, err := w.Path(source)
-		return notes.Quote{Source: source, Text: text}, err
-	})
-	return d, err
+		quotes = append(quotes, notes.Quote{Source: source, Text: text})
+	}
+	return quotes, nil
 }
 
 func readNoteBody(stdin io.Reader) (string, error) {
-	data, err := io.ReadAll(io.LimitReader(stdin, notes.MaxNoteBytes+1))
-	switch {
-	case err != nil:
+	data, err := limit.ReadAll(stdin, notes.MaxNoteBytes)
+	if err != nil {
 		return "", err
-	case len(data) > notes.MaxNoteBytes:
-		return "", hint.Wrap(fmt.Errorf("it is past the limit of %d KiB", notes.MaxNoteBytes>>10), "keep to one lesson, and pin long sources with --file")
-	default:
-		return textfile.Decode(data)
 	}
+	return textfile.Decode(data)
 }

@@ -24,11 +24,10 @@ func newNoteDropCommand(a *app) *cobra.Command {
 			if err := book.Drop(cmd.Context(), args[0], why); err != nil {
 				return err
 			}
-			n, err := book.Get(args[0])
+			dropped, err := book.JudgeNamed(cmd.Context(), args[0])
 			if err != nil {
 				return err
 			}
-			dropped := book.Judge(cmd.Context(), n)
 			return emit(a, struct {
 				Note notes.View `json:"note"`
 			}{dropped.Brief()}, func(p *render.Printer) { printNote(p, dropped) })

@@ -41,7 +41,8 @@ best first; without words, newest first. Superseded and dropped notes come last.
 				return err
 			}
 			a.warnSkipped(book)
-			if query.Text = strings.Join(args, " "); limit > 0 {
+			query.Text = strings.Join(args, " ")
+			if limit > 0 {
 				query.Limit = limit + 1
 			}
 			found := book.Search(cmd.Context(), query)

@@ -23,11 +23,10 @@ func newNoteShowCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			n, err := book.Get(args[0])
+			j, err := book.JudgeNamed(cmd.Context(), args[0])
 			if err != nil {
 				return err
 			}
-			j := book.Judge(cmd.Context(), n)
 			view := j.Whole()
 			return emit(a, struct {
 				Note notes.View `json:"note"`

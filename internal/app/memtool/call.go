@@ -7,6 +7,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/claimpin/claimpin/internal/base/limit"
 	"github.com/claimpin/claimpin/internal/base/textfile"
 )
 
@@ -39,12 +40,9 @@ func Failure(err error) Result { return Result{Content: "Error: " + err.Error(),
 func ParseCall(r io.Reader) (Call, error) {
 	const example = `{"command":"view","path":"/memories"}`
 	var call Call
-	data, err := io.ReadAll(io.LimitReader(r, MaxCallSize+1))
+	data, err := limit.ReadAll(r, MaxCallSize)
 	if err != nil {
 		return call, fmt.Errorf("read the call: %w", err)
-	}
-	if len(data) > MaxCallSize {
-		return call, fmt.Errorf("the call is over the limit of %d MiB", MaxCallSize>>20)
 	}
 	text, err := textfile.Decode(data)
 	if err == nil && strings.TrimSpace(text) == "" {

@@ -30,7 +30,7 @@ func (s session) create(call Call) (string, error) {
 	file := document{text: *call.FileText, perm: 0o600}
 	data, notice, err := s.encode(at, &file)
 	if err == nil {
-		err = s.makeRoom(at, "edit it with str_replace or insert, or delete it first")
+		err = s.preparePath(at, "edit it with str_replace or insert, or delete it first")
 	}
 	if err != nil {
 		return "", err
@@ -118,7 +118,7 @@ func (s session) rename(call Call) (string, error) {
 	if strings.HasPrefix(string(to), string(from)+"/") {
 		return "", fmt.Errorf("%s cannot be moved into itself", from)
 	}
-	if err := s.makeRoom(to, "choose another name, or delete it first"); err != nil {
+	if err := s.preparePath(to, "choose another name, or delete it first"); err != nil {
 		return "", err
 	}
 	if err := s.root.Rename(from.native(), to.native()); err != nil {
@@ -142,8 +142,8 @@ func (s session) existing(parameter, given string) (location, error) {
 	return at, nil
 }
 
-// makeRoom checks that a path is free and fit to keep, and makes its directories.
-func (s session) makeRoom(at location, ifTaken string) error {
+// preparePath checks that a path is free and holds no secret, and makes its directories.
+func (s session) preparePath(at location, ifTaken string) error {
 	if s.redactor.String(string(at)) != string(at) {
 		return errors.New("the path holds what looks like a secret: choose another name")
 	}

@@ -157,11 +157,11 @@ func TestLimits(t *testing.T) {
 	converse(t, New(dir, Options{}), []exchange{
 		{`{"command":"view","path":"/memories/lines.md"}`, ", 5000] for the rest]"},
 		{`{"command":"view","path":"/memories/full.md"}`, "too long to show whole]"},
-		{`{"command":"view","path":"/memories/over.md"}`, "Error: over the limit"},
+		{`{"command":"view","path":"/memories/over.md"}`, "Error: too large"},
 		{`{"command":"insert","path":"/memories/full.md","insert_line":0,"insert_text":"x"}`, "Error: over the limit"},
 		{`{"command":"create","path":"/memories/new.md","file_text":"` + over + `"}`, "Error: over the limit"},
 		{`{"command":"view","path":"/memories` + strings.Repeat("/a", 40) + `"}`, "Error: over the limit"},
-		{strings.Repeat(" ", MaxCallSize+1), "Error: over the limit"},
+		{strings.Repeat(" ", MaxCallSize+1), "Error: too large"},
 	})
 }
 

@@ -47,16 +47,16 @@ func parsePath(parameter, given string) (location, error) {
 		return "", fmt.Errorf("the path %q is outside %s: every path must start with %s/", given, mount, mount)
 	case !utf8.ValidString(rest) || strings.ContainsFunc(rest, unicode.IsControl):
 		return "", fmt.Errorf("the path %q holds a control character", given)
-	case climbs(rest):
+	case mayEscape(rest):
 		return "", fmt.Errorf("the path %q could lead outside %s: write it without \"..\", backslashes or encoded separators", given, mount)
 	}
 	return location(path.Clean("./" + rest)), nil
 }
 
-// climbs reports whether a path has a ".." or a disguised separator, in any
+// mayEscape reports whether a path has a ".." or a disguised separator, in any
 // spelling. No such spelling is decoded here, but another program that handles
 // the name later might do so.
-func climbs(name string) bool {
+func mayEscape(name string) bool {
 	separators := strings.Count(name, "/")
 	plain := strings.NewReplacer("．", ".", "․", ".", "‥", "..", "／", "/", "∕", "/", "＼", `\`, "%u002e", ".", "%c0%ae", ".", "%c0%af", "/")
 	for previous := ""; name != previous; {

@@ -3,13 +3,13 @@ package memtool
 import (
 	"bytes"
 	"fmt"
-	"io"
 	"io/fs"
 	"path"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/claimpin/claimpin/internal/base/limit"
 	"github.com/claimpin/claimpin/internal/base/textfile"
 )
 
@@ -42,7 +42,8 @@ func (s session) view(call Call) (string, error) {
 		if len(r) != 2 || r[0] < 1 || r[0] > max(1, len(lines)) || r[1] != -1 && r[1] < r[0] {
 			return "", fmt.Errorf("view_range must be [first, last], from 1, with -1 for the end; %s has %d lines", at, len(lines))
 		}
-		if first = r[0]; r[1] != -1 {
+		first = r[0]
+		if r[1] != -1 {
 			last = min(r[1], last)
 		}
 	}
@@ -75,12 +76,9 @@ func (s session) read(at location) (document, error) {
 		return document{}, describe(at, err)
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, MaxFileSize+1))
+	data, err := limit.ReadAll(file, MaxFileSize)
 	if err != nil {
 		return document{}, describe(at, err)
-	}
-	if len(data) > MaxFileSize {
-		return document{}, fmt.Errorf("%s is over the limit of %s for one file", at, humanSize(MaxFileSize))
 	}
 	text, err := textfile.Decode(data)
 	if err != nil {
@@ -169,10 +167,10 @@ func humanSize(size int64) string {
 	return fmt.Sprintf("%.1fM", float64(size)/(1<<20))
 }
 
-// cut shortens text to limit characters, the last of them an ellipsis.
-func cut(text string, limit int) string {
-	if utf8.RuneCountInString(text) <= limit {
+// cut shortens text to most characters, the last of them an ellipsis.
+func cut(text string, most int) string {
+	if utf8.RuneCountInString(text) <= most {
 		return text
 	}
-	return string([]rune(text)[:limit-1]) + "…"
+	return string([]rune(text)[:most-1]) + "…"
 }

@@ -1,10 +1,8 @@
 package notes
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -16,6 +14,7 @@ import (
 
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/base/limit"
 )
 
 // Book is the notes of one folder, beside the work tree that they are about.
@@ -204,7 +203,8 @@ func (b *Book) list(folder *os.Root) (files []string, err error) {
 			b.broken = append(b.broken, brokenFile{name, fmt.Errorf("it is more than %d folders deep", maxDepth)})
 			return fs.SkipDir
 		case !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") && strings.EqualFold(path.Ext(name), ".md"):
-			if files = append(files, name); len(files) > MaxNotes {
+			files = append(files, name)
+			if len(files) > MaxNotes {
 				return errTooMany(b.dir)
 			}
 		}
@@ -231,7 +231,7 @@ func readNote(folder *os.Root, file string) (*Note, error) {
 }
 
 // readLimited reads a regular file. It never opens a FIFO, which would block.
-func readLimited(root *os.Root, name string, limit int64) ([]byte, fs.FileInfo, error) {
+func readLimited(root *os.Root, name string, most int64) ([]byte, fs.FileInfo, error) {
 	name = filepath.FromSlash(name)
 	info, err := root.Stat(name)
 	switch {
@@ -239,22 +239,22 @@ func readLimited(root *os.Root, name string, limit int64) ([]byte, fs.FileInfo, 
 		return nil, nil, err
 	case !info.Mode().IsRegular():
 		return nil, nil, errors.New("it is not a regular file")
-	case info.Size() > limit:
-		return nil, nil, fmt.Errorf("it has %d KiB, past the limit of %d KiB", (info.Size()+1023)>>10, limit>>10)
+	case info.Size() > most:
+		return nil, nil, fmt.Errorf("it has %d KiB, past the limit of %d KiB", (info.Size()+1023)>>10, most>>10)
 	}
 	file, err := root.Open(name)
 	if err != nil {
 		return nil, nil, err
 	}
 	defer file.Close()
-	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
-	_, err = data.ReadFrom(io.LimitReader(file, limit))
-	return data.Bytes(), info, err
+	data, err := limit.ReadAll(file, most)
+	return data, info, err
 }
 
 // relate indexes the notes by name and by what they say of each other.
 func (b *Book) relate() {
 	b.byName, b.replacedBy, b.contested = map[string]*Note{}, map[*Note]*Note{}, map[*Note][]*Note{}
+	// An exact name wins over a looser spelling of another note's.
 	for _, alias := range []func(*Note) string{
 		func(n *Note) string { return n.Name },
 		func(n *Note) string { return key(n.Name) },

@@ -50,13 +50,11 @@ func (b *Book) Confirm(ctx context.Context, name string) (confirmed Confirmed, e
 			if err != nil {
 				return err
 			}
-			if err := b.commit(ctx, renewed); err != nil {
+			if err := b.write(ctx, renewed); err != nil {
 				return err
 			}
 		}
-		if n, err = b.Get(n.Name); err == nil {
-			confirmed.Judged = b.Judge(ctx, n)
-		}
+		confirmed.Judged, err = b.JudgeNamed(ctx, n.Name)
 		return err
 	})
 	return confirmed, err
@@ -88,12 +86,12 @@ func (b *Book) renew(p *present, old *Note) (revision, error) {
 		return name
 	}
 	now := time.Now()
-	changes := append(b.pinChanges(&n, true), change{"updated", moment(now)})
+	changes := append(b.pinChanges(&n, true), change{"updated", timestamp(now)})
 	if summary := replaceLinks(n.Summary, follow); summary != n.Summary {
 		changes = append(changes, change{"summary", text(summary)})
 	}
 	if !n.Expires.IsZero() && !now.Before(n.Expires) {
-		changes = append(changes, change{"expires", moment(now.Add(n.lifetime()))})
+		changes = append(changes, change{"expires", timestamp(now.Add(n.lifetime()))})
 	}
 	return revision{&n, replaceLinks(n.Body, follow), changes}, nil
 }
@@ -119,6 +117,6 @@ func (b *Book) Drop(ctx context.Context, name, why string) error {
 			return err
 		}
 		why = oneLine(redact.New(os.Environ()).String(why))
-		return b.commit(ctx, revision{n, n.Body, []change{{"dropped", moment(time.Now())}, {"why", text(why)}}})
+		return b.write(ctx, revision{n, n.Body, []change{{"dropped", timestamp(time.Now())}, {"why", text(why)}}})
 	})
 }

@@ -91,7 +91,7 @@ func text(s string) *yaml.Node {
 	return node
 }
 
-func moment(at time.Time) *yaml.Node {
+func timestamp(at time.Time) *yaml.Node {
 	if at.IsZero() {
 		return nil
 	}

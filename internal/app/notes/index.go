@@ -49,7 +49,7 @@ func (b *Book) index(notes []Judged) []Page {
 		notes = append(notes, Judged{Note: unread, State: Unknown, Item: item})
 	}
 	slices.SortStableFunc(notes, func(a, b Judged) int {
-		return cmp.Or(cmp.Compare(a.standing(), b.standing()), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(cmp.Compare(a.indexOrder(), b.indexOrder()), cmp.Compare(a.Name, b.Name))
 	})
 	const (
 		heading      = indexMark + "\n# Notes\n\n"
@@ -81,7 +81,7 @@ func (b *Book) index(notes []Judged) []Page {
 	return pages
 }
 
-func (j Judged) standing() int {
+func (j Judged) indexOrder() int {
 	switch {
 	case j.Doubtful():
 		return 0

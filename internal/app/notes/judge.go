@@ -70,6 +70,15 @@ func (b *Book) JudgeAll(ctx context.Context) []Judged {
 	return all
 }
 
+// JudgeNamed is Get followed by Judge.
+func (b *Book) JudgeNamed(ctx context.Context, name string) (Judged, error) {
+	n, err := b.Get(name)
+	if err != nil {
+		return Judged{}, err
+	}
+	return b.Judge(ctx, n), nil
+}
+
 // Judge compares one note's pins with the present.
 func (b *Book) Judge(ctx context.Context, n *Note) Judged {
 	j := Judged{Note: n, Item: report.Item{Type: report.TypeNote, ID: n.Name, Text: n.Summary}}
@@ -92,7 +101,8 @@ func (b *Book) judgeLive(p *present, j *Judged) {
 	item.Reasons = slices.Concat(b.judgePins(p, n, remedy), b.judgeLinks(n, remedy))
 	if b.foreign {
 		gone, named := b.judgeMentions(p, n)
-		if item.Reasons = append(item.Reasons, gone...); pins == 0 && named > len(gone) {
+		item.Reasons = append(item.Reasons, gone...)
+		if pins == 0 && named > len(gone) {
 			item.Warnings = append(item.Warnings, report.Warning{
 				Kind: report.WarnNotCompared, Detail: "it has no pin, so only the existence of the files that it names was checked",
 			})
@@ -105,7 +115,7 @@ func (b *Book) judgeLive(p *present, j *Judged) {
 			Advice: rereadAdvice, Fix: remedy.Confirm,
 		})
 	}
-	for _, other := range b.opponents(n) {
+	for _, other := range b.contradictions(n) {
 		j.Contested = true
 		item.Reasons = append(item.Reasons, report.Reason{
 			Verdict: report.Unknown, Kind: report.KindEvidence, Subject: "[[" + other.Name + "]]",

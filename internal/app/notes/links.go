@@ -91,8 +91,8 @@ func (b *Book) live(n *Note) bool {
 	return !n.Dropped && (!ok || last == n)
 }
 
-// opponents lists the live notes that contradict n or that n contradicts.
-func (b *Book) opponents(n *Note) []*Note {
+// contradictions lists the live notes that contradict n or that n contradicts.
+func (b *Book) contradictions(n *Note) []*Note {
 	return slices.DeleteFunc(slices.Clone(b.contested[n]), func(other *Note) bool { return !b.live(other) })
 }
 

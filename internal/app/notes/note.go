@@ -13,7 +13,6 @@ import (
 
 	"github.com/claimpin/claimpin/internal/base/hint"
 	"github.com/claimpin/claimpin/internal/base/plain"
-	"github.com/claimpin/claimpin/internal/base/when"
 	"github.com/claimpin/claimpin/internal/model/pin"
 )
 
@@ -44,8 +43,8 @@ const (
 // Kinds lists the kinds that a new note may have.
 func Kinds() []Kind { return []Kind{Observation, Interpretation, Guess, Correction} }
 
-// ParseKind reads one of Kinds, in any letter case.
-func ParseKind(s string) (Kind, error) {
+// parseKind reads one of Kinds, in any letter case.
+func parseKind(s string) (Kind, error) {
 	kind := Kind(strings.ToLower(strings.TrimSpace(s)))
 	if !slices.Contains(Kinds(), kind) {
 		return "", hint.Wrap(fmt.Errorf("%q is not a kind of note", s), "use observation, interpretation, guess or correction")
@@ -81,8 +80,8 @@ type Note struct {
 
 // Quote is text that a source file must still contain.
 type Quote struct {
-	Source string `yaml:"source"`
-	Text   string `yaml:"text"`
+	Source string `json:"source" jsonschema:"the file's path"`
+	Text   string `json:"text"`
 }
 
 // At is when the note was last written or confirmed, as far as is known.
@@ -145,15 +144,3 @@ func key(name string) string {
 
 // oneLine joins the lines of s and makes them harmless to a terminal.
 func oneLine(s string) string { return plain.Line(evenSpace(s)) }
-
-// ParseExpiry reads a lifetime such as 90d, counted from now, or a date.
-func ParseExpiry(s string, now time.Time) (time.Time, error) {
-	if lifetime, err := when.ParseDuration(s); err == nil {
-		return now.Add(lifetime), nil
-	}
-	at, err := parseTime(strings.TrimSpace(s))
-	if err != nil {
-		return at, hint.Wrap(fmt.Errorf("%q is no expiry", s), "give a lifetime such as 90d, or a date such as 2030-01-31")
-	}
-	return at, nil
-}

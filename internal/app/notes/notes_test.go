@@ -24,6 +24,9 @@ func newProject(t testing.TB) project {
 	return project{t, &gitstate.Worktree{Root: t.TempDir()}}
 }
 
+func (project) Path(typed string) (string, error)  { return typed, nil }
+func (project) Ref(typed string) (spec.Ref, error) { return spec.Ref(typed), nil }
+
 func (p project) write(name, content string) {
 	p.Helper()
 	file := filepath.Join(p.tree.Root, filepath.FromSlash(name))
@@ -57,7 +60,7 @@ func (p project) open() *Book {
 func (p project) add(d Draft) {
 	p.Helper()
 	d.Author = "tester"
-	_, err := p.open().Add(p.Context(), d)
+	_, err := p.open().Add(p.Context(), d, p)
 	p.ok(err)
 }
 
@@ -88,7 +91,7 @@ func TestOnlyConfirmAcceptsAChangedSource(t *testing.T) {
 	p := newProject(t)
 	p.write("a.conf", "1")
 	p.write("SPEC.md", "# Retries\n\nAt most twice.\n")
-	d := Draft{Name: "n", Summary: "A lesson", Files: []string{"a.conf"}, Requirements: []spec.Ref{"SPEC.md#retries"}}
+	d := Draft{Name: "n", Summary: "A lesson", Files: []string{"a.conf"}, Requirements: []string{"SPEC.md#retries"}}
 	p.add(d)
 	p.want("n", Unchanged)
 	for file, content := range map[string]string{"a.conf": "2", "SPEC.md": "# Retries\n\nAt most once.\n"} {
@@ -183,7 +186,7 @@ func TestEditsKeepWhatPeopleWrote(t *testing.T) {
 func TestStraySpacesChangeNoPin(t *testing.T) {
 	p := newProject(t)
 	p.write("SPEC.md", "# Retries\n\nAt most twice.\n")
-	p.add(Draft{Name: "n", Summary: "SUMMARY", Requirements: []spec.Ref{"SPEC.md#retries"}})
+	p.add(Draft{Name: "n", Summary: "SUMMARY", Requirements: []string{"SPEC.md#retries"}})
 	p.note("n", strings.NewReplacer("\n", " \t\n", "SUMMARY", "See ticket #12").Replace(p.read("n.md")))
 	p.want("n", Unchanged)
 	if got := p.open().Find("n").Summary; got != "See ticket #12" {
@@ -229,7 +232,7 @@ func TestTheFolderCannotBeLinkedOutOfTheTree(t *testing.T) {
 	if err == nil {
 		t.Error("the folder was read")
 	}
-	_, err = b.Add(t.Context(), Draft{Name: "n", Summary: "A lesson", Author: "tester"})
+	_, err = b.Add(t.Context(), Draft{Name: "n", Summary: "A lesson", Author: "tester"}, p)
 	if written, _ := os.ReadDir(outside); err == nil || len(written) > 0 {
 		t.Errorf("add: %v, and wrote %v", err, written)
 	}
@@ -243,7 +246,7 @@ func TestConcurrentWritersLoseNothing(t *testing.T) {
 		b := p.open()
 		group.Go(func() {
 			d := Draft{Name: fmt.Sprint("n", n), Summary: fmt.Sprint("Broken part ", n), Author: "tester", Contradicts: []string{"hub"}}
-			if _, err := b.Add(t.Context(), d); err != nil {
+			if _, err := b.Add(t.Context(), d, p); err != nil {
 				t.Error(err)
 			}
 		})

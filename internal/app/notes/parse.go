@@ -50,7 +50,7 @@ func parse(file string, data []byte) (*Note, error) {
 	return n, nil
 }
 
-// split parts the front matter from the body.
+// split separates the front matter from the body.
 func split(text string) (header, body string, err error) {
 	first, rest, _ := strings.Cut(strings.TrimLeft(text, " \t\n"), "\n")
 	if strings.HasPrefix(first, "<<<<<<<") {

@@ -15,9 +15,13 @@ import (
 )
 
 // addPins pins the draft's sources that the note does not have yet.
-func (b *Book) addPins(p *present, n *Note, d Draft) error {
+func addPins(p *present, n *Note, d Draft, paths Resolver) error {
 	for _, typed := range d.Files {
-		file, err := pinFile(p, typed)
+		path, err := paths.Path(typed)
+		if err != nil {
+			return err
+		}
+		file, err := pinFile(p, path)
 		if err != nil {
 			return err
 		}
@@ -25,7 +29,11 @@ func (b *Book) addPins(p *present, n *Note, d Draft) error {
 			n.Files = with(n.Files, file)
 		}
 	}
-	for _, ref := range d.Requirements {
+	for _, typed := range d.Requirements {
+		ref, err := paths.Ref(typed)
+		if err != nil {
+			return err
+		}
 		now, err := p.Requirement(ref)
 		if err != nil {
 			return err
@@ -35,15 +43,16 @@ func (b *Book) addPins(p *present, n *Note, d Draft) error {
 		}
 	}
 	for _, quote := range d.Quotes {
-		var source string
-		var err error
-		if quote.Source, err = cleanPath(quote.Source); err == nil {
-			source, err = p.source(quote.Source)
+		path, err := paths.Path(quote.Source)
+		if err != nil {
+			return err
 		}
+		source, err := p.source(path)
 		if err != nil {
 			return fmt.Errorf("quote: %w", err)
 		}
-		if quote.Text = evenSpace(quote.Text); !containsWhole(source, quote.Text) {
+		quote = Quote{path, evenSpace(quote.Text)}
+		if !containsWhole(source, quote.Text) {
 			return hint.Wrap(fmt.Errorf("%s does not have the quote %q", quote.Source, plain.Cut(quote.Text, 120)),
 				"copy whole words from the file; only white space may differ")
 		}
@@ -52,11 +61,7 @@ func (b *Book) addPins(p *present, n *Note, d Draft) error {
 	return nil
 }
 
-func pinFile(p *present, typed string) (pin.File, error) {
-	path, err := cleanPath(typed)
-	if err != nil {
-		return pin.File{}, err
-	}
+func pinFile(p *present, path string) (pin.File, error) {
 	if path == "." || path == Dir || path == store.TreeDir {
 		return pin.File{}, hint.Wrap(fmt.Errorf("%s holds the notes, so writing one would change it", path), "pin the files that the lesson is about")
 	}

@@ -29,7 +29,7 @@ func (b *Book) ParseKind(s string) (Kind, error) {
 	if kind := Kind(strings.ToLower(s)); s == "" || slices.ContainsFunc(b.notes, func(n *Note) bool { return n.Kind == kind }) {
 		return kind, nil
 	}
-	return ParseKind(s)
+	return parseKind(s)
 }
 
 // Search returns the notes that match, best first. Superseded and dropped

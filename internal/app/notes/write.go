@@ -1,6 +1,7 @@
 package notes
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -57,16 +58,17 @@ type revision struct {
 	changes []change
 }
 
-// commit writes the revisions in order, but none unless all can be formed. An
+// write stores the revisions in order, but none unless all can be formed. An
 // index that exists is kept current.
-func (b *Book) commit(ctx context.Context, revisions ...revision) error {
+func (b *Book) write(ctx context.Context, revisions ...revision) error {
 	contents := make([][]byte, len(revisions))
 	for at, r := range revisions {
-		var err error
-		if contents[at], err = r.note.rewrite(r.body, r.changes...); err == nil {
-			_, err = parse(r.note.file, contents[at])
+		content, err := r.note.rewrite(r.body, r.changes...)
+		if err == nil {
+			_, err = parse(r.note.file, content)
 		}
-		if size := len(contents[at]); size > MaxNoteBytes {
+		contents[at] = content
+		if size := len(content); size > MaxNoteBytes {
 			err = hint.Wrap(fmt.Errorf("it would have %d KiB, past the limit of %d KiB", (size+1023)>>10, MaxNoteBytes>>10),
 				"shorten the body, or pin a section or a quote instead of a whole document")
 		}
@@ -92,16 +94,12 @@ func (b *Book) commit(ctx context.Context, revisions ...revision) error {
 	return nil
 }
 
-// user is the name that git would put on a commit, else the user's.
-func (b *Book) user(ctx context.Context) string {
-	if name := os.Getenv("GIT_AUTHOR_NAME"); name != "" {
-		return name
+// author names the person as git would on a commit, and the coding agent, if any.
+func (b *Book) author(ctx context.Context, agent string) string {
+	configured, _ := git.Output(ctx, b.tree.Root, "config", "user.name")
+	person := cmp.Or(os.Getenv("GIT_AUTHOR_NAME"), strings.TrimSpace(string(configured)), os.Getenv("USER"), os.Getenv("USERNAME"))
+	if agent == "" || person == "" {
+		return agent + person
 	}
-	if out, err := git.Output(ctx, b.tree.Root, "config", "user.name"); err == nil && len(out) > 1 {
-		return strings.TrimSpace(string(out))
-	}
-	if name := os.Getenv("USER"); name != "" {
-		return name
-	}
-	return os.Getenv("USERNAME")
+	return agent + " for " + person
 }

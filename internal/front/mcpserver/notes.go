@@ -8,7 +8,6 @@ import (
 	"github.com/claimpin/claimpin/internal/app/notes"
 	"github.com/claimpin/claimpin/internal/base/plain"
 	"github.com/claimpin/claimpin/internal/base/when"
-	"github.com/claimpin/claimpin/internal/state/workspace"
 	"github.com/claimpin/claimpin/report"
 )
 
@@ -98,13 +97,12 @@ type noteOutput struct {
 }
 
 func showNote(c *call, book *notes.Book, in noteInput) (*noteOutput, error) {
-	n, err := book.Get(in.Name)
+	judged, err := book.JudgeNamed(c.ctx, in.Name)
 	if err != nil {
 		return nil, err
 	}
-	judged := book.Judge(c.ctx, n)
 	c.printNote(judged)
-	c.text.WriteString(plain.Lines(n.Body))
+	c.text.WriteString(plain.Lines(judged.Body))
 	return &noteOutput{Note: judged.Whole()}, nil
 }
 
@@ -114,36 +112,13 @@ func checkNotes(c *call, book *notes.Book, _ struct{}) (*reportOutput, error) {
 	return &reportOutput{Report: *r}, nil
 }
 
-type addNoteInput struct {
-	Name         string       `json:"name" jsonschema:"a short slug, such as retry-limit"`
-	Summary      string       `json:"summary,omitempty" jsonschema:"the lesson in one line; needed unless update is set"`
-	Body         string       `json:"body,omitempty" jsonschema:"the detail, as Markdown; [[name]] pins another note"`
-	Kind         string       `json:"kind,omitempty" jsonschema:"observation, interpretation, guess or correction"`
-	Files        []string     `json:"files,omitempty" jsonschema:"paths whose content is pinned"`
-	Requirements []string     `json:"requirements,omitempty" jsonschema:"requirements whose text is pinned, such as SPEC.md#retries"`
-	Quotes       []quoteInput `json:"quotes,omitempty" jsonschema:"words that a file must keep"`
-	Expires      string       `json:"expires,omitempty" jsonschema:"a lifetime such as 90d, or a date"`
-	Supersedes   []string     `json:"supersedes,omitempty" jsonschema:"notes that this one replaces; they are kept and marked"`
-	Contradicts  []string     `json:"contradicts,omitempty" jsonschema:"notes that disagree; both are contested until one is superseded"`
-	Update       bool         `json:"update,omitempty" jsonschema:"change the existing note of this name; its pins stay"`
-	Distinct     bool         `json:"distinct,omitempty" jsonschema:"add it although another note reads alike"`
-}
-
-type quoteInput struct {
-	Source string `json:"source" jsonschema:"the file's path"`
-	Text   string `json:"text"`
-}
-
-func addNote(c *call, book *notes.Book, in addNoteInput) (*noteOutput, error) {
+func addNote(c *call, book *notes.Book, draft notes.Draft) (*noteOutput, error) {
 	w, err := c.workspace()
 	if err != nil {
 		return nil, err
 	}
-	draft, err := in.draft(w)
-	if err != nil {
-		return nil, err
-	}
-	added, err := book.Add(c.ctx, draft)
+	draft.Agent = c.agent
+	added, err := book.Add(c.ctx, draft, w)
 	if err != nil {
 		return nil, err
 	}
@@ -152,25 +127,4 @@ func addNote(c *call, book *notes.Book, in addNoteInput) (*noteOutput, error) {
 		c.Labelled("warning", string(warning.Kind)+": "+warning.Detail)
 	}
 	return &noteOutput{Note: added.Whole(), Warnings: added.Warnings}, nil
-}
-
-func (in addNoteInput) draft(w *workspace.Workspace) (notes.Draft, error) {
-	d := notes.Draft{
-		Name: in.Name, Summary: in.Summary, Body: in.Body,
-		Supersedes: in.Supersedes, Contradicts: in.Contradicts, Update: in.Update, Distinct: in.Distinct,
-	}
-	var errs [5]error
-	if in.Kind != "" {
-		d.Kind, errs[0] = notes.ParseKind(in.Kind)
-	}
-	if in.Expires != "" {
-		d.Expires, errs[1] = notes.ParseExpiry(in.Expires, time.Now())
-	}
-	d.Files, errs[2] = workspace.Each(in.Files, w.Path)
-	d.Requirements, errs[3] = workspace.Each(in.Requirements, w.Ref)
-	for _, quote := range in.Quotes {
-		source, err := w.Path(quote.Source)
-		d.Quotes, errs[4] = append(d.Quotes, notes.Quote{Source: source, Text: quote.Text}), cmp.Or(errs[4], err)
-	}
-	return d, cmp.Or(errs[:]...)
 }

@@ -2,11 +2,9 @@ package review
 
 import (
 	"context"
-	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"strings"
 
@@ -14,6 +12,9 @@ import (
 
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/app/notes"
+	"github.com/claimpin/claimpin/internal/base/digest"
+	"github.com/claimpin/claimpin/internal/base/limit"
+	"github.com/claimpin/claimpin/internal/base/memo"
 	"github.com/claimpin/claimpin/internal/base/plain"
 	"github.com/claimpin/claimpin/internal/base/redact"
 	"github.com/claimpin/claimpin/internal/base/textfile"
@@ -37,17 +38,15 @@ type version struct {
 	digest       gitstate.Digest // empty for a source that is only quoted
 }
 
+func (v version) is(data []byte) bool { return digest.Hex(data) == string(v.digest) }
+
 // differ finds what sources were like when they were pinned. A note keeps only
 // a file's digest, so the old text comes from git.
 type differ struct {
 	ctx      context.Context
 	book     *notes.Book
 	redactor *redact.Redactor
-	known    map[version]difference
-}
-
-func newDiffer(ctx context.Context, book *notes.Book, redactor *redact.Redactor) *differ {
-	return &differ{ctx, book, redactor, map[version]difference{}}
+	known    memo.Map[version, difference]
 }
 
 // of returns a difference for each source that the note's reasons name.
@@ -78,39 +77,41 @@ func (d *differ) of(j notes.Judged) []difference {
 				v.digest = file.Digest
 			}
 		}
-		if _, ok := d.known[v]; !ok {
-			d.known[v] = d.file(v)
+		found, err := d.known.Get(v, d.file)
+		if err != nil {
+			found.caption = fmt.Sprintf("There is no diff of %s: %v.", source, err)
 		}
-		differences = append(differences, d.known[v])
+		differences = append(differences, found)
 	}
 	return differences
 }
 
-func (d *differ) file(v version) difference {
+func (d *differ) file(v version) (difference, error) {
 	now, err := d.book.Source(v.path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return difference{caption: fmt.Sprintf("There is no diff of %s: %v.", v.path, err)}
+		return difference{}, err
 	}
 	atCommit, inCommit := d.blob(v.commit, v.path)
 	old, caption := atCommit, "Since it was pinned:"
-	if v.digest == "" || !inCommit || digest(atCommit) != v.digest {
-		var exact bool
-		switch old, exact = d.search(v); {
+	if !inCommit || !v.is(atCommit) {
+		found, exact := d.search(v)
+		switch {
 		case exact:
+			old = found
 		case inCommit:
-			old, caption = atCommit, fmt.Sprintf("Since commit %.7s, at which the note was written, perhaps with uncommitted edits:", v.commit)
+			caption = fmt.Sprintf("Since commit %.7s, at which the note was written, perhaps with uncommitted edits:", v.commit)
 		default:
 			caption = fmt.Sprintf("Git does not have the pinned version of %s. This is how it starts now:", v.path)
 		}
 	}
 	before, err := textfile.Decode(old)
 	if err != nil {
-		return difference{caption: fmt.Sprintf("There is no diff of %s: %v.", v.path, err)}
+		return difference{}, err
 	}
 	if unified := d.unified(v.path, before, now); unified != "" {
-		return difference{caption, unified}
+		return difference{caption, unified}, nil
 	}
-	return difference{caption: fmt.Sprintf("There is no diff of %s: git has no version whose text differs from the present.", v.path)}
+	return difference{}, errors.New("git has no version whose text differs from the present")
 }
 
 // search looks for the pinned bytes in the file's history.
@@ -120,7 +121,7 @@ func (d *differ) search(v version) ([]byte, bool) {
 	}
 	commits, _ := git.Output(d.ctx, d.book.Tree().Root, "rev-list", "-n", maxVersions, "HEAD", "--", ":(literal)"+v.path)
 	for commit := range strings.FieldsSeq(string(commits)) {
-		if data, ok := d.blob(commit, v.path); ok && digest(data) == v.digest {
+		if data, ok := d.blob(commit, v.path); ok && v.is(data) {
 			return data, true
 		}
 	}
@@ -136,14 +137,9 @@ func (d *differ) blob(commit, path string) ([]byte, bool) {
 	if err != nil || cmd.Start() != nil {
 		return nil, false
 	}
-	data, err := io.ReadAll(io.LimitReader(out, notes.MaxSourceBytes+1))
+	data, err := limit.ReadAll(out, notes.MaxSourceBytes)
 	_ = out.Close()
-	return data, cmd.Wait() == nil && err == nil && len(data) <= notes.MaxSourceBytes
-}
-
-func digest(data []byte) gitstate.Digest {
-	sum := sha256.Sum256(data)
-	return gitstate.Digest(hex.EncodeToString(sum[:]))
+	return data, cmd.Wait() == nil && err == nil
 }
 
 // unified returns a bounded diff of the redacted texts.
@@ -153,7 +149,8 @@ func (d *differ) unified(name, old, now string) string {
 	var out strings.Builder
 	shown := 0
 	for line := range strings.Lines(full) {
-		if shown++; shown > maxDiffLines {
+		shown++
+		if shown > maxDiffLines {
 			fmt.Fprintf(&out, "… %d more lines\n", strings.Count(full, "\n")-maxDiffLines)
 			break
 		}

@@ -72,7 +72,8 @@ func (f *finder) read(name string) (skipped []string, err error) {
 		at := passage{file: name, line: e.Line, what: string(e.Kind)}
 		switch e.Kind {
 		case transcript.Damage:
-			if damaged++; damaged <= maxDamagedLines {
+			damaged++
+			if damaged <= maxDamagedLines {
 				skipped = append(skipped, fmt.Sprintf("%s: line %d %s", name, e.Line, e.Text))
 			}
 		case transcript.UserText, transcript.AgentText:
@@ -132,7 +133,8 @@ func (f *finder) best(at passage, text string) map[*doubt]passage {
 			}
 		}
 		for d, score := range scores {
-			if at.score = score; score >= f.needs[d] && score > found[d].score &&
+			at.score = score
+			if score >= f.needs[d] && score > found[d].score &&
 				(len(d.passages) < maxPassages || score >= d.passages[maxPassages-1].score) {
 				found[d] = at
 			}

@@ -79,8 +79,8 @@ func describe(d *doubt) string {
 		field("doubt", reason.String())
 	}
 	field("duplicates", strings.Join(d.duplicates, ", "))
-	for _, rival := range d.rivals {
-		field("may disagree with", rival.Name+": "+rival.Summary)
+	for _, other := range d.similar {
+		field("may disagree with", other.Name+": "+other.Summary)
 	}
 	return out.String() + "\n" + d.Body
 }
@@ -99,13 +99,9 @@ func (p *page) block(language, text string) {
 		return
 	}
 	text = strings.TrimRight(plain.Lines(text), "\n")
-	longest, run := 2, 0
-	for _, r := range text {
-		if run++; r != '`' {
-			run = 0
-		}
-		longest = max(longest, run)
+	fence := "```"
+	for strings.Contains(text, fence) {
+		fence += fence[:max(1, len(fence)/4)]
 	}
-	fence := strings.Repeat("`", longest+1)
 	fmt.Fprintf(p, "\n%s%s\n%s\n%s\n", fence, language, text, fence)
 }

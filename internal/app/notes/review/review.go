@@ -40,12 +40,12 @@ type Result struct {
 type doubt struct {
 	notes.Judged
 	duplicates []string
-	rivals     []*notes.Note
+	similar    []*notes.Note
 	passages   []passage
 }
 
 // suspect reports whether there is cause to ask even if no transcript has a word on the note.
-func (d *doubt) suspect() bool { return d.Doubtful() || len(d.duplicates)+len(d.rivals) > 0 }
+func (d *doubt) suspect() bool { return d.Doubtful() || len(d.duplicates)+len(d.similar) > 0 }
 
 // Write reviews the book, with the transcripts, into the new folder out. The
 // folder appears whole or not at all, and is private to the user.
@@ -63,14 +63,14 @@ func Write(ctx context.Context, book *notes.Book, transcripts []string, out stri
 		result.Skipped = append(result.Skipped, item.Reasons[0].String())
 	}
 
-	duplicates, rivals := relatives(result.Duplicates, pairs)
+	duplicates, similar := relatedNotes(result.Duplicates, pairs)
 	files, err := book.MarkedCopy(all, duplicates)
 	if err != nil {
 		return Result{}, err
 	}
 	var doubts []*doubt
 	for _, j := range all {
-		d := &doubt{Judged: j, duplicates: duplicates[j.Name], rivals: rivals[j.Name]}
+		d := &doubt{Judged: j, duplicates: duplicates[j.Name], similar: similar[j.Name]}
 		if !j.Retired() && (d.suspect() || j.State == notes.Unchecked || j.Kind == notes.Guess) {
 			doubts = append(doubts, d)
 		}
@@ -93,7 +93,7 @@ func Write(ctx context.Context, book *notes.Book, transcripts []string, out stri
 
 	promptFile := freeName("REVIEW.md", files)
 	result.Prompt = filepath.Join(out, promptFile)
-	files = append(files, notes.Page{File: promptFile, Content: prompt(newDiffer(ctx, book, redactor), doubts, result)})
+	files = append(files, notes.Page{File: promptFile, Content: prompt(&differ{ctx: ctx, book: book, redactor: redactor}, doubts, result)})
 	return result, publish(out, files)
 }
 
@@ -114,7 +114,8 @@ func groups(pairs []notes.Pair) [][]string {
 		}
 		a, aKnown := at[pair.A.Name]
 		if !aKnown {
-			a, at[pair.A.Name], all = len(all), len(all), append(all, []string{pair.A.Name})
+			a = len(all)
+			at[pair.A.Name], all = a, append(all, []string{pair.A.Name})
 		}
 		joining := []string{pair.B.Name}
 		if b, known := at[pair.B.Name]; known && b == a {
@@ -132,24 +133,24 @@ func groups(pairs []notes.Pair) [][]string {
 	return slices.DeleteFunc(all, func(group []string) bool { return len(group) == 0 })
 }
 
-// maxRelatives bounds the other notes that are named beside one.
-const maxRelatives = 10
+// maxRelated bounds the other notes that are named beside one.
+const maxRelated = 10
 
-func relatives(groups [][]string, pairs []notes.Pair) (duplicates map[string][]string, rivals map[string][]*notes.Note) {
-	duplicates, rivals = map[string][]string{}, map[string][]*notes.Note{}
+func relatedNotes(groups [][]string, pairs []notes.Pair) (duplicates map[string][]string, similar map[string][]*notes.Note) {
+	duplicates, similar = map[string][]string{}, map[string][]*notes.Note{}
 	for _, group := range groups {
 		for _, name := range group {
-			duplicates[name] = slices.DeleteFunc(slices.Clone(group[:min(len(group), maxRelatives)]), func(other string) bool { return other == name })
+			duplicates[name] = slices.DeleteFunc(slices.Clone(group[:min(len(group), maxRelated)]), func(other string) bool { return other == name })
 		}
 	}
 	for _, pair := range pairs {
 		for _, side := range [][2]*notes.Note{{pair.A, pair.B}, {pair.B, pair.A}} {
-			if name := side[0].Name; !pair.Duplicate && len(rivals[name]) < maxRelatives {
-				rivals[name] = append(rivals[name], side[1])
+			if name := side[0].Name; !pair.Duplicate && len(similar[name]) < maxRelated {
+				similar[name] = append(similar[name], side[1])
 			}
 		}
 	}
-	return duplicates, rivals
+	return duplicates, similar
 }
 
 func checkDestination(out, input string) error {

@@ -13,9 +13,9 @@ type Relation int
 const (
 	// Unrelated sentences are on different subjects.
 	Unrelated Relation = iota
-	// Rival sentences share a subject and differ in a number, a negation or a
-	// word. They may disagree; only a reader can tell.
-	Rival
+	// MayDisagree sentences share a subject and differ in a number, a negation
+	// or a word. Only a reader can tell whether they conflict.
+	MayDisagree
 	// Duplicate sentences say the same, give or take a few added words.
 	Duplicate
 )
@@ -61,7 +61,7 @@ func NewSentence(text string) Sentence {
 }
 
 // Compare relates two sentences; the order of the two does not matter. It errs
-// towards Rival: to refuse a different fact as a duplicate would lose it.
+// towards MayDisagree: to refuse a different fact as a duplicate would lose it.
 func Compare(a, b Sentence) Relation {
 	shared := 0
 	for _, word := range a.words {
@@ -80,7 +80,7 @@ func Compare(a, b Sentence) Relation {
 	case opposed && shared == more,
 		opposed && shared >= 2 && 2*shared >= more && 3*shared >= 2*fewer,
 		shared >= 2 && shared < fewer && 3*shared >= 2*more:
-		return Rival
+		return MayDisagree
 	default:
 		return Unrelated
 	}

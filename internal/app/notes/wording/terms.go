@@ -16,7 +16,7 @@ import (
 func Terms(text string) []string {
 	var terms []string
 	eachWord(text, func(word string) {
-		if role := roles()[word]; role == content {
+		if roles()[word] == content {
 			terms = append(terms, stem(word))
 		}
 	})

@@ -1,0 +1,103 @@
+package notes
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/base/redact"
+	"github.com/claimpin/claimpin/internal/base/when"
+	"github.com/claimpin/claimpin/internal/model/spec"
+)
+
+// Draft is a note as it is typed. The tags describe it to an MCP client.
+type Draft struct {
+	Name         string   `json:"name" jsonschema:"a short slug, such as retry-limit"`
+	Summary      string   `json:"summary,omitempty" jsonschema:"the lesson in one line; needed unless update is set"`
+	Body         string   `json:"body,omitempty" jsonschema:"the detail, as Markdown; [[name]] pins another note"`
+	Kind         Kind     `json:"kind,omitempty" jsonschema:"observation, interpretation, guess or correction"`
+	Quotes       []Quote  `json:"quotes,omitempty" jsonschema:"words that a file must keep"`
+	Files        []string `json:"files,omitempty" jsonschema:"paths whose content is pinned"`
+	Requirements []string `json:"requirements,omitempty" jsonschema:"requirements whose text is pinned, such as SPEC.md#retries"`
+	Expires      string   `json:"expires,omitempty" jsonschema:"a lifetime such as 90d, or a date"`
+	Supersedes   []string `json:"supersedes,omitempty" jsonschema:"notes that this one replaces; they are kept and marked"`
+	Contradicts  []string `json:"contradicts,omitempty" jsonschema:"notes that disagree; both are contested until one is superseded"`
+	Update       bool     `json:"update,omitempty" jsonschema:"change the existing note of this name; its pins stay"`
+	Distinct     bool     `json:"distinct,omitempty" jsonschema:"add it although another note reads alike"`
+	// Author defaults to git's user, together with Agent, the coding agent at work.
+	Author string `json:"-"`
+	Agent  string `json:"-"`
+}
+
+// Resolver makes typed paths and requirements relative to the root.
+type Resolver interface {
+	Path(typed string) (string, error)
+	Ref(typed string) (spec.Ref, error)
+}
+
+// clean redacts and tidies the draft's text, and refuses what cannot be stored.
+func (d *Draft) clean() (err error) {
+	redactor := redact.New(os.Environ())
+	d.Name = strings.TrimSuffix(d.Name, ".md")
+	d.Summary = oneLine(redactor.String(d.Summary))
+	d.Body = strings.Trim(strings.ReplaceAll(redactor.String(d.Body), "\r\n", "\n"), "\n")
+	if !d.Update {
+		if err := validName(d.Name); err != nil {
+			return err
+		}
+		if d.Summary == "" {
+			return hint.Wrap(errors.New("a note needs a summary"), "give the lesson in one line with --summary")
+		}
+	}
+	if length := utf8.RuneCountInString(d.Summary); length > MaxSummaryRunes {
+		return hint.Wrap(fmt.Errorf("the summary has %d characters, past the limit of %d", length, MaxSummaryRunes), "put the detail in --body")
+	}
+	for _, quote := range d.Quotes {
+		if redactor.String(quote.Text) != quote.Text {
+			return hint.Wrap(fmt.Errorf("the quote from %s looks like a secret", quote.Source), "quote other words, or pin the file with --file")
+		}
+	}
+	switch {
+	case d.Kind != "":
+		d.Kind, err = parseKind(string(d.Kind))
+	case d.Update: // the note keeps its kind
+	case len(d.Supersedes) > 0:
+		d.Kind = Correction
+	default:
+		d.Kind = Observation
+	}
+	return err
+}
+
+// changes sets what the draft says about the note itself. What it leaves empty stays.
+func (d *Draft) changes(now time.Time) ([]change, error) {
+	expires, err := parseExpiry(d.Expires, now)
+	stamp := "created"
+	if d.Update {
+		stamp = "updated"
+	}
+	return slices.DeleteFunc([]change{
+		{"summary", text(d.Summary)}, {"kind", text(string(d.Kind))}, {"author", text(oneLine(d.Author))},
+		{stamp, timestamp(now)}, {"expires", timestamp(expires)},
+	}, func(c change) bool { return c.value == nil }), err
+}
+
+// parseExpiry reads a lifetime such as 90d, counted from now, or a date.
+func parseExpiry(s string, now time.Time) (time.Time, error) {
+	if s == "" {
+		return time.Time{}, nil
+	}
+	if lifetime, err := when.ParseDuration(s); err == nil {
+		return now.Add(lifetime), nil
+	}
+	at, err := parseTime(strings.TrimSpace(s))
+	if err != nil {
+		return at, hint.Wrap(fmt.Errorf("%q is no expiry", s), "give a lifetime such as 90d, or a date such as 2030-01-31")
+	}
+	return at, nil
+}
