@@ -55,6 +55,8 @@ type Check struct {
 	Needs       []string // names of checks
 	ExtraInputs []string
 	Split       evidence.Split
+
+	Crosscheck Crosscheck
 }
 
 // Required says when a check must have a verified run.

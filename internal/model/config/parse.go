@@ -18,7 +18,7 @@ func topKeys() []string {
 func checkKeys() []string {
 	return []string{
 		"command", "dir", "inputs", "exclude", "env", "tools", "report", "artifacts", "timeout", "max_age", "min_tests", "required",
-		"cache", "needs", "extra_inputs", "split",
+		"cache", "needs", "extra_inputs", "split", "crosscheck", "test_files", "code_files", "copy",
 	}
 }
 
@@ -99,6 +99,7 @@ func readCheck(t table) Check {
 		Needs:       t.strings("needs", cleanName),
 		ExtraInputs: t.strings("extra_inputs", CleanGlob),
 		Split:       readSplit(t),
+		Crosscheck:  readCrosscheck(t),
 	}
 	if check.Dir == "" {
 		check.Dir = "."
