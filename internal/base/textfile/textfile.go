@@ -72,10 +72,12 @@ func fromUTF16(data []byte, order binary.ByteOrder) (string, bool) {
 	for i := 0; i < len(data); i += 2 {
 		r := rune(order.Uint16(data[i:]))
 		if utf16.IsSurrogate(r) {
-			if i += 2; i == len(data) {
+			i += 2
+			if i == len(data) {
 				return "", false
 			}
-			if r = utf16.DecodeRune(r, rune(order.Uint16(data[i:]))); r == utf8.RuneError {
+			r = utf16.DecodeRune(r, rune(order.Uint16(data[i:])))
+			if r == utf8.RuneError {
 				return "", false
 			}
 		}

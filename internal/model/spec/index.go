@@ -27,7 +27,7 @@ type childKey struct {
 	key    string
 }
 
-// A key belongs to the units with the best title to it.
+// Where units of several ranks have one key, it names those of the first rank.
 const (
 	byName    = iota // a heading's slug, or an ID that an item or heading defines
 	byLayout         // an ID that a paragraph or table row defines

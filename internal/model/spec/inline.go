@@ -23,11 +23,11 @@ const codeSpace = "\x00"
 
 // phrase is the text of one paragraph, heading or cell.
 type phrase struct {
-	pin       string // with code, links and strike-through marked
-	plain     string // as a reader sees it
-	lead      string // the emphasised or code text that it opens with
-	linksOn   bool   // it opens with a link into the same document
-	footnotes []int
+	pin         string // with code, links and strike-through marked
+	plain       string // as a reader sees it
+	lead        string // the emphasised or code text that it opens with
+	linksInside bool   // it opens with a link into the same document
+	footnotes   []int
 }
 
 func (p phrase) line() line {
@@ -85,7 +85,7 @@ func (w *phraseWriter) children(parent ast.Node) {
 			case *ast.Emphasis, *ast.CodeSpan:
 				w.lead = w.plain.String()[start:]
 			case *ast.Link:
-				w.linksOn = len(n.Destination) > 0 && n.Destination[0] == '#'
+				w.linksInside = len(n.Destination) > 0 && n.Destination[0] == '#'
 			}
 		}
 	}
@@ -215,12 +215,9 @@ func withoutLayout(s string) string {
 // fenceFor returns a run of backticks, at least the given one, that code does
 // not contain.
 func fenceFor(code, least string) string {
-	longest, run := 0, 0
-	for _, c := range []byte(code) {
-		if run++; c != '`' {
-			run = 0
-		}
-		longest = max(longest, run)
+	longest := 0
+	for run := range strings.FieldsFuncSeq(code, func(r rune) bool { return r != '`' }) {
+		longest = max(longest, len(run))
 	}
 	return strings.Repeat("`", max(len(least), longest+1))
 }

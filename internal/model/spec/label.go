@@ -29,7 +29,7 @@ func readLabel(words phrase) label {
 		end = len(text)
 	}
 	id := strings.TrimRight(text[:end], "-_.")
-	if words.linksOn || !strings.ContainsAny(id, "0123456789") || !idPattern().MatchString(id) {
+	if words.linksInside || !strings.ContainsAny(id, "0123456789") || !idPattern().MatchString(id) {
 		return label{}
 	}
 	after := strings.TrimSpace(text[len(id):])

@@ -32,13 +32,13 @@ func (r *Reader) sameWords(old Requirement, files []string) []Requirement {
 	whole, body := old.Ref.Fragment() == "", withoutName(old.Text)
 	seen := map[string]bool{}
 	for _, file := range files {
-		if seen[file] || !sameSort(file, old.Ref.Path()) {
+		if seen[file] || !sameFormat(file, old.Ref.Path()) {
 			continue
 		}
 		seen[file] = true
 		doc, err := r.document(file)
 		if err != nil {
-			continue // what cannot be read is no new home
+			continue // an unreadable file cannot hold it
 		}
 		if whole {
 			if doc.text(doc.root) == old.Text {
@@ -76,7 +76,7 @@ func withoutName(pin string) string {
 	return pin
 }
 
-// sameSort spares reading every file in search of one that was renamed.
-func sameSort(a, b string) bool {
+// sameFormat spares reading every file in search of one that was renamed.
+func sameFormat(a, b string) bool {
 	return isMarkdown(a) && isMarkdown(b) || strings.EqualFold(path.Ext(a), path.Ext(b))
 }

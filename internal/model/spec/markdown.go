@@ -96,7 +96,8 @@ type builder struct {
 
 func (b *builder) emit(l line) {
 	l.prefix, b.prefix, b.item = b.prefix, b.indent, nil
-	if b.budget -= len(l.prefix) + len(l.text); b.budget >= 0 {
+	b.budget -= len(l.prefix) + len(l.text)
+	if b.budget >= 0 {
 		b.doc.lines = append(b.doc.lines, l)
 	}
 }
@@ -264,7 +265,7 @@ func (b *builder) table(n *gfm.Table) {
 	header := ""
 	for row := n.FirstChild(); row != nil; row = row.NextSibling() {
 		var u *unit
-		l, end := line{text: "|"}, -1
+		l := line{text: "|"}
 		var plain []string
 		for cell := row.FirstChild(); cell != nil; cell = cell.NextSibling() {
 			words := b.inline(cell)
@@ -275,12 +276,10 @@ func (b *builder) table(n *gfm.Table) {
 			plain = append(plain, words.plain)
 			l.text += " " + strings.ReplaceAll(words.line().text, "|", `\|`) + " |"
 			l.footnotes = append(l.footnotes, words.footnotes...)
-			if end = -1; cell.Lines().Len() > 0 {
-				end = cell.Lines().At(0).Stop
-			}
 		}
 		// The parser drops cells beyond the header's, but they are still words.
-		if end >= 0 {
+		if last := row.LastChild(); last != nil && last.Lines().Len() > 0 {
+			end := last.Lines().At(0).Stop
 			lineEnd := b.lineEnds[sort.SearchInts(b.lineEnds, end)]
 			if extra := strings.Trim(string(b.source[end:lineEnd]), "| \t"); extra != "" {
 				l.text += " " + tidy(extra)

@@ -143,7 +143,7 @@ func (r *Reader) load(name string) (*document, error) {
 	return undivided(name, kind, fmt.Sprintf("%s with SHA-256 %x", kind, sum.Sum(nil))), nil
 }
 
-// open looks before it opens, because opening a named pipe would block.
+// open checks the file's type first, because opening a named pipe would block.
 func (r *Reader) open(name string) (fs.File, error) {
 	if !fs.ValidPath(name) {
 		return nil, hint.Wrap(fmt.Errorf("%s is outside the work tree", name), "name a file inside it")
@@ -171,7 +171,7 @@ func (r *Reader) neighbours(name string) string {
 	dir := path.Dir(name)
 	var names []string
 	if info, err := fs.Stat(r.fsys, dir); err == nil && info.IsDir() {
-		entries, _ := fs.ReadDir(r.fsys, dir) // what could be read is suggestion enough
+		entries, _ := fs.ReadDir(r.fsys, dir) // an error only shortens the list
 		for _, entry := range entries {
 			if isMarkdown(entry.Name()) || strings.EqualFold(entry.Name(), path.Base(name)) {
 				names = append(names, path.Join(dir, entry.Name()))
