@@ -45,6 +45,8 @@ type Item struct {
 	Checks       []string `json:"checks,omitempty"`
 	Requirements []string `json:"requirements,omitempty"`
 	Run          *Run     `json:"run,omitempty"`
+	// Claims are the IDs of the claims that answer a requirement.
+	Claims []string `json:"claims,omitempty"`
 	// Destination is where an effect writes.
 	Destination string `json:"destination,omitempty"`
 	Note        *Note  `json:"note,omitempty"`
@@ -71,6 +73,8 @@ type Reason struct {
 	Detail string `json:"detail"`
 	// Line is where in the subject's file to look, if known.
 	Line int `json:"line,omitempty"`
+	// Wording is set where a requirement was edited, added or removed.
+	Wording *Wording `json:"wording,omitempty"`
 	// Check names the check from which a claim took this reason.
 	Check string `json:"check,omitempty"`
 	// Offline is set where the verdict is unknown only because no forge was asked.
@@ -87,6 +91,8 @@ type Reason struct {
 type Warning struct {
 	Kind   WarningKind `json:"kind"`
 	Detail string      `json:"detail"`
+	// Wording is set where the warning is about an edit of a spec.
+	Wording *Wording `json:"wording,omitempty"`
 }
 
 // Run is the execution on which a check's verdict rests.

@@ -19,19 +19,14 @@ import (
 // The published schema must name exactly the fields, types and words that the
 // Go types can print.
 func TestTheSchemaDescribesTheReport(t *testing.T) {
-	data, err := os.ReadFile("../schemas/report.schema.json")
-	if err != nil {
-		t.Fatal(err)
-	}
-	var root jsonschema.Schema
-	if err := json.Unmarshal(data, &root); err != nil {
-		t.Fatal(err)
-	}
+	root, requirements := readSchema(t, "report"), readSchema(t, "requirements")
+	maps.Copy(root.Defs, requirements.Defs)
 	words := vocabulary(t)
 	var compare func(path string, typ reflect.Type, schema *jsonschema.Schema)
 	compare = func(path string, typ reflect.Type, schema *jsonschema.Schema) {
 		if schema != nil && schema.Ref != "" {
-			schema = root.Defs[strings.TrimPrefix(schema.Ref, "#/$defs/")]
+			_, name, _ := strings.Cut(schema.Ref, "#/$defs/")
+			schema = root.Defs[name]
 		}
 		if schema == nil {
 			t.Errorf("%s is not in the schema", path)
@@ -71,7 +66,20 @@ func TestTheSchemaDescribesTheReport(t *testing.T) {
 			}
 		}
 	}
-	compare("report", reflect.TypeFor[Report](), &root)
+	compare("report", reflect.TypeFor[Report](), root)
+	compare("requirements", reflect.TypeFor[Requirements](), requirements)
+}
+
+func readSchema(t *testing.T, name string) *jsonschema.Schema {
+	data, err := os.ReadFile("../schemas/" + name + ".schema.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var schema jsonschema.Schema
+	if err := json.Unmarshal(data, &schema); err != nil {
+		t.Fatal(err)
+	}
+	return &schema
 }
 
 // vocabulary returns the values of the typed constants, by the type's name.

@@ -85,6 +85,8 @@ const (
 	WarnBorrowed             WarningKind = "borrowed"
 	WarnLogWithheld          WarningKind = "log-withheld"
 	WarnConfirmedWithoutEdit WarningKind = "confirmed-without-edit"
+	WarnClaimedWithoutEdit   WarningKind = "claimed-without-edit"
+	WarnOutsideRequirements  WarningKind = "outside-requirements"
 	WarnDropped              WarningKind = "dropped"
 	WarnConfirmed            WarningKind = "confirmed"
 	WarnExpiring             WarningKind = "expiring"
