@@ -15,7 +15,11 @@ import (
 type Manifest struct {
 	top     view
 	summary filetree.Summary
-	include []string
+
+	snapshot *Snapshot
+	include  []string // of the scope
+	named    []string
+	mayCover indirect
 }
 
 func newManifest(tree *filetree.Dir, start filter, cache *cachefile.File) *Manifest {

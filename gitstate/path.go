@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path"
 	"path/filepath"
 
 	"github.com/claimpin/claimpin/internal/base/fsdir"
@@ -96,28 +95,4 @@ func (s *Snapshot) scanPath(abs string) (filetree.Child, error) {
 		return child, nil
 	}
 	return filetree.Child{}, nil
-}
-
-// withLiteral returns tree with the file or directory at a literal path, if
-// the scan left it out or entered it only for its tracked files.
-func (s *Snapshot) withLiteral(tree *filetree.Dir, literal string) (*filetree.Dir, error) {
-	if child, ok := s.tree.Lookup(literal); ok && (child.Dir == nil || !child.Dir.Ignored()) {
-		return tree, nil
-	}
-	child, err := s.extras.get(literal, func() (filetree.Child, error) {
-		parent, err := s.worktree.resolve(path.Dir(literal))
-		if err != nil {
-			return filetree.Child{}, err
-		}
-		return s.scanPath(filepath.Join(parent, path.Base(literal)))
-	})
-	switch {
-	case errors.Is(err, errOutside):
-		return nil, fmt.Errorf("input %q %w", literal, err)
-	case fsdir.Gone(err), err == nil && child.Type == 0:
-		return tree, nil
-	case err != nil:
-		child = filetree.Child{Item: merkle.Item{Type: merkle.Unreadable}, Err: err}
-	}
-	return tree.Graft(literal, child), nil
 }

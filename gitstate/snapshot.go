@@ -37,7 +37,10 @@ type Snapshot struct {
 	options  filetree.Options
 	tree     *filetree.Dir
 
-	manifests memo[*Manifest]      // by scope
+	manifests memo[*Manifest] // by scope
+	digested  memo[*Manifest] // by rules and tree
+	untracked memo[untracked] // by patterns
+	links     memo[[]string]
 	extras    memo[filetree.Child] // by path
 	baseline  atomic.Pointer[baseline]
 }

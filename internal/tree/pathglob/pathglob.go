@@ -96,6 +96,47 @@ func (s State) File(name string) bool {
 	return false
 }
 
+// Descend returns the state in the directory at a path below this one.
+func (s State) Descend(dir string) State {
+	for name := range strings.SplitSeq(dir, "/") {
+		if name != "" && name != "." {
+			s = s.Enter(name)
+		}
+	}
+	return s
+}
+
+// Matches reports whether the patterns match the file at a path below their
+// directory, or a directory on the way to it.
+func Matches(s State, file string) bool {
+	dir, name := path.Split(file)
+	return s.Descend(dir).File(name)
+}
+
+// MatchesFile is Matches, except that matching a directory does not count.
+func MatchesFile(s State, file string) bool {
+	dir, name := path.Split(file)
+	s = s.Descend(dir)
+	s.All = false
+	return s.File(name)
+}
+
+// Plain reports whether the patterns spell out every name that they can match
+// in the directory. Names lists those.
+func (s State) Plain() bool {
+	return !s.All && !slices.ContainsFunc(s.live, func(seg *segment) bool { return !seg.plain })
+}
+
+// Names returns, sorted, the names that a Plain state can match.
+func (s State) Names() []string {
+	names := make([]string, len(s.live))
+	for i, seg := range s.live {
+		names[i] = seg.text
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
 func (s *State) add(seg *segment) {
 	switch {
 	case seg == nil:
