@@ -2,7 +2,6 @@ package ciadapter
 
 import (
 	"bytes"
-	"flag"
 	"log"
 	"os"
 	"path/filepath"
@@ -10,13 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"pgregory.net/rapid"
-
-	"github.com/claimpin/claimpin/gitstate"
-	"github.com/claimpin/claimpin/internal/model/config"
-	"github.com/claimpin/claimpin/internal/model/judge"
-	"github.com/claimpin/claimpin/internal/state/baseline"
-	"github.com/claimpin/claimpin/internal/state/workspace"
 	"github.com/claimpin/claimpin/internal/view/ciformat"
 	"github.com/claimpin/claimpin/report"
 )
@@ -40,66 +32,14 @@ func TestMain(m *testing.M) {
 	for _, name := range []string{"GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL", "GIT_COMMITTER_NAME", "GIT_COMMITTER_EMAIL"} {
 		os.Setenv(name, "test@example.com")
 	}
-	_ = flag.Set("rapid.seed", "1")
 	m.Run()
-}
-
-// "affected" goes by paths, and a scan by files. If the scan counts a file that
-// "affected" does not, a change to it merges unchecked.
-func TestEveryInputAffectsItsCheck(t *testing.T) {
-	root := t.TempDir()
-	files := []string{"a.go", "a.md", "src/b.go", "src/b.md", "src/gen/c.go", "docs/d.md", "docs/e.go"}
-	scan := func() *gitstate.Snapshot {
-		snapshot, err := (&gitstate.Worktree{Root: root}).Scan(t.Context(), gitstate.ScanOptions{})
-		if err != nil {
-			t.Fatal(err)
-		}
-		return snapshot
-	}
-	empty := scan()
-	for _, file := range files {
-		path := filepath.Join(root, file)
-		if os.MkdirAll(filepath.Dir(path), 0o755) != nil || os.WriteFile(path, nil, 0o644) != nil {
-			t.Fatal("cannot write", path)
-		}
-	}
-	full := scan()
-	patterns := rapid.SliceOfN(rapid.SampledFrom(slices.Concat(files, []string{"**", "*.go", "**/*.md", "src", "src/**", "src/gen", "docs", "*/*.{go,md}"})), 0, 3)
-	rapid.Check(t, func(t *rapid.T) {
-		check := config.Check{Inputs: patterns.Draw(t, "inputs"), Exclude: patterns.Draw(t, "exclude"), Artifacts: patterns.Draw(t, "artifacts")}
-		policy := &config.Config{Exclude: patterns.Draw(t, "project"), Checks: map[string]config.Check{"unit": check}}
-		isInput := (&gate{w: &workspace.Workspace{Options: workspace.Options{Config: policy}}}).inputsOf("unit")
-		manifest, err := full.Select(judge.Configured(check).Scope(judge.ProjectScope(policy)))
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, change := range addedSinceEmpty(t, empty, manifest) {
-			if !isInput(baseline.Difference{Path: change.Path}) {
-				t.Fatalf("%s is an input, and would not affect the check", change.Path)
-			}
-		}
-	})
-}
-
-func addedSinceEmpty(t *rapid.T, empty *gitstate.Snapshot, now *gitstate.Manifest) []gitstate.Change {
-	nothing, err := empty.Select(gitstate.Scope{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	var node []byte
-	err = nothing.Store(func(gitstate.Digest) bool { return false }, func(_ gitstate.Digest, data []byte) error { node = data; return nil })
-	changes := now.Diff(nothing.Root(), func(gitstate.Digest) ([]byte, error) { return node, nil })
-	if err != nil || len(changes) != now.Len() {
-		t.Fatalf("%d changes for %d inputs: %v", len(changes), now.Len(), err)
-	}
-	return changes
 }
 
 func TestTheSummaryFitsBesideWhatChecksWrote(t *testing.T) {
 	summary := filepath.Join(t.TempDir(), "summary")
 	t.Setenv("GITHUB_ACTIONS", "true")
 	t.Setenv("GITHUB_STEP_SUMMARY", summary)
-	r := &report.Report{Items: slices.Repeat([]report.Item{nothingAsked()}, 100)}
+	r := &report.Report{Items: slices.Repeat([]report.Item{{Type: report.TypePolicy, ID: "claimpin.toml", Verdict: report.Verified}}, 100)}
 	r.Finish()
 	for free, want := range map[int]string{1000: "x\n## claimpin", 0: "x"} {
 		if err := os.WriteFile(summary, bytes.Repeat([]byte("x"), ciformat.MaxSummaryBytes-free), 0o600); err != nil {

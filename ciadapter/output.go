@@ -8,10 +8,10 @@ import (
 	"os"
 	"slices"
 
-	"github.com/claimpin/claimpin/checkpoint"
 	"github.com/claimpin/claimpin/internal/base/hint"
 	"github.com/claimpin/claimpin/internal/view/ciformat"
 	"github.com/claimpin/claimpin/internal/view/render"
+	"github.com/claimpin/claimpin/report"
 )
 
 // Format is a way to write a report. In each, what a record says stays text.
@@ -36,7 +36,7 @@ func ParseFormat(name string) (Format, error) {
 
 // Write writes the report to out. What it writes is safe to print in a GitHub
 // Actions log, whose runner takes commands from the text.
-func Write(out io.Writer, r *checkpoint.Report, format Format) error {
+func Write(out io.Writer, r *report.Report, format Format) error {
 	var buffer bytes.Buffer
 	var data []byte
 	switch format {
@@ -65,7 +65,7 @@ func Write(out io.Writer, r *checkpoint.Report, format Format) error {
 	return err
 }
 
-func writeText(out io.Writer, r *checkpoint.Report) error {
+func writeText(out io.Writer, r *report.Report) error {
 	p := render.New(out)
 	p.Body(r)
 	if len(r.Items) > 0 {
@@ -79,7 +79,7 @@ func onGitHub() bool { return os.Getenv("GITHUB_ACTIONS") == "true" }
 // Publish tells GitHub Actions the result: it prints annotations to log, which
 // must be the job's standard output or error, and appends to the step's summary
 // and outputs. Anywhere else it does nothing.
-func Publish(log io.Writer, r *checkpoint.Report) error {
+func Publish(log io.Writer, r *report.Report) error {
 	if !onGitHub() {
 		return nil
 	}

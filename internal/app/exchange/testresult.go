@@ -2,7 +2,6 @@ package exchange
 
 import (
 	"encoding/json"
-	"slices"
 
 	"github.com/claimpin/claimpin/evidence"
 	"github.com/claimpin/claimpin/gitstate"
@@ -61,12 +60,7 @@ func testResult(r *record.Record) ([]byte, error) {
 func resultOf(run *evidence.Run) result {
 	tests := run.Tests
 	switch {
-	case run.ExitStatus != 0, run.Interrupted, run.TimedOut, run.Signal != "",
-		run.Inputs.Before != run.Inputs.After, len(run.Inputs.Unreadable) > 0,
-		run.Definition.Report != "" && len(run.Reports) == 0,
-		slices.ContainsFunc(run.Reports, func(r evidence.Report) bool { return r.Error != "" }),
-		slices.ContainsFunc(run.Artifacts, func(a evidence.Artifact) bool { return a.Digest == "" }),
-		judge.TestsFail(tests), tests != nil && tests.Counted && tests.Ran() == 0:
+	case !judge.Passed(run):
 		return failed
 	case len(run.Inputs.Touched) > 0, tests != nil && len(tests.Lost) > 0:
 		return warned

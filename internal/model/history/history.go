@@ -1,4 +1,4 @@
-// Package history tells records as events that people can read.
+// Package history turns records into events that people can read.
 package history
 
 import (

@@ -19,7 +19,7 @@ type Check struct {
 	// Run is the record that decided, or nil.
 	Run *record.Record
 	// Matching are all the runs of the present definition on the present content
-	// that were weighed, failures too.
+	// that were considered, failures too.
 	Matching []*record.Record
 }
 
@@ -32,9 +32,9 @@ func (j *Judge) Check(task *ledger.Task, name string) *Check {
 // Run judges one run that was just made, whatever other runs there are.
 func (j *Judge) Run(task *ledger.Task, run *record.Record, defined Defined) report.Item {
 	j.begin(task)
-	t := j.newTrial(run.Run.Check, defined)
-	t.justRun = true
-	return t.judge(candidate{task, run})
+	cj := j.newCheckJudge(run.Run.Check, defined)
+	cj.justRun = true
+	return cj.judge(taskRun{task, run})
 }
 
 // check gives the worst result among the present definitions.
@@ -48,7 +48,7 @@ func (j *Judge) check(name string) *Check {
 			if worst != nil && worst.Defined.Identity == defined.Identity {
 				continue
 			}
-			if c := j.newTrial(name, defined).decide(); worst == nil || c.Item.Verdict.Compare(worst.Item.Verdict) < 0 {
+			if c := j.newCheckJudge(name, defined).decide(); worst == nil || c.Item.Verdict.Compare(worst.Item.Verdict) < 0 {
 				worst = c
 			}
 		}
@@ -59,15 +59,15 @@ func (j *Judge) check(name string) *Check {
 			Advice: "choose its command", Fix: append(j.fix("run", name), "--", "COMMAND"),
 		}}})}
 	}
-	if _, configured := j.Config.Checks[name]; j.gate != nil && !configured {
-		outsidePolicy(&worst.Item)
+	if j.Policy.ConfiguredChecksOnly && !j.configured(name) {
+		distrust(&worst.Item)
 	}
 	j.checks[name] = worst
 	return worst
 }
 
-// trial is the judging of one definition.
-type trial struct {
+// checkJudge judges the runs of a check against one definition.
+type checkJudge struct {
 	*Judge
 	name    string
 	defined Defined
@@ -75,139 +75,156 @@ type trial struct {
 	justRun bool
 }
 
-// candidate is a run with the task that orders it.
-type candidate struct {
+// taskRun is a run with the task that orders it.
+type taskRun struct {
 	task *ledger.Task
 	*record.Record
 }
 
-func (j *Judge) newTrial(name string, defined Defined) *trial {
-	return &trial{Judge: j, name: name, defined: defined, scope: j.scope(defined.Definition)}
+func (j *Judge) newCheckJudge(name string, defined Defined) *checkJudge {
+	return &checkJudge{Judge: j, name: name, defined: defined, scope: j.scope(defined.Definition)}
 }
 
 // decide takes the task's newest run that matches the present; else one from
 // another task; else the task's newest run, to say what changed.
-func (t *trial) decide() *Check {
-	check := &Check{Defined: &t.defined}
-	var newest []candidate
-	if t.gate != nil {
-		newest = t.acrossTasks(check)
+func (cj *checkJudge) decide() *Check {
+	check := &Check{Defined: &cj.defined}
+	var newest []taskRun
+	if cj.Policy.AllRuns {
+		newest = cj.acrossTasks(check)
 	} else {
-		newest = t.withinTask(check)
+		newest = cj.withinTask(check)
 	}
 	if len(newest) == 0 {
-		newest = t.outdated()
+		newest = cj.latestRuns()
 	}
 	if len(newest) == 0 {
 		detail := "no run exists"
-		if t.Config.Checks[t.name].Required != config.NotRequired {
+		if cj.Config.Checks[cj.name].Required != config.NotRequired {
 			detail = "required check"
 		}
-		check.Item = settled(report.Item{Type: report.TypeCheck, ID: t.name, Reasons: []report.Reason{
-			{Verdict: report.NeverRun, Kind: report.KindEvidence, Detail: detail, Fix: t.rerun()},
+		check.Item = settled(report.Item{Type: report.TypeCheck, ID: cj.name, Reasons: []report.Reason{
+			{Verdict: report.NeverRun, Kind: report.KindEvidence, Detail: detail, Fix: cj.runFix(cj.name)},
 		}})
 		return check
 	}
 	// Of concurrent runs the worse counts.
 	for _, c := range newest {
-		if item := t.judge(c); check.Run == nil || item.Verdict.Compare(check.Item.Verdict) < 0 {
+		if item := cj.judge(c); check.Run == nil || item.Verdict.Compare(check.Item.Verdict) < 0 {
 			check.Item, check.Run = item, c.Record
 		}
 	}
-	check.Item.Warnings = append(check.Item.Warnings, t.history(check)...)
+	check.Item.Warnings = append(check.Item.Warnings, cj.historyWarnings(check)...)
 	return check
 }
 
-func (t *trial) withinTask(check *Check) []candidate {
-	task := t.tasks[0]
-	own := task.Undropped(record.KindRun, t.name)
-	newest := t.weigh(check, task, own)
-	if len(newest) > 0 && t.TaskNow != nil {
-		newest = append(newest, t.weigh(check, t.TaskNow, t.TaskNow.RecordsOf(record.KindRun, t.name))...)
+// withinTask returns the task's newest matching runs or, without any, those of
+// other tasks.
+func (cj *checkJudge) withinTask(check *Check) []taskRun {
+	task := cj.tasks[0]
+	own := task.Undropped(record.KindRun, cj.name)
+	newest := cj.newestMatching(check, task, own)
+	if len(newest) > 0 && cj.TaskNow != nil {
+		newest = append(newest, cj.newestMatching(check, cj.TaskNow, cj.TaskNow.RecordsOf(record.KindRun, cj.name))...)
 	}
-	// A check that was dropped here does not come back by way of another task.
-	if len(newest) > 0 || len(own) < len(task.RecordsOf(record.KindRun, t.name)) && len(own) == 0 {
+	// A check that was dropped here is not borrowed from another task.
+	dropped := len(own) == 0 && len(task.RecordsOf(record.KindRun, cj.name)) > 0
+	if len(newest) > 0 || dropped {
 		return newest
 	}
-	lenders := t.lenders()
-	if slices.ContainsFunc(lenders, func(l *ledger.Task) bool { return len(l.UndroppedDamage()) > 0 }) || len(task.Damage) > 0 {
+	others := cj.otherTasks()
+	if slices.ContainsFunc(others, func(other *ledger.Task) bool { return len(other.UndroppedDamage()) > 0 }) || len(task.Damage) > 0 {
 		return nil // the damage may hide a failure on this very content
 	}
-	return t.borrow(check, lenders)
+	return cj.borrow(check, others)
 }
 
-// lenders returns the other tasks that may have run the check on this content.
-func (t *trial) lenders() []*ledger.Task {
-	return slices.DeleteFunc(slices.Clone(t.Present.TasksWithRun(t.name, t.Present.Content(t.scope).Root)), func(l *ledger.Task) bool {
-		return !l.Partial && slices.ContainsFunc(t.tasks, func(own *ledger.Task) bool { return own.Name == l.Name })
+// acrossTasks returns each task's newest matching runs, so that the worse
+// counts. A drop hides no run, since anyone may write one.
+func (cj *checkJudge) acrossTasks(check *Check) []taskRun {
+	var newest []taskRun
+	for _, task := range cj.tasks {
+		runs := task.RecordsOf(record.KindRun, cj.name)
+		if at := slices.IndexFunc(runs, func(r *record.Record) bool { return cj.Policy.Fresh[r.ID] }); at >= 0 {
+			check.Matching = nil
+			cj.newestMatching(check, task, runs)
+			return []taskRun{{task, runs[at]}}
+		}
+		newest = append(newest, cj.newestMatching(check, task, runs)...)
+	}
+	return append(newest, cj.borrow(check, cj.otherTasks())...)
+}
+
+// otherTasks returns the other tasks that may have run the check on this content.
+func (cj *checkJudge) otherTasks() []*ledger.Task {
+	return slices.DeleteFunc(slices.Clone(cj.Present.TasksWithRun(cj.name, cj.Present.Content(cj.scope).Root)), func(other *ledger.Task) bool {
+		return !other.Partial && slices.ContainsFunc(cj.tasks, func(own *ledger.Task) bool { return own.Name == other.Name })
 	})
 }
 
-func (t *trial) borrow(check *Check, lenders []*ledger.Task) []candidate {
-	var newest []candidate
-	for _, lender := range lenders {
-		runs := slices.DeleteFunc(slices.Clone(lender.RecordsOf(record.KindRun, t.name)), func(r *record.Record) bool {
-			// A travelled copy of the task's own run is one that it has retired.
-			return r.Run.Interrupted || t.gate == nil && t.tasks[0].Record(r.ID) != nil
+func (cj *checkJudge) borrow(check *Check, others []*ledger.Task) []taskRun {
+	var newest []taskRun
+	for _, other := range others {
+		runs := slices.DeleteFunc(slices.Clone(other.RecordsOf(record.KindRun, cj.name)), func(r *record.Record) bool {
+			// Another task's export may hold a copy of a run that this task has retired.
+			return r.Run.Interrupted || !cj.Policy.AllRuns && cj.tasks[0].Record(r.ID) != nil
 		})
-		newest = append(newest, t.weigh(check, lender, runs)...)
+		newest = append(newest, cj.newestMatching(check, other, runs)...)
 	}
 	return newest
 }
 
-// weigh returns the newest of the runs that match the present, and notes all
+// newestMatching returns the newest of the runs that match the present, and notes all
 // that do in check.Matching.
-func (t *trial) weigh(check *Check, task *ledger.Task, runs []*record.Record) []candidate {
+func (cj *checkJudge) newestMatching(check *Check, task *ledger.Task, runs []*record.Record) []taskRun {
 	var matching []*record.Record
 	for _, r := range runs {
-		if t.sameInputs(r.Run) && t.sameDefinition(r.Run) && t.admits(r) && !t.environmentDiffers(r) {
+		if cj.sameInputs(r.Run) && cj.sameDefinition(r.Run) && cj.acceptsSigner(r) && !cj.environmentDiffers(r) {
 			matching = append(matching, r)
 		}
 	}
 	check.Matching = append(check.Matching, matching...)
-	return candidates(task, task.Newest(matching))
+	return taskRuns(task, task.Newest(matching))
 }
 
-func candidates(task *ledger.Task, runs []*record.Record) []candidate {
-	list := make([]candidate, len(runs))
+func taskRuns(task *ledger.Task, runs []*record.Record) []taskRun {
+	list := make([]taskRun, len(runs))
 	for i, r := range runs {
-		list[i] = candidate{task, r}
+		list[i] = taskRun{task, r}
 	}
 	return list
 }
 
 // sameInputs also accepts a run over more files than count now, if none of
 // them has changed: adding an exclude then costs no rerun.
-func (t *trial) sameInputs(run *evidence.Run) bool {
-	if run.Inputs.Before == t.Present.Content(t.scope).Root {
+func (cj *checkJudge) sameInputs(run *evidence.Run) bool {
+	if run.Inputs.Before == cj.Present.Content(cj.scope).Root {
 		return true
 	}
-	recorded := gitstate.Scope{Include: t.scope.Include, Exclude: run.Inputs.Exclude, Outputs: run.Inputs.Outputs}
-	return leavesOutNoMore(recorded, t.scope) && !leavesOutNoMore(t.scope, recorded) &&
-		t.sameDefinition(run) && run.Inputs.Before == t.Present.Content(recorded).Root
+	recorded := gitstate.Scope{Include: cj.scope.Include, Exclude: run.Inputs.Exclude, Outputs: run.Inputs.Outputs}
+	return leavesOutNoMore(recorded, cj.scope) && !leavesOutNoMore(cj.scope, recorded) &&
+		cj.sameDefinition(run) && run.Inputs.Before == cj.Present.Content(recorded).Root
 }
 
-// outdated returns the newest runs of the judged tasks. None of them verifies:
+// latestRuns returns the newest runs of the judged tasks. None of them verifies:
 // each differs from the present, or was set aside.
-func (t *trial) outdated() []candidate {
-	var newest []candidate
-	for _, task := range t.tasks {
-		newest = append(newest, candidates(task, task.Latest(record.KindRun, t.name))...)
+func (cj *checkJudge) latestRuns() []taskRun {
+	var newest []taskRun
+	for _, task := range cj.tasks {
+		newest = append(newest, taskRuns(task, task.Latest(record.KindRun, cj.name))...)
 	}
 	return newest
 }
 
-// rerun returns the command that runs the check again.
-func (t *trial) rerun() report.Command {
-	from := t.defined.From
+// rerun returns the command that runs the check again, and what to consider first.
+func (cj *checkJudge) rerun() (fix report.Command, advice string) {
+	from := cj.defined.From
 	switch {
-	case from == nil:
-		return t.fix("run", t.name)
-	case from.Run.Redacted != nil:
-		return append(t.fix("run", t.name), "--", "COMMAND")
-	case OwnRun(t.tasks[0], t.name, t.defined.Identity, t.Key) == nil:
-		return t.fix("run", t.name, "--trust")
+	case from != nil && from.Run.Redacted != nil:
+		return append(cj.fix("run", cj.name), "--", "COMMAND"), ""
+	case from != nil && OwnRun(cj.tasks[0], cj.name, cj.defined.Identity, cj.Key) == nil:
+		return cj.fix("run", cj.name, "--trust"), "make sure that you want to run `" + record.CommandLine(cj.defined.Definition) + "`, which another machine recorded"
 	default:
-		return t.fix("run", t.name)
+		return cj.runFix(cj.name), ""
 	}
 }

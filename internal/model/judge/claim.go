@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -20,7 +21,7 @@ func (j *Judge) claims(task *ledger.Task) []claim {
 	var claims []claim
 	for _, id := range task.Items(record.KindClaim) {
 		current := task.Latest(record.KindClaim, id)
-		if j.gate != nil && !slices.ContainsFunc(current, j.gate.New) {
+		if !slices.ContainsFunc(current, j.Policy.isNew) {
 			continue
 		}
 		if merged := MergeClaim(task, current); !merged.Guess {
@@ -46,7 +47,7 @@ func MergeClaim(task *ledger.Task, statements []*record.Record) record.Claim {
 		merged.Files = union(merged.Files, c.Files)
 		merged.Evidence = union(merged.Evidence, c.Evidence)
 	}
-	// Saying a claim again does not hide how it was last confirmed.
+	// Restating a claim does not hide how it was last confirmed.
 	for _, r := range task.Undropped(record.KindClaim, merged.ID) {
 		if confirmed := r.Claim.Confirmed; confirmed != nil && len(confirmed.Changes) > 0 {
 			merged.Confirmed = confirmed
@@ -55,6 +56,7 @@ func MergeClaim(task *ledger.Task, statements []*record.Record) record.Claim {
 	return merged
 }
 
+// firstRuns pins each check that did not exist at the claim to its first run.
 func firstRuns(task *ledger.Task, claim *record.Record) []record.CheckPin {
 	pins := slices.Clone(claim.Claim.Checks)
 	for i, p := range pins {
@@ -85,7 +87,7 @@ func (j *Judge) claim(c record.Claim) report.Item {
 	for _, p := range c.Checks {
 		item.Checks = union(item.Checks, []string{p.Name})
 	}
-	if slices.ContainsFunc(item.Checks, func(name string) bool { return j.needsTrust(name) }) {
+	if slices.ContainsFunc(item.Checks, j.needsTrust) {
 		fixes.Confirm = j.fix("confirm", c.ID, "--trust")
 	}
 	for _, p := range c.Requirements {
@@ -121,8 +123,8 @@ func (j *Judge) claim(c record.Claim) report.Item {
 		item.Settle(report.Unchanged)
 	}
 	j.chooseFix(&item, own, fixes)
-	if j.gate != nil {
-		j.excuse(&item, own)
+	if len(item.Reasons) > 0 && !slices.ContainsFunc(item.Reasons, func(r report.Reason) bool { return j.blocks(&item, r) }) {
+		item.Blocking = new(false)
 	}
 	return item
 }
@@ -154,16 +156,16 @@ func (j *Judge) chooseFix(item *report.Item, own []report.Reason, fixes pin.Fixe
 			return
 		}
 	}
-	rerun := []string{"run"}
+	var stale []string
 	for _, name := range item.Checks {
-		if fix := j.check(name).Item.Fix; slices.Equal(fix, j.fix("run", name)) {
-			rerun = append(rerun, name)
+		if fix := j.check(name).Item.Fix; slices.Equal(fix, j.runFix(name)) {
+			stale = append(stale, name)
 		} else if fix != nil {
 			return
 		}
 	}
-	if len(rerun) > 1 {
-		item.Fix = j.fix(rerun...)
+	if len(stale) > 0 {
+		item.Fix = j.runFix(stale...)
 	}
 }
 
@@ -174,11 +176,8 @@ func (j *Judge) needsTrust(name string) bool {
 
 // someCheck returns the only check there is, else a placeholder.
 func (j *Judge) someCheck() string {
-	var names []string
-	for name := range j.Config.Checks {
-		names = append(names, name)
-	}
-	if names = union(names, j.tasks[0].Items(record.KindRun)); len(names) == 1 {
+	names := union(slices.Collect(maps.Keys(j.Config.Checks)), j.tasks[0].Items(record.KindRun))
+	if len(names) == 1 {
 		return names[0]
 	}
 	return "NAME"

@@ -66,15 +66,8 @@ func (j *Judge) scope(d evidence.Definition) gitstate.Scope {
 	return d.Scope(*j.project)
 }
 
-// sameDefinition spares the digests where the fields are plainly equal, as they
-// are in most of a long history.
-func (t *trial) sameDefinition(run *evidence.Run) bool {
-	x, y := &run.Definition, &t.defined.Definition
-	plain := run.Redacted == nil && (t.defined.From == nil || t.defined.From.Run.Redacted == nil)
-	equal := plain && x.Shell == y.Shell && x.Dir == y.Dir && x.Report == y.Report &&
-		slices.Equal(x.Command, y.Command) && slices.Equal(x.Inputs, y.Inputs) && slices.Equal(x.Exclude, y.Exclude) &&
-		slices.Equal(x.Env, y.Env) && slices.Equal(x.Tools, y.Tools) && slices.Equal(x.Artifacts, y.Artifacts)
-	return equal || run.Identity() == t.defined.Identity
+func (cj *checkJudge) sameDefinition(run *evidence.Run) bool {
+	return run.Identity() == cj.defined.Identity
 }
 
 // recordedScope is the scope that a run had.

@@ -19,8 +19,8 @@ func (j *Judge) effects(task *ledger.Task) []report.Item {
 	return items
 }
 
-// EffectStep returns the record that says how an effect stands, or nil. Of
-// concurrent steps an unclear one counts, and so do two that disagree.
+// EffectStep returns the record that holds an effect's outcome, or nil. Of
+// concurrent steps an unclear one counts, and two that disagree are unclear.
 func EffectStep(task *ledger.Task, name string) *record.Record {
 	var step *record.Record
 	for _, r := range task.Latest(record.KindEffect, name) {

@@ -17,46 +17,35 @@ import (
 const MaxFiles = 1000
 
 // inputs gives at least one reason unless the run's inputs are the present ones.
-func (t *trial) inputs(run *evidence.Run) []report.Reason {
-	var reasons []report.Reason
+func (cj *checkJudge) inputs(run *evidence.Run) []report.Reason {
+	reasons := unstableInputs(run, cj.selfWriteAdvice(run.Inputs.Written))
 	add := func(verdict report.Verdict, subject, detail, advice string) {
-		reasons = append(reasons, report.Reason{Verdict: verdict, Kind: report.KindInput, Subject: subject, Detail: detail, Advice: advice})
+		reasons = append(reasons, inputReason(verdict, subject, detail, advice))
 	}
-	if run.Inputs.After != run.Inputs.Before {
-		for _, file := range run.Inputs.Written {
-			add(report.Changed, file, "changed while the check ran", t.selfWriteAdvice(run.Inputs.Written))
-		}
-		if len(reasons) == 0 {
-			add(report.Changed, "", "the inputs changed while the check ran", "")
-		}
-	}
-	now := t.Present.Content(t.scope)
+	now := cj.Present.Content(cj.scope)
 	if now.Err != nil {
 		add(report.Unknown, "", "the inputs could not be listed: "+now.Err.Error(), "")
 		return reasons
 	}
 	unreadable := slices.Clone(run.Inputs.Unreadable)
-	for _, file := range run.Inputs.Unreadable {
-		add(report.Unknown, file, "could not be read when the check ran", "make it readable, or exclude it")
-	}
 	for _, file := range now.Unreadable[:min(len(now.Unreadable), MaxFiles)] {
 		if !slices.Contains(run.Inputs.Unreadable, file.Path) {
 			unreadable = append(unreadable, file.Path)
 			add(report.Unknown, file.Path, "could not be read: "+file.Err.Error(), "make it readable, or exclude it")
 		}
 	}
-	if t.sameInputs(run) {
+	if cj.sameInputs(run) {
 		return reasons
 	}
 	recorded := recordedScope(run)
-	if t.sameDefinition(run) && !leavesOutNoMore(recorded, t.scope) {
-		reasons = append(reasons, report.Reason{Verdict: report.Changed, Kind: report.KindDefinition, Subject: t.name,
+	if cj.sameDefinition(run) && !leavesOutNoMore(recorded, cj.scope) {
+		reasons = append(reasons, report.Reason{Verdict: report.Changed, Kind: report.KindDefinition, Subject: cj.name,
 			Detail: "has inputs that the run left out: " + config.FileName + " excludes less than it did"})
 	}
-	changes := slices.DeleteFunc(slices.Clone(t.Present.Changes(recorded, run.Inputs.Before)), func(c gitstate.Change) bool {
+	changes := slices.DeleteFunc(slices.Clone(cj.Present.Changes(recorded, run.Inputs.Before)), func(c gitstate.Change) bool {
 		return slices.Contains(run.Inputs.Written, c.Path) || slices.ContainsFunc(unreadable, func(u string) bool { return within(c.Path, u) })
 	})
-	advice := t.proseAdvice(changes)
+	advice := cj.proseAdvice(changes)
 	for _, change := range changes[:min(len(changes), MaxFiles)] {
 		detail := "was " + string(change.Op)
 		if change.Dir {
@@ -67,10 +56,14 @@ func (t *trial) inputs(run *evidence.Run) []report.Reason {
 	if more := len(changes) - MaxFiles; more > 0 {
 		add(report.Changed, "", fmt.Sprintf("and %d more inputs differ", more), "")
 	}
-	if len(reasons) == 0 && t.sameDefinition(run) {
+	if len(reasons) == 0 && cj.sameDefinition(run) {
 		add(report.Changed, "", "the inputs differ from those of the run", "")
 	}
 	return reasons
+}
+
+func inputReason(verdict report.Verdict, subject, detail, advice string) report.Reason {
+	return report.Reason{Verdict: verdict, Kind: report.KindInput, Subject: subject, Detail: detail, Advice: advice}
 }
 
 func within(file, dir string) bool {
@@ -79,7 +72,7 @@ func within(file, dir string) bool {
 
 // selfWriteAdvice names the one flag or line that keeps a command's own files
 // out of its inputs.
-func (t *trial) selfWriteAdvice(written []string) string {
+func (cj *checkJudge) selfWriteAdvice(written []string) string {
 	var patterns []string
 	for _, file := range written {
 		patterns = append(patterns, outputPattern(file))
@@ -87,7 +80,7 @@ func (t *trial) selfWriteAdvice(written []string) string {
 	slices.Sort(patterns)
 	patterns = slices.Compact(patterns)
 	patterns = patterns[:min(len(patterns), 5)]
-	if t.defined.From != nil {
+	if cj.defined.From != nil {
 		var flags report.Command
 		for _, pattern := range patterns {
 			flags = append(flags, "--exclude", pattern)
@@ -97,7 +90,7 @@ func (t *trial) selfWriteAdvice(written []string) string {
 	for i, pattern := range patterns {
 		patterns[i] = strconv.Quote(pattern)
 	}
-	return "if the command itself writes this, list it in .gitignore or add exclude = [" + strings.Join(patterns, ", ") + "] to [checks." + t.name + "]"
+	return "if the command itself writes this, list it in .gitignore or add exclude = [" + strings.Join(patterns, ", ") + "] to [checks." + cj.name + "]"
 }
 
 // outputPattern widens a file to its directory where that is a known cache,
@@ -118,9 +111,9 @@ func outputPattern(file string) string {
 
 // proseAdvice suggests the usual exclude where only prose changed under the
 // default of "every file".
-func (t *trial) proseAdvice(changes []gitstate.Change) string {
+func (cj *checkJudge) proseAdvice(changes []gitstate.Change) string {
 	code := func(c gitstate.Change) bool { return !within(c.Path, "docs") && path.Ext(c.Path) != ".md" }
-	if len(t.defined.Inputs) > 0 || slices.Contains(t.scope.Exclude, "**/*.md") || slices.ContainsFunc(changes, code) {
+	if len(cj.defined.Inputs) > 0 || slices.Contains(cj.scope.Exclude, "**/*.md") || slices.ContainsFunc(changes, code) {
 		return ""
 	}
 	return `only prose changed; if no check reads it, put exclude = ["docs/**", "**/*.md"] in ` + config.FileName

@@ -1,4 +1,4 @@
-// Package judge decides which of a task's items hold. It is pure: all that it
+// Package judge decides which of a task's items pass. It is pure: all that it
 // knows comes from the records and from the answers of a Present, and it reads
 // no file, clock or network itself.
 package judge
@@ -50,9 +50,10 @@ type Content struct {
 	Err        error
 }
 
-// Judge holds what one judgement goes by. Use it for one moment only.
+// Judge holds all that one judgement depends on. Use it for one moment only.
 type Judge struct {
 	Config  *config.Config
+	Policy  Policy
 	Present Present
 	// Now matters only to max_age and to expiry dates.
 	Now time.Time
@@ -69,13 +70,12 @@ type Judge struct {
 	// is now: a later failure on the same content still counts.
 	TaskNow *ledger.Task
 
-	gate    *Gate
 	tasks   []*ledger.Task
 	checks  map[string]*Check
 	project *gitstate.Scope
 }
 
-// Task judges every live record of a task.
+// Task judges the records of a task since its last close.
 func (j *Judge) Task(task *ledger.Task) *report.Report {
 	j.begin(task)
 	r := &report.Report{Task: task.Name}
@@ -86,12 +86,12 @@ func (j *Judge) Task(task *ledger.Task) *report.Report {
 		r.Items, names = append(r.Items, claim.item), append(names, claim.item.Checks...)
 	}
 	r.Items = slices.Concat(r.Items, j.checkItems(names), j.requirements(task, task.Items(record.KindRequire), claims))
-	list(r, task)
+	addUnjudged(r, task)
 	r.Finish()
 	return r
 }
 
-// Item judges the one claim or effect with that ID, which must stand.
+// Item judges the one claim or effect with that ID, which must exist.
 func (j *Judge) Item(task *ledger.Task, id string) report.Item {
 	j.begin(task)
 	if current := task.Latest(record.KindClaim, id); len(current) > 0 {
@@ -127,6 +127,19 @@ func (j *Judge) checkItems(names []string) []report.Item {
 
 func (j *Judge) fix(args ...string) report.Command {
 	return report.Claimpin(slices.Concat(args, j.Flags)...)
+}
+
+// runFix returns the command that runs the named checks.
+func (j *Judge) runFix(names ...string) report.Command {
+	if j.Policy.Rerun != nil && slices.ContainsFunc(names, j.configured) {
+		return j.Policy.Rerun
+	}
+	return j.fix(append([]string{"run"}, names...)...)
+}
+
+func (j *Judge) configured(check string) bool {
+	_, ok := j.Config.Checks[check]
+	return ok
 }
 
 // settled returns the item with its verdict: verified unless there is a reason.

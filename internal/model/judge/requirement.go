@@ -36,7 +36,7 @@ func (j *Judge) requirements(task *ledger.Task, refs []string, claims []claim) [
 	for _, ref := range refs {
 		under, err := j.Present.Requirements(spec.Ref(ref))
 		if err != nil {
-			items = append(items, j.unlisted(ref, err))
+			items = append(items, j.unreadableRequire(ref, err))
 			continue
 		}
 		for _, requirement := range under {
@@ -49,7 +49,7 @@ func (j *Judge) requirements(task *ledger.Task, refs []string, claims []claim) [
 	return items
 }
 
-func (j *Judge) unlisted(ref string, err error) report.Item {
+func (j *Judge) unreadableRequire(ref string, err error) report.Item {
 	reason := report.Reason{Verdict: report.Unknown, Kind: report.KindRequirement, Subject: ref, Detail: "could not be read: " + err.Error()}
 	reason.Offline = errors.Is(err, pin.ErrOffline)
 	if pin.IsGone(err) {
@@ -77,17 +77,19 @@ func (j *Judge) answers(claims []claim) []answer {
 	return answers
 }
 
-// requirement is verified by a verified claim and by nothing less.
+// requirement judges a requirement by the claims that answer it. One verified
+// claim is enough.
 func (j *Judge) requirement(requirement spec.Requirement, answers []answer) report.Item {
 	ref := string(requirement.Ref)
 	item := report.Item{Type: report.TypeRequirement, ID: ref, Text: requirement.Title}
 	reason := report.Reason{Verdict: report.NeverRun, Kind: report.KindRequirement, Subject: ref, Line: requirement.Line}
-	var weighed *report.Item
+	var previous *report.Item
 	for _, a := range answers {
-		if a.claim == weighed || !spec.Covers(a.Requirement, requirement) {
+		if a.claim == previous || !spec.Covers(a.Requirement, requirement) {
 			continue
 		}
-		switch weighed = a.claim; a.claim.Verdict {
+		previous = a.claim
+		switch a.claim.Verdict {
 		case report.Verified:
 			item.Reasons = nil
 			return settled(item)

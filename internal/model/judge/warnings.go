@@ -12,25 +12,16 @@ import (
 	"github.com/claimpin/claimpin/report"
 )
 
-func failed(run *evidence.Run) bool {
-	return run.ExitStatus != 0 || TestsFail(run.Tests)
-}
-
-// TestsFail reports whether a run's tests, which may be nil, show a failure.
-func TestsFail(tests *evidence.Tests) bool {
-	return tests != nil && (tests.Failed > 0 || len(tests.Problems) > 0)
-}
-
 // runWarnings are those that one run shows by itself.
 func runWarnings(run *evidence.Run) []report.Warning {
 	var warnings []report.Warning
 	if touched := run.Inputs.Touched; len(touched) > 0 {
-		warnings = append(warnings, report.Warning{Kind: report.WarnTouched, Detail: "rewritten with the same bytes during the run: " + some(touched)})
+		warnings = append(warnings, report.Warning{Kind: report.WarnTouched, Detail: "rewritten with the same bytes during the run: " + firstFew(touched)})
 	}
 	switch tests := run.Tests; {
 	case tests == nil || failed(run): // a failure often stops a run early
 	case len(tests.Lost) > 0:
-		warnings = append(warnings, report.Warning{Kind: report.WarnFewerTests, Detail: "ran before, and now skipped or gone: " + some(tests.Lost)})
+		warnings = append(warnings, report.Warning{Kind: report.WarnFewerTests, Detail: "ran before, and now skipped or gone: " + firstFew(tests.Lost)})
 	case tests.Counted && tests.Ran() < tests.MostRan:
 		warnings = append(warnings, report.Warning{Kind: report.WarnFewerTests,
 			Detail: fmt.Sprintf("%s ran, and %d in an earlier run", plain.Count(tests.Ran(), "test"), tests.MostRan)})
@@ -38,8 +29,8 @@ func runWarnings(run *evidence.Run) []report.Warning {
 	return warnings
 }
 
-// history gives the warnings that come from a check's other runs.
-func (t *trial) history(check *Check) []report.Warning {
+// historyWarnings gives the warnings that come from a check's other runs.
+func (cj *checkJudge) historyWarnings(check *Check) []report.Warning {
 	var warnings []report.Warning
 	passes, failures := 0, 0
 	for _, r := range check.Matching {
@@ -55,21 +46,21 @@ func (t *trial) history(check *Check) []report.Warning {
 		warnings = append(warnings, report.Warning{Kind: report.WarnFlaky,
 			Detail: fmt.Sprintf("on this same content, %s failed and %d passed", plain.Count(failures, "run"), passes)})
 	}
-	if !t.sameDefinition(check.Run.Run) {
+	if !cj.sameDefinition(check.Run.Run) {
 		return warnings // a reason says it already
 	}
-	for _, task := range t.tasks {
-		for _, r := range slices.Backward(task.RecordsOf(record.KindRun, t.name)) {
-			if !t.sameDefinition(r.Run) {
-				return append(warnings, report.Warning{Kind: report.WarnRedefined, Detail: difference(r.Run.Definition, t.defined.Definition)})
+	for _, task := range cj.tasks {
+		for _, r := range slices.Backward(task.RecordsOf(record.KindRun, cj.name)) {
+			if !cj.sameDefinition(r.Run) {
+				return append(warnings, report.Warning{Kind: report.WarnRedefined, Detail: difference(r.Run.Definition, cj.defined.Definition)})
 			}
 		}
 	}
 	return warnings
 }
 
-// some joins the first few names.
-func some(names []string) string {
+// firstFew joins the first few names.
+func firstFew(names []string) string {
 	const most = 5
 	if len(names) > most {
 		return strings.Join(names[:most], ", ") + " and more"
@@ -77,8 +68,8 @@ func some(names []string) string {
 	return strings.Join(names, ", ")
 }
 
-// span writes a duration as the config would.
-func span(d time.Duration) string {
+// formatDuration writes a duration as the config would.
+func formatDuration(d time.Duration) string {
 	const day = 24 * time.Hour
 	if d%day == 0 {
 		return fmt.Sprintf("%dd", d/day)

@@ -1,5 +1,5 @@
-// Package ledger turns the records of a task, read in any order, into what
-// stands: which are newest, which were replaced or retired, and which are lost.
+// Package ledger turns the records of a task, read in any order, into their
+// state: which are newest, which were replaced or retired, and which are lost.
 // It looks at no clock and no file.
 package ledger
 

@@ -48,6 +48,9 @@ type statement struct {
 
 // Seal signs the record, sets its ID and Signers, and returns its envelope.
 func (r *Record) Seal(ctx context.Context, signer signing.Signer) ([]byte, error) {
+	if r.Kind() == "" {
+		return nil, errors.New("the record has no body")
+	}
 	header, err := json.Marshal(r.Header)
 	if err != nil {
 		return nil, err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/ed25519"
 	"errors"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -112,4 +113,20 @@ func FuzzOpen(f *testing.F) {
 			t.Errorf("an accepted record does not survive sealing: %v", err)
 		}
 	})
+}
+
+// A body that is added to Record must also be given its Kind.
+func TestEveryBodyHasAKindOfItsOwn(t *testing.T) {
+	seen := map[Kind]bool{(&Record{}).Kind(): true}
+	for field := range reflect.TypeFor[Record]().Fields() {
+		if field.Type.Kind() != reflect.Pointer {
+			continue
+		}
+		var r Record
+		reflect.ValueOf(&r).Elem().FieldByIndex(field.Index).Set(reflect.New(field.Type.Elem()))
+		if seen[r.Kind()] {
+			t.Errorf("a record with a %s has the kind %q", field.Name, r.Kind())
+		}
+		seen[r.Kind()] = true
+	}
 }

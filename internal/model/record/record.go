@@ -54,14 +54,14 @@ type Record struct {
 	Bundles []string
 }
 
-// Header is what every record says of its own making.
+// Header is what every record says about when and where it was written.
 type Header struct {
 	Task string `json:"task"`
 	// Parents are the newest records of the task that the writer saw. They
 	// alone give records their order; At is for people.
 	Parents []ID      `json:"parents"`
 	At      time.Time `json:"at"`
-	// Nonce keeps two like records apart.
+	// Nonce gives two otherwise equal records different IDs.
 	Nonce  string `json:"nonce"`
 	Commit string `json:"commit,omitempty"`
 	Branch string `json:"branch,omitempty"`
@@ -88,7 +88,7 @@ const (
 	KindClose      Kind = "close"
 )
 
-// Kind says which body is set.
+// Kind says which body is set. It is empty where none is.
 func (r *Record) Kind() Kind {
 	switch {
 	case r.Run != nil:
@@ -105,8 +105,10 @@ func (r *Record) Kind() Kind {
 		return KindEffect
 	case r.Checkpoint != nil:
 		return KindCheckpoint
-	default:
+	case r.Close != nil:
 		return KindClose
+	default:
+		return ""
 	}
 }
 

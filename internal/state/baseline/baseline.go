@@ -64,7 +64,8 @@ func Open(ctx context.Context, root, name string) (*Base, error) {
 		return b, nil
 	}
 	fork := forkPoint(ctx, root, tip, head)
-	if b.Unrelated = fork == ""; !b.Unrelated && fork != tip {
+	b.Unrelated = fork == ""
+	if !b.Unrelated && fork != tip {
 		if b.Fork, err = readTree(ctx, root, fork, blobs); err != nil {
 			return nil, err
 		}

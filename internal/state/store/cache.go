@@ -4,14 +4,12 @@ import (
 	"bytes"
 	"encoding/gob"
 	"path/filepath"
+	"reflect"
 
 	"github.com/claimpin/claimpin/internal/base/cachefile"
+	"github.com/claimpin/claimpin/internal/base/digest"
 	"github.com/claimpin/claimpin/internal/base/fsdir"
 )
-
-// cacheTag is the format of each cache file. Change it whenever a cached type
-// gains a field, or a reader would take the field's absence for its zero value.
-const cacheTag = "claimpin store cache 1"
 
 // CachePath returns where the cache file with that name belongs, or "" while
 // there is no store.
@@ -22,15 +20,35 @@ func (s *Store) CachePath(name string) string {
 	return ""
 }
 
-func (s *Store) cache(name string) cachefile.File {
-	return cachefile.File{Path: s.CachePath(name), Owner: cacheTag, Fresh: s.NoCache}
+// cacheOf returns the file that holds a T. The layout of T is the file's tag, so
+// a release whose T has other fields does not read it: gob would take an absent
+// field for a zero one.
+func cacheOf[T any](s *Store, name string) cachefile.File {
+	tag := "claimpin store cache " + digest.Short(string(appendLayout(nil, reflect.TypeFor[T]())))
+	return cachefile.File{Path: s.CachePath(name), Owner: tag, Fresh: s.NoCache}
+}
+
+// appendLayout describes the exported fields of t, which must not contain itself.
+func appendLayout(out []byte, t reflect.Type) []byte {
+	out = append(out, t.String()...)
+	switch t.Kind() {
+	case reflect.Struct:
+		for field := range t.Fields() {
+			if field.IsExported() {
+				out = appendLayout(append(out, field.Name...), field.Type)
+			}
+		}
+	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
+		out = appendLayout(out, t.Elem())
+	}
+	return out
 }
 
 // ReadCache returns what WriteCache wrote, or the zero value: a cache that is
 // absent or damaged costs only time.
 func ReadCache[T any](s *Store, name string) (value T) {
 	var read T
-	if data := s.cache(name).Read(); data == nil || gob.NewDecoder(bytes.NewReader(data)).Decode(&read) != nil {
+	if data := cacheOf[T](s, name).Read(); data == nil || gob.NewDecoder(bytes.NewReader(data)).Decode(&read) != nil {
 		return value
 	}
 	return read
@@ -40,7 +58,7 @@ func ReadCache[T any](s *Store, name string) (value T) {
 func WriteCache[T any](s *Store, name string, value T) {
 	var body bytes.Buffer
 	if gob.NewEncoder(&body).Encode(value) == nil {
-		s.cache(name).Write(body.Bytes())
+		cacheOf[T](s, name).Write(body.Bytes())
 	}
 }
 

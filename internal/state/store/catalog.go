@@ -12,16 +12,16 @@ import (
 	"github.com/claimpin/claimpin/internal/state/bundle"
 )
 
-// shelf is one sort of source.
-type shelf string
+// sourceKind tells task directories from bundles.
+type sourceKind string
 
 const (
-	taskDirs shelf = "tasks"
-	bundles  shelf = "bundles"
+	taskDirs sourceKind = "tasks"
+	bundles  sourceKind = "bundles"
 )
 
 // entry says which sources are worth reading, so that a verify does not pay
-// for the history of other tasks. It never stands in for a record.
+// for the history of other tasks. It is never used in place of a record.
 type entry struct {
 	Path    string
 	Stamp   fsdir.Key
@@ -87,7 +87,7 @@ func list(dir string, wanted func(name string) bool) []string {
 	return paths
 }
 
-func (s *Store) catalog(of shelf) []entry {
+func (s *Store) catalog(of sourceKind) []entry {
 	if entries, ok := s.sources.catalogs[of]; ok {
 		return entries
 	}
@@ -114,7 +114,8 @@ func (s *Store) catalog(of shelf) []entry {
 			keep = !e.Damaged && now.Settled(s.opened)
 			stale = stale || keep
 		}
-		if entries = append(entries, e); keep {
+		entries = append(entries, e)
+		if keep {
 			settled = append(settled, e)
 		}
 	}
@@ -122,7 +123,7 @@ func (s *Store) catalog(of shelf) []entry {
 		WriteCache(s, cacheName, settled)
 	}
 	if s.sources.catalogs == nil {
-		s.sources.catalogs = map[shelf][]entry{}
+		s.sources.catalogs = map[sourceKind][]entry{}
 	}
 	s.sources.catalogs[of] = entries
 	return entries

@@ -84,7 +84,7 @@ func endsInDigest(name string) bool {
 	return len(name)-len(strings.TrimRight(name, "0123456789abcdef")) >= shortest
 }
 
-// CheckBlob reads a blob's file and holds it against its name. The error is
+// CheckBlob reads a blob's file and compares its digest with its name. The error is
 // ErrBadBlob only where the content is known to be wrong.
 func CheckBlob(name gitstate.Digest, file File) error {
 	if file.Size == 0 || file.Size > MaxBlob {

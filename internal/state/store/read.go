@@ -76,7 +76,7 @@ func (s *Store) TaskNames() []string {
 	return s.tasksWhere(func(entry) bool { return true })
 }
 
-// OpenTasks returns the tasks that have live records, sorted.
+// OpenTasks returns the tasks that have records since their last close, sorted.
 func (s *Store) OpenTasks() []string {
 	closed := s.tasksWhere(func(e entry) bool { return e.Closed })
 	return slices.DeleteFunc(s.tasksWhere(func(e entry) bool { return !e.Closed }), func(name string) bool {
@@ -112,25 +112,25 @@ func (s *Store) Exported() map[string]string {
 
 // TasksWithRun returns the tasks that may hold a run of the check on that content:
 // those that do, and those with damage that could hide one. Runs that
-// travelled with another task come as ledger.NewPartial.
+// were exported with another task come as partial tasks.
 func (s *Store) TasksWithRun(check string, content gitstate.Digest) []*ledger.Task {
 	wanted := runMark(check, content)
 	all := slices.Concat(s.catalog(taskDirs), s.catalog(bundles))
 	if !slices.ContainsFunc(all, func(e entry) bool { return e.holds(wanted) }) {
 		return nil
 	}
-	var lenders []*ledger.Task
+	var tasks []*ledger.Task
 	whole := map[string]*ledger.Task{}
 	for _, e := range all {
 		switch {
 		case e.Task == "" && e.Damaged:
-			lenders = append(lenders, ledger.New(filepath.Base(e.Path), nil, s.source(e.Path).damage))
+			tasks = append(tasks, ledger.New(filepath.Base(e.Path), nil, s.source(e.Path).damage))
 		case e.Task != "" && whole[e.Task] == nil && (e.holds(wanted) || e.Damaged || e.holds(gapMark())):
 			whole[e.Task] = s.Task(e.Task)
-			lenders = append(lenders, whole[e.Task])
+			tasks = append(tasks, whole[e.Task])
 		}
 	}
-	travelled := map[string]*union{}
+	partial := map[string]*union{}
 	for _, e := range s.catalog(bundles) {
 		if !e.holds(wanted) {
 			continue
@@ -141,21 +141,22 @@ func (s *Store) TasksWithRun(check string, content gitstate.Digest) []*ledger.Ta
 			}
 			if whole[r.Task] == nil {
 				whole[r.Task] = s.Task(r.Task)
-				lenders = append(lenders, whole[r.Task])
+				tasks = append(tasks, whole[r.Task])
 			}
-			// Its own task knows better what came later, unless it retired the run.
+			// The run's own task also has the later runs, so it is preferred unless
+			// a close has retired the run there.
 			if own := whole[r.Task].Record(r.ID); own == nil || !slices.Contains(whole[r.Task].SinceClose, own) {
-				travelled[r.Task] = cmp.Or(travelled[r.Task], &union{})
-				travelled[r.Task].add(r)
+				partial[r.Task] = cmp.Or(partial[r.Task], &union{})
+				partial[r.Task].add(r)
 			} else {
 				*own = join(own, r) // this copy may have more signatures
 			}
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(travelled)) {
-		lenders = append(lenders, ledger.NewPartial(name, travelled[name].list))
+	for _, name := range slices.Sorted(maps.Keys(partial)) {
+		tasks = append(tasks, ledger.NewPartial(name, partial[name].list))
 	}
-	return lenders
+	return tasks
 }
 
 // Envelope reads a record again, with the signatures of all its copies.

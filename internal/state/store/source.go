@@ -37,7 +37,7 @@ type source struct {
 type sources struct {
 	read     map[string]*source
 	bundles  map[string]*bundle.Bundle
-	catalogs map[shelf][]entry
+	catalogs map[sourceKind][]entry
 }
 
 func (s *Store) source(path string) *source {
@@ -106,7 +106,8 @@ func (s *Store) readDir(dir string) *source {
 		src.Task, src.Records = file.Record.Task, append(src.Records, file.Record)
 	}
 	uncacheable := func(c checked) bool { return c.Record == nil || !c.Stamp.Settled(s.opened) }
-	if slow = slices.DeleteFunc(slow, func(i int) bool { return uncacheable(files[i]) }); len(slow) >= cacheAfter {
+	slow = slices.DeleteFunc(slow, func(i int) bool { return uncacheable(files[i]) })
+	if len(slow) >= cacheAfter {
 		WriteCache(s, sourceCache(dir), slices.DeleteFunc(files, uncacheable))
 	}
 	return src
@@ -210,7 +211,7 @@ func (s *Store) readBundle(path string) *source {
 	return src
 }
 
-// bundle reads and decodes a bundle, and holds it against its name.
+// bundle reads and decodes a bundle, and compares its digest with its name.
 func (s *Store) bundle(path string) (*bundle.Bundle, error) {
 	if b, ok := s.sources.bundles[path]; ok {
 		return b, nil

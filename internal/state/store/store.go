@@ -76,12 +76,13 @@ func (s *Store) Dir() (string, error) {
 	}
 	var failures []error
 	for _, dir := range s.Dirs {
-		err := s.claim(dir)
+		err := s.makeWritable(dir)
 		if err == nil {
 			s.writable = dir
 			return dir, nil
 		}
-		if failures = append(failures, err); os.Getenv("CLAIMPIN_DIR") != "" {
+		failures = append(failures, err)
+		if os.Getenv("CLAIMPIN_DIR") != "" {
 			break // the user's choice is not silently passed over
 		}
 	}
@@ -89,8 +90,8 @@ func (s *Store) Dir() (string, error) {
 		"free some space, or set CLAIMPIN_DIR to a directory that you can write to")
 }
 
-// claim tries a real write, since a sandbox may refuse what the permissions allow.
-func (s *Store) claim(dir string) error {
+// makeWritable creates dir and tries a real write, since a sandbox may refuse what the permissions allow.
+func (s *Store) makeWritable(dir string) error {
 	if dir == s.local {
 		if err := os.MkdirAll(s.Exports, 0o755); err != nil {
 			return err
@@ -99,11 +100,11 @@ func (s *Store) claim(dir string) error {
 	if err := os.MkdirAll(dir, privateDir); err != nil {
 		return err
 	}
-	trial, err := os.CreateTemp(dir, atomicfile.TempPrefix+"*")
+	file, err := os.CreateTemp(dir, atomicfile.TempPrefix+"*")
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(trial.Close(), os.Remove(trial.Name())); err != nil {
+	if err := errors.Join(file.Close(), os.Remove(file.Name())); err != nil {
 		return err
 	}
 	ignore := filepath.Join(dir, ".gitignore")

@@ -151,3 +151,21 @@ func TestBlobIsHeldAgainstItsNameAndItsLimit(t *testing.T) {
 		t.Error("a path passed for a blob's name")
 	}
 }
+
+func TestACacheOfAnotherLayoutIsNotRead(t *testing.T) {
+	s := &Store{Dirs: []string{t.TempDir()}}
+	{
+		type cached struct{ Name string }
+		WriteCache(s, "c", []*cached{{"a"}})
+		if got := ReadCache[[]*cached](s, "c"); len(got) != 1 {
+			t.Fatalf("the same layout reads as %v", got)
+		}
+	}
+	type cached struct {
+		Name   string
+		Failed bool
+	}
+	if got := ReadCache[[]*cached](s, "c"); got != nil {
+		t.Errorf("a type with one more field reads as %v", got)
+	}
+}

@@ -1,4 +1,4 @@
-package ciadapter
+package gate
 
 import (
 	"bytes"
@@ -156,7 +156,7 @@ func (g *gate) policyEdit(protected bool) report.Item {
 func (g *gate) reviewHistory(r *report.Report) {
 	behind := slices.DeleteFunc(slices.Clone(g.differences), func(d baseline.Difference) bool { return !d.Behind })
 	switch {
-	case g.base.Unrelated && (len(r.Items) > 0 || len(g.asked.Requirements) > 0):
+	case g.base.Unrelated && (len(r.Items) > 0 || len(g.requirements) > 0):
 		r.Warnings = append(r.Warnings, report.Warning{Kind: report.WarnBase, Detail: "the fetched history does not show where this change left " + g.Base +
 			", so whatever the base did since counts against it; if the base has moved: git fetch --unshallow"})
 	case len(behind) > 0:

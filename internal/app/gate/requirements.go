@@ -1,4 +1,4 @@
-package ciadapter
+package gate
 
 import (
 	"context"
@@ -13,8 +13,8 @@ import (
 	"github.com/claimpin/claimpin/report"
 )
 
-// edition is the required requirements as one tree has them.
-type edition struct {
+// requirementSet is the required requirements as one tree has them.
+type requirementSet struct {
 	list []spec.Requirement
 	refs map[spec.Ref]bool
 	// wordings holds each text under its name, less its file and its number in
@@ -23,8 +23,8 @@ type edition struct {
 	failures map[spec.Ref]error
 }
 
-func readEdition(refs []spec.Ref, list func(spec.Ref) ([]spec.Requirement, error)) *edition {
-	e := &edition{refs: map[spec.Ref]bool{}, wordings: map[[2]string]bool{}, failures: map[spec.Ref]error{}}
+func readRequirements(refs []spec.Ref, list func(spec.Ref) ([]spec.Requirement, error)) *requirementSet {
+	e := &requirementSet{refs: map[spec.Ref]bool{}, wordings: map[[2]string]bool{}, failures: map[spec.Ref]error{}}
 	for _, ref := range refs {
 		under, err := list(ref)
 		e.failures[ref] = err
@@ -55,14 +55,14 @@ func (g *gate) reviewRequirements(ctx context.Context, r *report.Report) {
 		}
 	}
 	source := g.w.Source(ctx)
-	now, tip := readEdition(refs, source.Requirements), readEdition(refs, spec.NewReader(g.base.Tip).List)
+	now, tip := readRequirements(refs, source.Requirements), readRequirements(refs, spec.NewReader(g.base.Tip).List)
 	fork := tip
 	if g.base.Fork != g.base.Tip {
-		fork = readEdition(refs, spec.NewReader(g.base.Fork).List)
+		fork = readRequirements(refs, spec.NewReader(g.base.Fork).List)
 	}
 	for _, requirement := range now.list {
 		if w := wording(requirement); !tip.wordings[w] && !fork.wordings[w] {
-			g.asked.Requirements = append(g.asked.Requirements, requirement)
+			g.requirements = append(g.requirements, requirement)
 		}
 	}
 	for _, old := range fork.list {
@@ -73,7 +73,7 @@ func (g *gate) reviewRequirements(ctx context.Context, r *report.Report) {
 		}
 	}
 	for _, ref := range refs {
-		if item, ok := g.unreadRequire(ref, now.failures[ref], tip.failures[ref], fork.failures[ref]); ok {
+		if item, ok := g.unreadableRequire(ref, now.failures[ref], tip.failures[ref], fork.failures[ref]); ok {
 			r.Items = append(r.Items, item)
 		}
 	}
@@ -82,7 +82,7 @@ func (g *gate) reviewRequirements(ctx context.Context, r *report.Report) {
 // follow looks for a requirement that is no longer listed, and reports whether
 // it is still required: under another name, or as the parent of new subsections.
 // A parent whose own words changed needs a claim like any edit.
-func (g *gate) follow(old spec.Requirement, now *edition, source *pinsource.Source) bool {
+func (g *gate) follow(old spec.Requirement, now *requirementSet, source *pinsource.Source) bool {
 	parent, err := source.Requirement(old.Ref)
 	if err != nil {
 		moved, ok := source.Moved(pin.Requirement{Ref: old.Ref, Text: old.Text}, true)
@@ -95,14 +95,14 @@ func (g *gate) follow(old spec.Requirement, now *edition, source *pinsource.Sour
 	// A heading's marks depend on where the pin starts.
 	words := func(text string) string { return strings.Join(strings.Fields(strings.ReplaceAll(text, "#", "")), " ") }
 	if !strings.HasPrefix(words(parent.Text), words(old.Text+" "+now.list[first].Text)) {
-		g.asked.Requirements = append(g.asked.Requirements, parent)
+		g.requirements = append(g.requirements, parent)
 	}
 	return true
 }
 
-// unreadRequire returns an item where a REF could not be listed, so that a typo
+// unreadableRequire returns an item where a REF could not be listed, so that a typo
 // or an unreadable document does not pass for one without changes.
-func (g *gate) unreadRequire(ref spec.Ref, now, tip, fork error) (report.Item, bool) {
+func (g *gate) unreadableRequire(ref spec.Ref, now, tip, fork error) (report.Item, bool) {
 	unreadable := func(err error) bool { return err != nil && !errors.Is(err, spec.ErrNotFound) }
 	reason := report.Reason{Verdict: report.Unknown, Kind: report.KindRequirement, Subject: string(ref)}
 	switch {

@@ -1,4 +1,4 @@
-package ciadapter
+package gate
 
 import (
 	"fmt"

@@ -1,4 +1,4 @@
-package ciadapter
+package gate
 
 import (
 	"maps"
@@ -53,7 +53,7 @@ type globs struct{ root pathglob.State }
 func compile(patterns ...string) globs {
 	root, err := pathglob.Compile(patterns)
 	if err != nil {
-		panic("ciadapter: a validated pattern does not compile: " + err.Error())
+		panic("gate: a validated pattern does not compile: " + err.Error())
 	}
 	return globs{root}
 }

@@ -33,9 +33,9 @@ func damageAdvice(d record.Damage) string {
 	return "restore it (`claimpin pull`, or a backup), or accept the loss and rerun the checks"
 }
 
-// list adds what is shown and not judged: guesses, todos, superseded claims,
+// addUnjudged adds what is shown and not judged: guesses, todos, superseded claims,
 // and what was given up while it was not verified.
-func list(r *report.Report, task *ledger.Task) {
+func addUnjudged(r *report.Report, task *ledger.Task) {
 	for _, id := range task.Items(record.KindClaim) {
 		// Only a guess needs merging here; the claims were merged to be judged.
 		if current := task.Latest(record.KindClaim, id); !slices.ContainsFunc(current, func(r *record.Record) bool { return !r.Claim.Guess }) {
@@ -96,13 +96,14 @@ func dropped(records []*record.Record, every bool) []report.Warning {
 			add(strings.TrimSuffix(fmt.Sprintf("%s %s was dropped while it was %s: %s", d.Type, d.ID, d.Verdict, d.Why), ": "))
 		}
 		if r.Close != nil && len(r.Close.Unverified) > 0 {
-			add("task " + r.Task + " was closed while these were not verified: " + some(r.Close.Unverified))
+			add("task " + r.Task + " was closed while these were not verified: " + firstFew(r.Close.Unverified))
 		}
 	}
 	return warnings
 }
 
-// gaveUp passes over a check that was merely stale: dropping one is tidying.
+// gaveUp reports whether a drop hid something unproven. Dropping a check that
+// was only stale hides nothing.
 func gaveUp(d *record.Drop) bool {
 	return d.Verdict == report.Failed || !d.Verdict.Passes() && d.Type != report.TypeCheck
 }

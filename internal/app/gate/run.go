@@ -1,4 +1,4 @@
-package ciadapter
+package gate
 
 import (
 	"context"
@@ -21,11 +21,11 @@ import (
 // judgeAndRun judges the records and, with Run, runs each of the policy's checks
 // that is not verified, at most once. It judges again after each, since one
 // check may write another's inputs.
-func (g *gate) judgeAndRun(ctx context.Context) (*view, error) {
+func (g *gate) judgeAndRun(ctx context.Context) (*judgement, error) {
 	tried := map[string]error{}
 	rewrittenBy := map[string]string{}
 	for {
-		v, err := g.look(ctx)
+		v, err := g.judgeRecords(ctx)
 		if err != nil {
 			return nil, err
 		}
@@ -57,7 +57,7 @@ func (g *gate) judgeAndRun(ctx context.Context) (*view, error) {
 }
 
 // execute takes the command from the policy, never from a record.
-func (g *gate) execute(ctx context.Context, v *view, name string) (interrupted bool, err error) {
+func (g *gate) execute(ctx context.Context, v *judgement, name string) (interrupted bool, err error) {
 	plan, err := g.w.Plan(v.task, name)
 	if err != nil {
 		return false, err
@@ -69,7 +69,7 @@ func (g *gate) execute(ctx context.Context, v *view, name string) (interrupted b
 	if err != nil {
 		return ctx.Err() != nil, err
 	}
-	g.asked.Fresh[executed.Record.ID] = true
+	g.rules.Fresh[executed.Record.ID] = true
 	return executed.Record.Run.Interrupted, nil
 }
 

@@ -1,4 +1,4 @@
-package ciadapter
+package gate
 
 import (
 	"bytes"
@@ -23,7 +23,7 @@ const maxConvertedBytes = 8 << 20
 // explainInputs names the two causes of changed inputs that the author did not
 // bring about and cannot see: converted line ends, and a base that has moved.
 // It changes no verdict.
-func (g *gate) explainInputs(ctx context.Context, v *view) {
+func (g *gate) explainInputs(ctx context.Context, v *judgement) {
 	causes := &causes{gate: g, ctx: ctx}
 	for i := range v.report.Items {
 		item := &v.report.Items[i]
@@ -35,8 +35,8 @@ func (g *gate) explainInputs(ctx context.Context, v *view) {
 			if reason.Kind != report.KindInput || reason.Verdict != report.Changed || reason.Subject == "" || check == "" {
 				continue
 			}
-			switch run := v.judge.Judged(check).Run; {
-			case run == nil || g.asked.Fresh[run.ID] || slices.Contains(run.Run.Inputs.Written, reason.Subject):
+			switch run := v.judge.JudgedCheck(check).Run; {
+			case run == nil || g.rules.Fresh[run.ID] || slices.Contains(run.Run.Inputs.Written, reason.Subject):
 			case causes.lineEnds(run, reason.Subject):
 				reason.Detail = "differs only in line endings (CRLF and LF), which a checkout converted"
 				reason.Advice = "give it one line ending everywhere, as with `* text=auto eol=lf` in .gitattributes"

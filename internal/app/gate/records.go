@@ -1,4 +1,4 @@
-package ciadapter
+package gate
 
 import (
 	"context"
@@ -30,12 +30,12 @@ func (g *gate) baseExports() map[string]*baseline.Tree {
 	return exports
 }
 
-// newAgainstBase returns the test for a record that the base lacks.
+// recordsAtBase returns the test for a record that the base has.
 //
 // An export is named by its digest, so one that the checkout shares with the
 // base need not be read twice. Only those that the checkout lacks are read from
 // git.
-func (g *gate) newAgainstBase() (func(*record.Record) bool, error) {
+func (g *gate) recordsAtBase() (func(*record.Record) bool, error) {
 	exports, here := g.baseExports(), g.w.Store.Exported()
 	old := map[record.ID]bool{}
 	for name, tree := range exports {
@@ -46,7 +46,7 @@ func (g *gate) newAgainstBase() (func(*record.Record) bool, error) {
 		if err != nil {
 			return nil, err
 		}
-		// A damaged export makes no claim history, which errs on the strict side.
+		// The claims in a damaged export count as new, and so are judged.
 		if b, err := bundle.Decode(data); err == nil {
 			for _, envelope := range b.Envelopes {
 				old[record.IDOf(envelope.Payload)] = true
@@ -54,7 +54,7 @@ func (g *gate) newAgainstBase() (func(*record.Record) bool, error) {
 		}
 	}
 	return func(r *record.Record) bool {
-		return !old[r.ID] && !slices.ContainsFunc(r.Bundles, func(file string) bool { return exports[filepath.Base(file)] != nil })
+		return old[r.ID] || slices.ContainsFunc(r.Bundles, func(file string) bool { return exports[filepath.Base(file)] != nil })
 	}, nil
 }
 

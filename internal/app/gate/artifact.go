@@ -1,4 +1,4 @@
-package ciadapter
+package gate
 
 import (
 	"errors"
@@ -47,7 +47,8 @@ func (g *gate) shipments() ([]shipment, error) {
 				others = append(others, name)
 			}
 		}
-		if g.asked.Checks = append(g.asked.Checks, s.producers...); !s.declared {
+		g.checks = append(g.checks, s.producers...)
+		if !s.declared {
 			s.producers = others
 		}
 		if !slices.ContainsFunc(shipments, func(other shipment) bool { return other.abs == s.abs }) {
@@ -57,8 +58,8 @@ func (g *gate) shipments() ([]shipment, error) {
 	return shipments, nil
 }
 
-// shipped holds a shipment, as it is after every run, against its producers' runs.
-func (g *gate) shipped(s shipment, v *view) report.Item {
+// judgeShipment compares a shipment, as it is after every run, with its producers' artifacts.
+func (g *gate) judgeShipment(s shipment, v *judgement) report.Item {
 	reason := report.Reason{Kind: report.KindArtifact, Subject: s.path}
 	digest, err := digestOf(s.abs)
 	switch {
@@ -77,11 +78,11 @@ func (g *gate) shipped(s shipment, v *view) report.Item {
 	reason.Verdict, reason.Advice = report.Changed, "ship the file that the run produced"
 	reason.Detail = "has the digest " + string(digest[:12]) + ", which no verified run of " + strings.Join(s.producers, " or ") + " produced"
 	for _, name := range s.producers {
-		check := v.judge.Judged(name)
+		check := v.judge.JudgedCheck(name)
 		isOutput := func(r *record.Record) bool {
 			return slices.ContainsFunc(r.Run.Artifacts, func(a evidence.Artifact) bool { return g.isOutput(s, digest, a) })
 		}
-		if runs := v.judge.Verifying(name); slices.ContainsFunc(runs, isOutput) {
+		if runs := v.judge.VerifyingRuns(name); slices.ContainsFunc(runs, isOutput) {
 			item := itemOf(report.TypePolicy, s.path)
 			item.Text = "sha256:" + string(digest) + " is the output of " + name + ", run " + runs[slices.IndexFunc(runs, isOutput)].ID.Short()
 			return item
@@ -90,7 +91,7 @@ func (g *gate) shipped(s shipment, v *view) report.Item {
 			reason.Verdict, reason.Detail = verdict, "is an output of "+name+", which is "+string(verdict)
 			reason.Advice, reason.Fix = "", check.Item.Fix
 			if s.declared {
-				reason.Fix = g.asked.Rerun
+				reason.Fix = g.rules.Rerun
 			}
 		}
 	}

@@ -1,0 +1,243 @@
+// Package gate judges a change by the policy at its base commit. Package
+// ciadapter is its public face.
+package gate
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/model/judge"
+	"github.com/claimpin/claimpin/internal/model/ledger"
+	"github.com/claimpin/claimpin/internal/model/record"
+	"github.com/claimpin/claimpin/internal/model/spec"
+	"github.com/claimpin/claimpin/internal/state/baseline"
+	"github.com/claimpin/claimpin/internal/state/workspace"
+	"github.com/claimpin/claimpin/report"
+)
+
+// Options has the fields of ciadapter.Options, which documents them.
+type Options struct {
+	Dir, Task, Base       string
+	Run                   bool
+	Log                   io.Writer
+	Artifacts             []string
+	AcceptPolicy, Offline bool
+}
+
+// gate is one judgement of one change.
+type gate struct {
+	Options
+	base *baseline.Base
+	// w has the policy in force as its config.
+	w        *workspace.Workspace
+	policies policies
+	// dirty and differences describe the checkout before any check ran.
+	dirty       []gitstate.DirtyFile
+	differences []baseline.Difference
+	// checks and requirements are what the policy asks of this change.
+	checks       []string
+	requirements []spec.Requirement
+	rules        judge.Policy
+}
+
+// Judge judges the checkout as it is.
+func Judge(ctx context.Context, options Options) (*report.Report, error) {
+	g := &gate{Options: options}
+	tree, err := gitstate.Open(g.Dir)
+	if err != nil {
+		return nil, err
+	}
+	if tree.GitDir == "" {
+		return nil, hint.Wrap(errors.New("the gate compares with a commit, and this is not a git repository"), "outside git, use `claimpin verify`")
+	}
+	if g.Base == "" {
+		if g.Base, err = baseline.Detect(ctx, tree.Root, os.Getenv); err != nil {
+			return nil, err
+		}
+	}
+	if g.base, err = baseline.Open(ctx, tree.Root, g.Base); err != nil {
+		return nil, err
+	}
+	defer g.base.Close()
+	if err := g.open(tree.Root); err != nil {
+		return nil, err
+	}
+	r, err := g.decide(ctx)
+	if err = errors.Join(err, ctx.Err()); err != nil {
+		return nil, err
+	}
+	r.Finish()
+	return r, nil
+}
+
+func (g *gate) open(root string) (err error) {
+	if g.policies, err = readPolicies(g.base, root, g.AcceptPolicy); err != nil {
+		return err
+	}
+	// No cache is used: one may have come with the checkout. Trust lets the
+	// policy's tool probes run; the judge starts no others in a gate.
+	options := workspace.Options{Dir: g.Dir, Task: g.Task, Offline: g.Offline, Rehash: true, Trust: true, Config: g.policies.own}
+	if !g.AcceptPolicy {
+		options.Config, options.ReadFile = g.policies.base, g.base.Tip.ReadFile
+	}
+	if g.w, err = workspace.Open(options); err != nil {
+		return err
+	}
+	_, err = g.w.Policy() // a broken list of signers must not pass for an empty one
+	return err
+}
+
+func (g *gate) decide(ctx context.Context) (*report.Report, error) {
+	if !asksAnything(g.w.Config) && len(g.Artifacts) == 0 {
+		choice, err := g.w.Choice(ctx)
+		return &report.Report{Task: choice.Name, Warnings: []report.Warning{g.emptyPolicy()}}, err
+	}
+	// All that is asked of the change is settled before any of its code runs.
+	findings, err := g.compareWithBase(ctx)
+	if err != nil {
+		return nil, err
+	}
+	shipments, err := g.shipments()
+	if err != nil {
+		return nil, err
+	}
+	v, err := g.judgeAndRun(ctx)
+	if err != nil {
+		return nil, err
+	}
+	r := v.report
+	g.explainInputs(ctx, v)
+	for _, s := range shipments {
+		r.Items = append(r.Items, g.judgeShipment(s, v))
+	}
+	r.Items, r.Warnings = append(r.Items, findings.Items...), append(r.Warnings, findings.Warnings...)
+	if len(r.Items) == 0 {
+		r.Items = []report.Item{nothingAsked()}
+	}
+	return r, nil
+}
+
+// compareWithBase compares the change with its base, fills in what is asked of it, and
+// returns the findings that need no record.
+func (g *gate) compareWithBase(ctx context.Context) (*report.Report, error) {
+	var err error
+	if g.dirty, err = g.dirtyFiles(ctx); err != nil {
+		return nil, err
+	}
+	paths := make([]string, len(g.dirty))
+	for i, file := range g.dirty {
+		paths[i] = file.Path
+	}
+	g.differences = g.base.Differences(paths)
+	g.checks = g.requiredChecks()
+	g.rules = judge.Policy{
+		ListedSignersOnly: true, ConfiguredChecksOnly: true, AllRuns: true, SkipArtifacts: true,
+		Fresh: map[record.ID]bool{}, Rerun: g.again("--run"),
+	}
+	if g.rules.AtBase, err = g.recordsAtBase(); err != nil {
+		return nil, err
+	}
+	findings := &report.Report{}
+	g.reviewPolicy(findings)
+	g.reviewRequirements(ctx, findings)
+	g.reviewHistory(findings)
+	return findings, nil
+}
+
+func (g *gate) dirtyFiles(ctx context.Context) ([]gitstate.DirtyFile, error) {
+	snapshot, err := g.w.Snapshot(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return snapshot.Dirty(ctx)
+}
+
+// judgement is the records judged at one moment.
+type judgement struct {
+	judge  *judge.Judge
+	task   *ledger.Task // the current one
+	report *report.Report
+}
+
+func (g *gate) judgeRecords(ctx context.Context) (*judgement, error) {
+	tasks, err := g.tasks(ctx)
+	if err != nil {
+		return nil, err
+	}
+	j, err := g.w.Judge(ctx)
+	if err != nil {
+		return nil, err
+	}
+	j.Policy = g.rules
+	if key, _ := g.w.Key(); key != nil && g.inCheckout(key.Path()) {
+		j.Key = "" // the change may have brought it along
+	}
+	return &judgement{judge: j, task: tasks[0], report: j.Change(tasks, g.checks, g.requirements)}, nil
+}
+
+// inCheckout reports whether a commit could have put a file at path, or a link
+// on the way to it.
+func (g *gate) inCheckout(path string) bool {
+	under := func(dir, path string) bool {
+		rel, err := filepath.Rel(dir, path)
+		return err == nil && filepath.IsLocal(rel)
+	}
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return true
+	}
+	for rest := ""; path != filepath.Dir(path); path, rest = filepath.Dir(path), filepath.Join(filepath.Base(path), rest) {
+		resolved, err := filepath.EvalSymlinks(path)
+		if full := filepath.Join(resolved, rest); err != nil || under(g.w.Tree.Root, full) && !under(g.w.Tree.CommonDir, full) {
+			return true
+		}
+	}
+	return false
+}
+
+// again returns the command that repeats this gate with one more flag.
+func (g *gate) again(flag string) report.Command {
+	args := []string{"gate", "--base", g.Base}
+	if g.Task != "" {
+		args = append(args, "--task", g.Task)
+	}
+	for _, artifact := range g.Artifacts {
+		args = append(args, "--artifact", artifact)
+	}
+	if g.Run || flag == "--run" {
+		args = append(args, "--run")
+	}
+	if g.AcceptPolicy || flag == "--accept-policy" {
+		args = append(args, "--accept-policy")
+	}
+	return report.Claimpin(args...)
+}
+
+func (g *gate) inPolicy(check string) bool {
+	_, ok := g.w.Config.Checks[check]
+	return ok
+}
+
+// itemOf returns an item whose verdict follows from its reasons.
+func itemOf(kind report.Type, id string, reasons ...report.Reason) report.Item {
+	item := report.Item{Type: kind, ID: id, Reasons: reasons}
+	item.Settle(report.Verified)
+	return item
+}
+
+// forMaintainer returns an item that blocks until the policy is accepted, and
+// is still listed afterwards.
+func (g *gate) forMaintainer(kind report.Type, id string, reasons ...report.Reason) report.Item {
+	if !g.AcceptPolicy {
+		reasons[0].Advice, reasons[0].Fix = "undo that, or have a maintainer review it", g.again("--accept-policy")
+		return itemOf(kind, id, reasons...)
+	}
+	item := itemOf(kind, id, reasons...)
+	item.Text, item.Blocking = "accepted with --accept-policy", new(false)
+	return item
+}

@@ -1,0 +1,97 @@
+package judge
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/claimpin/claimpin/internal/model/ledger"
+	"github.com/claimpin/claimpin/internal/model/record"
+	"github.com/claimpin/claimpin/internal/model/spec"
+	"github.com/claimpin/claimpin/report"
+)
+
+// Change judges the new claims of the given tasks, of which the first is the
+// current one, and the checks and requirements that are asked of the change.
+// The caller may add items, and must call Finish.
+func (j *Judge) Change(tasks []*ledger.Task, checks []string, requirements []spec.Requirement) *report.Report {
+	j.begin(tasks...)
+	r := &report.Report{Task: tasks[0].Name}
+	names := slices.Clone(checks)
+	var claims []claim
+	for _, task := range tasks {
+		for _, item := range j.damage(task) {
+			if !slices.ContainsFunc(r.Items, func(other report.Item) bool { return other.ID == item.ID }) {
+				r.Items = append(r.Items, item)
+			}
+		}
+		for _, c := range j.claims(task) {
+			if slices.ContainsFunc(claims, func(other claim) bool { return other.item.ID == c.item.ID }) {
+				c.item.ID = task.Name + "/" + c.item.ID
+			}
+			claims, names = append(claims, c), append(names, c.item.Checks...)
+		}
+		added := slices.DeleteFunc(slices.Concat(task.Closes, task.SinceClose), func(r *record.Record) bool { return !j.Policy.isNew(r) })
+		r.Warnings = slices.Concat(r.Warnings, dropped(added, true), confirmed(added))
+	}
+	for _, c := range claims {
+		r.Items = append(r.Items, c.item)
+	}
+	r.Items = append(r.Items, j.checkItems(names)...)
+	answers := j.answers(claims)
+	for _, requirement := range requirements {
+		r.Items = append(r.Items, j.requirement(requirement, answers))
+	}
+	return r
+}
+
+// JudgedCheck returns what the last Task or Change found for a check, judging it
+// now if it was no item.
+func (j *Judge) JudgedCheck(name string) *Check { return j.check(name) }
+
+// VerifyingRuns returns every run that verifies a check, if the check is verified.
+// There are several where it was run again on the same content, and their
+// artifacts may differ.
+func (j *Judge) VerifyingRuns(name string) []*record.Record {
+	check := j.check(name)
+	if check.Item.Verdict != report.Verified {
+		return nil
+	}
+	cj := j.newCheckJudge(name, *check.Defined)
+	return slices.DeleteFunc(slices.Clone(check.Matching), func(r *record.Record) bool {
+		return r != check.Run && cj.judge(taskRun{ledger.NewPartial(r.Task, []*record.Record{r}), r}).Verdict != report.Verified
+	})
+}
+
+// distrust marks a check that the gate can neither trust nor run: it blocks
+// only if it failed.
+func distrust(item *report.Item) {
+	if item.Verdict == report.Failed {
+		return
+	}
+	item.Reasons = append(item.Reasons, report.Reason{Verdict: report.Untrusted, Kind: report.KindDefinition, Subject: item.ID,
+		Detail: "is not a check of the policy, so the gate can neither trust nor run it", Advice: "add it to claimpin.toml on the base branch"})
+	item.Settle(report.Verified)
+	item.Blocking = new(false)
+}
+
+// blocks reports whether one of a claim's reasons holds up the report. A reason
+// that comes from a check which does not block, or is about one, does not.
+func (j *Judge) blocks(claim *report.Item, reason report.Reason) bool {
+	check := reason.Check
+	if check == "" && reason.Kind == report.KindDefinition {
+		check = reason.Subject
+	}
+	return !slices.Contains(claim.Checks, check) || j.check(check).Item.Blocking == nil
+}
+
+// confirmed lists the confirms for the reviewer.
+func confirmed(records []*record.Record) []report.Warning {
+	var warnings []report.Warning
+	for _, r := range records {
+		if c := r.Claim; c != nil && c.Confirmed != nil {
+			detail := "claim " + c.ID + " was confirmed: " + strings.Join(c.Confirmed.Changes, "; ")
+			warnings = append(warnings, report.Warning{Kind: report.WarnConfirmed, Detail: strings.TrimSuffix(detail, ": ")})
+		}
+	}
+	return warnings
+}

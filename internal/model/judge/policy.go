@@ -1,0 +1,32 @@
+package judge
+
+import (
+	"github.com/claimpin/claimpin/internal/model/record"
+	"github.com/claimpin/claimpin/report"
+)
+
+// Policy says which records count. The zero value is that of verify, which
+// takes the author's records at their word; the merge gate is stricter.
+type Policy struct {
+	// ListedSignersOnly sets aside a run of a configured check unless this
+	// machine or a signer in the config signed it.
+	ListedSignersOnly bool
+	// ConfiguredChecksOnly makes any other check untrusted. Its probes are not
+	// run, and it blocks only if it failed.
+	ConfiguredChecksOnly bool
+	// AllRuns takes the worst of every task's newest run, dropped or not.
+	// Otherwise the task's own run comes first, and a drop hides it.
+	AllRuns bool
+	// SkipArtifacts is for a checkout that never built them.
+	SkipArtifacts bool
+	// AtBase reports whether the base of the change has a record. Such claims
+	// are not judged. It may be nil.
+	AtBase func(*record.Record) bool
+	// Fresh holds the runs that the caller has just made, which outrank all others.
+	Fresh map[record.ID]bool
+	// Rerun, if set, replaces `claimpin run` as the fix for a configured check.
+	Rerun report.Command
+}
+
+// isNew reports whether a record came with the change that is judged.
+func (p *Policy) isNew(r *record.Record) bool { return p.AtBase == nil || !p.AtBase(r) }
