@@ -12,149 +12,130 @@ import (
 // Version is the value of a report's "version" field.
 const Version = 1
 
-// Report says which items hold now and, for the others, why not.
+// Report says which items pass now and, for the others, why not.
 type Report struct {
-	Version    int         `json:"version"`
-	Task       string      `json:"task"`
-	OK         bool        `json:"ok"`
-	Warnings   []Warning   `json:"warnings"`
-	Checkpoint *Checkpoint `json:"checkpoint,omitempty"`
-	Items      []Item      `json:"items"`
-	Guesses    []Entry     `json:"guesses"`
-	Todos      []Entry     `json:"todos"`
-	Superseded []Entry     `json:"superseded"`
-	// Unchecked lists the notes that have nothing to be checked against.
-	Unchecked []Entry `json:"unchecked,omitempty"`
-	// OtherTasks names the tasks that have records, where this one has none.
-	OtherTasks []string `json:"other_tasks,omitempty"`
+	Version    int         `json:"version"`               // of this JSON format
+	Task       string      `json:"task"`                  // the task that was judged
+	OK         bool        `json:"ok"`                    // there are items, and none blocks
+	Warnings   []Warning   `json:"warnings"`              // those that belong to no one item
+	Checkpoint *Checkpoint `json:"checkpoint,omitempty"`  // nil until the task is saved
+	Items      []Item      `json:"items"`                 // worst first
+	Guesses    []Entry     `json:"guesses"`               // claims that their author marked as unproven
+	Todos      []Entry     `json:"todos"`                 // what remains to be done
+	Superseded []Entry     `json:"superseded"`            // claims that a later one replaced
+	Unchecked  []Entry     `json:"unchecked,omitempty"`   // notes that pin nothing
+	OtherTasks []string    `json:"other_tasks,omitempty"` // tasks with records, where this one has none
 }
 
 // Item is one judged thing.
 type Item struct {
-	Type     Type      `json:"type"`
-	ID       string    `json:"id"`
-	Text     string    `json:"text,omitempty"`
-	Verdict  Verdict   `json:"verdict"`
-	Reasons  []Reason  `json:"reasons"`
-	Warnings []Warning `json:"warnings"`
-	// Fix is the first command to try.
-	Fix Command `json:"fix,omitempty"`
-	// Blocking is set, to false, only on an item that cannot fail the report.
-	Blocking *bool `json:"blocking,omitempty"`
-	// Checks and Requirements are what a claim rests on and what it answers.
-	Checks       []string `json:"checks,omitempty"`
-	Requirements []string `json:"requirements,omitempty"`
-	Run          *Run     `json:"run,omitempty"`
+	Type         Type      `json:"type"`                   // a claim, a check, a requirement, and so on
+	ID           string    `json:"id"`                     // its name or REF, as commands take it
+	Text         string    `json:"text,omitempty"`         // a claim's sentence, a requirement's title, an effect's command
+	Verdict      Verdict   `json:"verdict"`                // that of the worst reason
+	Reasons      []Reason  `json:"reasons"`                // worst first; empty if the item passes
+	Warnings     []Warning `json:"warnings"`               // these change no verdict
+	Fix          Command   `json:"fix,omitempty"`          // the first command to try
+	Blocking     *bool     `json:"blocking,omitempty"`     // set, to false, only if the item cannot fail the report
+	Checks       []string  `json:"checks,omitempty"`       // the checks that a claim rests on
+	Requirements []string  `json:"requirements,omitempty"` // the REFs that a claim answers
+	Run          *Run      `json:"run,omitempty"`          // the run that decided a check
 	// Claims are the IDs of the claims that answer a requirement.
-	Claims []string `json:"claims,omitempty"`
-	// Destination is where an effect writes.
-	Destination string `json:"destination,omitempty"`
-	Note        *Note  `json:"note,omitempty"`
+	Claims      []string `json:"claims,omitempty"`
+	Destination string   `json:"destination,omitempty"` // where an effect writes
+	Note        *Note    `json:"note,omitempty"`        // set if the item is a note
 	// Crosscheck is set on an item of that type that has a result.
 	Crosscheck *Crosscheck `json:"crosscheck,omitempty"`
 }
 
 // Note says what sort of lesson a note is and where it came from.
 type Note struct {
-	Kind   string    `json:"kind,omitempty"`
-	State  string    `json:"state"`
-	Author string    `json:"author,omitempty"`
-	At     time.Time `json:"at,omitzero"`
-	File   string    `json:"file"`
+	Kind   string    `json:"kind,omitempty"`   // observation, interpretation, guess or correction
+	State  string    `json:"state"`            // finer than the verdict, such as expired or contested
+	Author string    `json:"author,omitempty"` // who wrote it
+	At     time.Time `json:"at,omitzero"`      // when it was written
+	File   string    `json:"file"`             // where it is kept
 }
 
 // Reason is one cause of a verdict.
 type Reason struct {
-	Verdict Verdict `json:"verdict"`
-	Kind    Kind    `json:"kind"`
-	// Subject is the path, REF, variable or check that the reason is about.
-	Subject string `json:"subject,omitempty"`
-	// Detail continues the words "KIND SUBJECT", as in "was edited".
-	Detail string `json:"detail"`
-	// Line is where in the subject's file to look, if known.
-	Line int `json:"line,omitempty"`
+	Verdict Verdict `json:"verdict"`           // what this cause alone would make of the item
+	Kind    Kind    `json:"kind"`              // what sort of thing the subject is
+	Subject string  `json:"subject,omitempty"` // the path, REF, variable or check that it is about
+	Detail  string  `json:"detail"`            // continues the words "KIND SUBJECT", as in "was edited"
+	Line    int     `json:"line,omitempty"`    // where in the subject's file to look, if known
 	// Wording is set where a requirement was edited, added or removed.
 	Wording *Wording `json:"wording,omitempty"`
-	// Check names the check from which a claim took this reason.
-	Check string `json:"check,omitempty"`
-	// Offline is set where the verdict is unknown only because no forge was asked.
-	Offline bool `json:"offline,omitempty"`
+	Check   string   `json:"check,omitempty"`   // the check from which a claim took this reason
+	Offline bool     `json:"offline,omitempty"` // the verdict is unknown only because no forge was asked
 	// Review says that a reviewer clears this reason, with gate --reviewed. An
 	// agent's session need not wait for that.
-	Review bool `json:"review,omitempty"`
-	// Advice is what a person must do before Fix can succeed.
-	Advice string  `json:"advice,omitempty"`
-	Fix    Command `json:"fix,omitempty"`
+	Review bool    `json:"review,omitempty"`
+	Advice string  `json:"advice,omitempty"` // what a person must do before Fix can succeed
+	Fix    Command `json:"fix,omitempty"`    // the command that clears this cause
 }
 
 // Warning is worth knowing and changes no verdict.
 type Warning struct {
-	Kind   WarningKind `json:"kind"`
-	Detail string      `json:"detail"`
+	Kind   WarningKind `json:"kind"`   // for programs
+	Detail string      `json:"detail"` // for people
 	// Wording is set where the warning is about an edit of a spec.
 	Wording *Wording `json:"wording,omitempty"`
 }
 
 // Run is the execution on which a check's verdict rests.
 type Run struct {
-	ID         string    `json:"id"`
-	Command    []string  `json:"command"`
-	ExitStatus int       `json:"exit_status"`
-	Trust      Trust     `json:"trust"`
-	FinishedAt time.Time `json:"finished_at"`
-	Commit     string    `json:"commit,omitempty"`
-	// Tests is nil where the count is unknown.
-	Tests *Tests `json:"tests,omitempty"`
+	ID         string    `json:"id"`               // of the run's record
+	Command    []string  `json:"command"`          // the program and its arguments, or one shell script
+	ExitStatus int       `json:"exit_status"`      // 128+N after signal N, and 124 after a time-out
+	Trust      Trust     `json:"trust"`            // who signed the record
+	FinishedAt time.Time `json:"finished_at"`      // by the clock of the machine that ran it
+	Commit     string    `json:"commit,omitempty"` // HEAD at that time
+	Tests      *Tests    `json:"tests,omitempty"`  // nil where the count is unknown
 }
 
 // Tests counts test cases.
 type Tests struct {
-	Passed  int `json:"passed"`
-	Failed  int `json:"failed"`
-	Skipped int `json:"skipped"`
+	Passed  int `json:"passed"`  // ran and passed
+	Failed  int `json:"failed"`  // ran and failed
+	Skipped int `json:"skipped"` // did not run
 }
 
 // Checkpoint is the task's newest checkpoint, with the drift since.
 type Checkpoint struct {
-	ID      string    `json:"id"`
-	SavedAt time.Time `json:"saved_at"`
-	Commit  string    `json:"commit"`
-	Branch  string    `json:"branch,omitempty"`
-	Dirty   []string  `json:"dirty"`
-	Summary string    `json:"summary,omitempty"`
-	Next    string    `json:"next,omitempty"`
-	// SummaryFrom and NextFrom are set where the text was carried forward
-	// from an earlier checkpoint.
-	SummaryFrom *Moment `json:"summary_from,omitempty"`
-	NextFrom    *Moment `json:"next_from,omitempty"`
-	Drift       Drift   `json:"drift"`
+	ID          string    `json:"id"`                     // of the checkpoint's record
+	SavedAt     time.Time `json:"saved_at"`               // by the clock of the machine that saved it
+	Commit      string    `json:"commit"`                 // HEAD at that time
+	Branch      string    `json:"branch,omitempty"`       // empty if HEAD was detached
+	Dirty       []string  `json:"dirty"`                  // the files that were uncommitted
+	Summary     string    `json:"summary,omitempty"`      // what was done
+	Next        string    `json:"next,omitempty"`         // what to do next
+	SummaryFrom *Moment   `json:"summary_from,omitempty"` // set if Summary was carried over from an earlier checkpoint
+	NextFrom    *Moment   `json:"next_from,omitempty"`    // the same for Next
+	Drift       Drift     `json:"drift"`                  // what has changed since
 }
 
 // Moment is when, and at which commit, something was written.
 type Moment struct {
-	At     time.Time `json:"at"`
-	Commit string    `json:"commit,omitempty"`
+	At     time.Time `json:"at"`               // the time
+	Commit string    `json:"commit,omitempty"` // HEAD at that time
 }
 
 // Drift is how the work tree has moved since a checkpoint.
 type Drift struct {
-	Head string `json:"head,omitempty"`
-	// Ahead and Behind count commits from the checkpoint's to HEAD. Both are
-	// zero where git cannot relate the two.
-	Ahead  int `json:"ahead"`
-	Behind int `json:"behind"`
-	// Files are the paths edited, added or deleted since.
-	Files []string `json:"files"`
+	Head   string   `json:"head,omitempty"` // the present commit
+	Ahead  int      `json:"ahead"`          // commits in HEAD and not in the checkpoint's; 0 if git cannot tell
+	Behind int      `json:"behind"`         // commits in the checkpoint's and not in HEAD; 0 if git cannot tell
+	Files  []string `json:"files"`          // the paths edited, added or deleted since
 }
 
 // Entry is listed and never judged: a guess, a todo, a superseded claim or
 // an unchecked note.
 type Entry struct {
-	ID   string `json:"id"`
-	Text string `json:"text"`
-	// By is the ID of the claim that superseded this one.
-	By   string `json:"by,omitempty"`
-	Note *Note  `json:"note,omitempty"`
+	ID   string `json:"id"`             // its name, as commands take it
+	Text string `json:"text"`           // its sentence
+	By   string `json:"by,omitempty"`   // the ID of the claim that superseded this one
+	Note *Note  `json:"note,omitempty"` // set if the entry is a note
 }
 
 // Blocks reports whether the item keeps the report from passing.
@@ -168,7 +149,8 @@ func (i *Item) AwaitsReview() bool {
 	return i.Blocks() && len(i.Reasons) > 0 && !slices.ContainsFunc(i.Reasons, needsWork)
 }
 
-// Listed returns the item with no list nil, as JSON wants it.
+// Listed returns the item with empty lists in place of nil ones, which JSON
+// would write as null.
 func (i Item) Listed() Item {
 	i.Reasons, i.Warnings = list(i.Reasons), list(i.Warnings)
 	return i
@@ -185,6 +167,9 @@ func (r Reason) String() string {
 		return string(r.Kind) + " " + r.Subject + " " + r.Detail
 	}
 }
+
+// String says the warning in one line.
+func (w Warning) String() string { return string(w.Kind) + ": " + w.Detail }
 
 // Advice returns what a person must do before the item's Fix can succeed.
 func (i *Item) Advice() string {

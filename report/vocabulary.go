@@ -10,14 +10,14 @@ type Verdict string
 
 // The verdicts, worst first.
 const (
-	Untrusted Verdict = "untrusted"
-	Failed    Verdict = "failed"
-	Missing   Verdict = "missing"
-	Changed   Verdict = "changed"
-	NeverRun  Verdict = "never-run"
-	Unknown   Verdict = "unknown"
-	Unchanged Verdict = "unchanged"
-	Verified  Verdict = "verified"
+	Untrusted Verdict = "untrusted" // a signature is broken, or its signer is not accepted
+	Failed    Verdict = "failed"    // a command or a test failed
+	Missing   Verdict = "missing"   // something that was pinned is gone
+	Changed   Verdict = "changed"   // something that was pinned differs now
+	NeverRun  Verdict = "never-run" // there is no evidence yet
+	Unknown   Verdict = "unknown"   // it could not be judged
+	Unchanged Verdict = "unchanged" // all pins hold, but no check is among them
+	Verified  Verdict = "verified"  // its checks passed on the present content
 )
 
 var worstFirst = []Verdict{Untrusted, Failed, Missing, Changed, NeverRun, Unknown, Unchanged, Verified}
@@ -76,7 +76,7 @@ const (
 // WarningKind names a warning.
 type WarningKind string
 
-// The kinds of warning.
+// The kinds of warning, which docs/report.md describes.
 const (
 	WarnFlaky                WarningKind = "flaky"
 	WarnFewerTests           WarningKind = "fewer-tests"
@@ -148,7 +148,7 @@ type Trust string
 
 // The levels of trust in an intact record.
 const (
-	TrustLocal   Trust = "local"
-	TrustListed  Trust = "trusted"
-	TrustForeign Trust = "foreign"
+	TrustLocal   Trust = "local"   // this machine's key
+	TrustListed  Trust = "trusted" // a signer in claimpin.toml
+	TrustForeign Trust = "foreign" // anyone else
 )

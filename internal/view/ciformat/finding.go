@@ -56,7 +56,7 @@ func findings(r *report.Report) []finding {
 func describe(item *report.Item) finding {
 	f := finding{
 		item: item, id: oneLine(item.ID, maxNameBytes), text: oneLine(item.Text, maxLineBytes), advice: oneLine(item.Advice(), maxLineBytes),
-		reasons: lines(item.Reasons, report.Reason.String), warnings: lines(item.Warnings, warning),
+		reasons: lines(item.Reasons, report.Reason.String), warnings: lines(item.Warnings, report.Warning.String),
 	}
 	// A command that was cut or altered would do something else.
 	if fix := item.Fix.String(); fix == oneLine(fix, maxLineBytes) {
@@ -75,8 +75,6 @@ func lines[T any](all []T, line func(T) string) []string {
 	}
 	return out
 }
-
-func warning(w report.Warning) string { return string(w.Kind) + ": " + w.Detail }
 
 func (f *finding) headline() string {
 	return fmt.Sprintf("%s %s is %s", f.item.Type, f.id, f.item.Verdict)

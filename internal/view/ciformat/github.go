@@ -37,7 +37,7 @@ func Annotations(r *report.Report) []byte {
 		failures = append(failures, annotation{title: "claimpin", message: Conclusion(r)})
 	}
 	for _, w := range r.Warnings {
-		warnings = append(warnings, annotation{title: "claimpin", message: oneLine(warning(w), maxLineBytes)})
+		warnings = append(warnings, annotation{title: "claimpin", message: oneLine(w.String(), maxLineBytes)})
 	}
 	for _, f := range findings(r) {
 		a := annotation{title: f.headline(), message: strings.Join(f.body(), "\n")}

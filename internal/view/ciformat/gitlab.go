@@ -142,7 +142,7 @@ func CodeQuality(r *report.Report) []byte {
 		}
 		add(&f, string(f.item.Type)+" "+f.item.ID, string(f.item.Verdict), severity, f.headline()+": "+strings.Join(f.body(), "; "))
 	}
-	notes := lines(r.Warnings, warning)
+	notes := lines(r.Warnings, report.Warning.String)
 	if left > 0 {
 		notes = append(notes, omission(left))
 	}

@@ -23,7 +23,7 @@ func Markdown(r *report.Report, limit int) []byte {
 		}
 	}
 	for _, w := range r.Warnings {
-		notes = append(notes, "- "+escape(oneLine(warning(w), maxLineBytes))+"\n")
+		notes = append(notes, "- "+escape(oneLine(w.String(), maxLineBytes))+"\n")
 	}
 
 	const roomForOmission = 100
