@@ -14,8 +14,8 @@ import (
 
 // requiredChecks returns the checks that the policy asks of this change.
 func (g *gate) requiredChecks() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(g.w.Config.Checks)), func(name string) bool {
-		required := g.w.Config.Checks[name].Required
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(g.project.Config.Checks)), func(name string) bool {
+		required := g.project.Config.Checks[name].Required
 		return required == config.NotRequired || required == config.Affected && !g.affects(name)
 	})
 }
@@ -24,7 +24,7 @@ func (g *gate) requiredChecks() []string {
 // that was accepted, its definition.
 func (g *gate) affects(name string) bool {
 	old, existed := g.policies.base.Checks[name]
-	if !existed || judge.Configured(old).Identity() != judge.Configured(g.w.Config.Checks[name]).Identity() {
+	if !existed || judge.Configured(old).Identity() != judge.Configured(g.project.Config.Checks[name]).Identity() {
 		return true
 	}
 	isInput := g.inputsOf(name)
@@ -34,7 +34,7 @@ func (g *gate) affects(name string) bool {
 // inputsOf returns the test for a path that may be an input of a check. Unlike a
 // scan it knows deleted files. In doubt it says yes.
 func (g *gate) inputsOf(name string) func(baseline.Difference) bool {
-	scope := judge.Configured(g.w.Config.Checks[name]).Scope(judge.ProjectScope(g.w.Config))
+	scope := judge.Configured(g.project.Config.Checks[name]).Scope(judge.ProjectScope(g.project.Config))
 	include, exclude := compile(scope.Include...), compile(scope.Exclude...)
 	never := compile(slices.Concat(scope.Outputs, []string{store.TreeDir, config.FileName})...)
 	literal := compile(slices.DeleteFunc(slices.Clone(scope.Include), func(pattern string) bool {

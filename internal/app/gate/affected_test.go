@@ -11,7 +11,7 @@ import (
 	"github.com/claimpin/claimpin/internal/model/config"
 	"github.com/claimpin/claimpin/internal/model/judge"
 	"github.com/claimpin/claimpin/internal/state/baseline"
-	"github.com/claimpin/claimpin/internal/state/workspace"
+	"github.com/claimpin/claimpin/internal/state/project"
 	"pgregory.net/rapid"
 )
 
@@ -44,7 +44,7 @@ func TestEveryInputAffectsItsCheck(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		check := config.Check{Inputs: patterns.Draw(t, "inputs"), Exclude: patterns.Draw(t, "exclude"), Artifacts: patterns.Draw(t, "artifacts")}
 		policy := &config.Config{Exclude: patterns.Draw(t, "project"), Checks: map[string]config.Check{"unit": check}}
-		isInput := (&gate{w: &workspace.Workspace{Options: workspace.Options{Config: policy}}}).inputsOf("unit")
+		isInput := (&gate{project: &project.Project{Options: project.Options{Config: policy}}}).inputsOf("unit")
 		manifest, err := full.Select(judge.Configured(check).Scope(judge.ProjectScope(policy)))
 		if err != nil {
 			t.Fatal(err)

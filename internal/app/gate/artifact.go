@@ -34,14 +34,14 @@ func (g *gate) shipments() ([]shipment, error) {
 		if strings.TrimSpace(typed) == "" {
 			return nil, hint.Wrap(errors.New("an --artifact is empty"), "check the variable or the quotes that it came from")
 		}
-		s := shipment{path: filepath.ToSlash(typed), abs: g.w.Abs(typed)}
-		path, err := g.w.Path(typed)
+		s := shipment{path: filepath.ToSlash(typed), abs: g.project.Abs(typed)}
+		path, err := g.project.Path(typed)
 		if err == nil {
-			s.path, s.abs = path, filepath.Join(g.w.Tree.Root, filepath.FromSlash(path))
+			s.path, s.abs = path, g.project.InTree(path)
 		}
 		var others []string
-		for _, name := range slices.Sorted(maps.Keys(g.w.Config.Checks)) {
-			if outputs := g.w.Config.Checks[name].Artifacts; err == nil && compile(outputs...).match(baseline.Difference{Path: path}) {
+		for _, name := range slices.Sorted(maps.Keys(g.project.Config.Checks)) {
+			if outputs := g.project.Config.Checks[name].Artifacts; err == nil && compile(outputs...).match(baseline.Difference{Path: path}) {
 				s.producers, s.declared = append(s.producers, name), true
 			} else if len(outputs) > 0 {
 				others = append(others, name)
@@ -109,9 +109,9 @@ func (g *gate) isOutput(s shipment, digest gitstate.Digest, a evidence.Artifact)
 	}
 	// A directory's digest holds a link's text, and says nothing of its target.
 	resolved, err := filepath.EvalSymlinks(s.abs)
-	whole, wholeErr := g.w.Tree.DigestPath(a.Path)
+	whole, wholeErr := g.project.Tree.DigestPath(a.Path)
 	return err == nil && wholeErr == nil && whole == a.Digest &&
-		strings.HasPrefix(resolved, filepath.Join(g.w.Tree.Root, filepath.FromSlash(a.Path))+string(filepath.Separator))
+		strings.HasPrefix(resolved, g.project.InTree(a.Path)+string(filepath.Separator))
 }
 
 // digestOf hashes what an upload of path would read, wherever that lies.

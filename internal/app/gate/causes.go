@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -59,7 +58,7 @@ type causes struct {
 // other difference.
 func (c *causes) lineEnds(run *record.Record, name string) bool {
 	then, known := c.recorded(run.Run.Inputs.Before, name)
-	file := filepath.Join(c.w.Tree.Root, filepath.FromSlash(name))
+	file := c.project.InTree(name)
 	if info, err := os.Lstat(file); !known || err != nil || !info.Mode().IsRegular() || info.Size() > maxConvertedBytes {
 		return false
 	}
@@ -73,7 +72,7 @@ func (c *causes) lineEnds(run *record.Record, name string) bool {
 func (c *causes) recorded(node gitstate.Digest, name string) (sum merkle.Sum, known bool) {
 	for part := range strings.SplitSeq(name, "/") {
 		items, _ := c.nodes.Get(node, func(node gitstate.Digest) ([]merkle.Item, error) {
-			data, err := c.w.Store.Blob(node)
+			data, err := c.project.Store.Blob(node)
 			if err != nil {
 				return nil, err
 			}

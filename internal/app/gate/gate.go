@@ -10,13 +10,14 @@ import (
 	"path/filepath"
 
 	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/app/recorder"
 	"github.com/claimpin/claimpin/internal/base/hint"
 	"github.com/claimpin/claimpin/internal/model/judge"
-	"github.com/claimpin/claimpin/internal/model/ledger"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/model/spec"
 	"github.com/claimpin/claimpin/internal/state/baseline"
-	"github.com/claimpin/claimpin/internal/state/workspace"
+	"github.com/claimpin/claimpin/internal/state/observe"
+	"github.com/claimpin/claimpin/internal/state/project"
 	"github.com/claimpin/claimpin/report"
 )
 
@@ -33,8 +34,9 @@ type Options struct {
 type gate struct {
 	Options
 	base *baseline.Base
-	// w has the policy in force as its config.
-	w        *workspace.Workspace
+	// project has the policy in force as its config.
+	project  *project.Project
+	recorder *recorder.Recorder
 	policies policies
 	// dirty and differences describe the checkout before any check ran.
 	dirty       []gitstate.DirtyFile
@@ -64,7 +66,7 @@ func Judge(ctx context.Context, options Options) (*report.Report, error) {
 		return nil, err
 	}
 	defer g.base.Close()
-	if err := g.open(tree.Root); err != nil {
+	if err := g.open(ctx, tree.Root); err != nil {
 		return nil, err
 	}
 	r, err := g.decide(ctx)
@@ -75,30 +77,32 @@ func Judge(ctx context.Context, options Options) (*report.Report, error) {
 	return r, nil
 }
 
-func (g *gate) open(root string) (err error) {
+func (g *gate) open(ctx context.Context, root string) (err error) {
 	if g.policies, err = readPolicies(g.base, root, g.AcceptPolicy); err != nil {
 		return err
 	}
-	// No cache is used: one may have come with the checkout. Trust lets the
-	// policy's tool probes run; the judge starts no others in a gate.
-	options := workspace.Options{Dir: g.Dir, Task: g.Task, Offline: g.Offline, Rehash: true, Trust: true, Config: g.policies.own}
+	// No cache is used: one may have come with the checkout.
+	options := project.Options{Dir: g.Dir, Task: g.Task, Rehash: true, Config: g.policies.own}
 	if !g.AcceptPolicy {
 		options.Config, options.ReadFile = g.policies.base, g.base.Tip.ReadFile
 	}
-	if g.w, err = workspace.Open(options); err != nil {
+	if g.project, err = project.Open(options); err != nil {
 		return err
 	}
-	_, err = g.w.Policy() // a broken list of signers must not pass for an empty one
+	if _, err = g.project.ListedSigners(); err != nil {
+		return err // a broken list must not pass for an empty one
+	}
+	// Trust lets the policy's tool probes run; the judge starts no others here.
+	g.recorder, err = recorder.New(ctx, observe.Now(ctx, g.project, observe.Options{Offline: g.Offline, Trust: true}))
 	return err
 }
 
 func (g *gate) decide(ctx context.Context) (*report.Report, error) {
-	if !asksAnything(g.w.Config) && len(g.Artifacts) == 0 {
-		choice, err := g.w.Choice(ctx)
-		return &report.Report{Task: choice.Name, Warnings: []report.Warning{g.emptyPolicy()}}, err
+	if !asksAnything(g.project.Config) && len(g.Artifacts) == 0 {
+		return &report.Report{Task: g.recorder.Task.Name, Warnings: []report.Warning{g.emptyPolicy()}}, nil
 	}
 	// All that is asked of the change is settled before any of its code runs.
-	findings, err := g.compareWithBase(ctx)
+	findings, err := g.compareWithBase()
 	if err != nil {
 		return nil, err
 	}
@@ -124,9 +128,9 @@ func (g *gate) decide(ctx context.Context) (*report.Report, error) {
 
 // compareWithBase compares the change with its base, fills in what is asked of it, and
 // returns the findings that need no record.
-func (g *gate) compareWithBase(ctx context.Context) (*report.Report, error) {
+func (g *gate) compareWithBase() (*report.Report, error) {
 	var err error
-	if g.dirty, err = g.dirtyFiles(ctx); err != nil {
+	if g.dirty, err = g.recorder.Present.Dirty(); err != nil {
 		return nil, err
 	}
 	paths := make([]string, len(g.dirty))
@@ -144,23 +148,14 @@ func (g *gate) compareWithBase(ctx context.Context) (*report.Report, error) {
 	}
 	findings := &report.Report{}
 	g.reviewPolicy(findings)
-	g.reviewRequirements(ctx, findings)
+	g.reviewRequirements(findings)
 	g.reviewHistory(findings)
 	return findings, nil
-}
-
-func (g *gate) dirtyFiles(ctx context.Context) ([]gitstate.DirtyFile, error) {
-	snapshot, err := g.w.Snapshot(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return snapshot.Dirty(ctx)
 }
 
 // judgement is the records judged at one moment.
 type judgement struct {
 	judge  *judge.Judge
-	task   *ledger.Task // the current one
 	report *report.Report
 }
 
@@ -169,15 +164,15 @@ func (g *gate) judgeRecords(ctx context.Context) (*judgement, error) {
 	if err != nil {
 		return nil, err
 	}
-	j, err := g.w.Judge(ctx)
+	j, err := g.recorder.Present.Judge()
 	if err != nil {
 		return nil, err
 	}
 	j.Policy = g.rules
-	if key, _ := g.w.Key(); key != nil && g.inCheckout(key.Path()) {
+	if key, _ := g.project.Key(); key != nil && g.inCheckout(key.Path()) {
 		j.Key = "" // the change may have brought it along
 	}
-	return &judgement{judge: j, task: tasks[0], report: j.Change(tasks, g.checks, g.requirements)}, nil
+	return &judgement{judge: j, report: j.Change(tasks, g.checks, g.requirements)}, nil
 }
 
 // inCheckout reports whether a commit could have put a file at path, or a link
@@ -193,7 +188,7 @@ func (g *gate) inCheckout(path string) bool {
 	}
 	for rest := ""; path != filepath.Dir(path); path, rest = filepath.Dir(path), filepath.Join(filepath.Base(path), rest) {
 		resolved, err := filepath.EvalSymlinks(path)
-		if full := filepath.Join(resolved, rest); err != nil || under(g.w.Tree.Root, full) && !under(g.w.Tree.CommonDir, full) {
+		if full := filepath.Join(resolved, rest); err != nil || under(g.project.Tree.Root, full) && !under(g.project.Tree.CommonDir, full) {
 			return true
 		}
 	}
@@ -219,7 +214,7 @@ func (g *gate) again(flag string) report.Command {
 }
 
 func (g *gate) inPolicy(check string) bool {
-	_, ok := g.w.Config.Checks[check]
+	_, ok := g.project.Config.Checks[check]
 	return ok
 }
 

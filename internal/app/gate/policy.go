@@ -68,7 +68,7 @@ func (g *gate) emptyPolicy() report.Warning {
 		whose = "in this checkout"
 	}
 	detail := config.FileName + " " + whose + " has no required check, require or protect"
-	if !g.w.Config.Exists {
+	if !g.project.Config.Exists {
 		detail = "there is no " + config.FileName + " " + whose
 	}
 	if asksAnything(g.policies.own) {
@@ -97,7 +97,7 @@ func (g *gate) reviewPolicy(r *report.Report) {
 		}
 	}
 	files := slices.Concat(g.base.Tip.Files(), g.differences)
-	for _, pattern := range g.w.Config.Gate.Protect {
+	for _, pattern := range g.project.Config.Gate.Protect {
 		if !slices.ContainsFunc(files, compile(pattern).match) {
 			r.Warnings = append(r.Warnings, report.Warning{Kind: report.WarnPolicy, Detail: "protect lists " + pattern + ", which matches no file"})
 		}
@@ -107,7 +107,7 @@ func (g *gate) reviewPolicy(r *report.Report) {
 // protected matches what either policy protects, and all that a protected
 // symbolic link leads to. The change's own patterns count only once accepted.
 func (g *gate) protected() globs {
-	patterns := slices.Concat(g.policies.base.Gate.Protect, g.w.Config.Gate.Protect)
+	patterns := slices.Concat(g.policies.base.Gate.Protect, g.project.Config.Gate.Protect)
 	links := g.base.Tip.Links()
 	for known := -1; known != len(patterns); {
 		known = len(patterns)

@@ -55,9 +55,12 @@ func settings(c *config.Config) map[string]string {
 	}
 	flat := map[string]string{"exclude": list(c.Exclude...), "gate.require": list(c.Gate.Require...), "gate.protect": list(c.Gate.Protect...)}
 	for name, check := range c.Checks {
+		definition := judge.Configured(check)
+		for key, values := range judge.Settings(definition) {
+			flat["checks."+name+"."+key] = list(values...)
+		}
 		for key, value := range map[string]string{
-			"command": list(record.CommandLine(judge.Configured(check))), "inputs": list(check.Inputs...), "exclude": list(check.Exclude...),
-			"env": list(check.Env...), "tools": list(check.Tools...), "report": list(check.Report), "artifacts": list(check.Artifacts...),
+			"command": list(record.CommandLine(definition)),
 			"timeout": unlessZero(check.Timeout), "max_age": unlessZero(check.MaxAge), "min_tests": unlessZero(check.MinTests),
 			"required": map[config.Required]string{config.Always: "true", config.Affected: `"affected"`}[check.Required],
 		} {

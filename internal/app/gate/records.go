@@ -36,7 +36,7 @@ func (g *gate) baseExports() map[string]*baseline.Tree {
 // base need not be read twice. Only those that the checkout lacks are read from
 // git.
 func (g *gate) recordsAtBase() (func(*record.Record) bool, error) {
-	exports, here := g.baseExports(), g.w.Store.Exported()
+	exports, here := g.baseExports(), g.project.Store.Exported()
 	old := map[record.ID]bool{}
 	for name, tree := range exports {
 		if here[name] != "" {
@@ -61,11 +61,11 @@ func (g *gate) recordsAtBase() (func(*record.Record) bool, error) {
 // tasks returns the current task, then those with an export that the base lacks
 // or that the change has edited, and so damaged.
 func (g *gate) tasks(ctx context.Context) ([]*ledger.Task, error) {
-	current, err := g.w.Load(ctx)
-	if err != nil {
+	if err := g.recorder.Reload(ctx); err != nil {
 		return nil, err
 	}
-	exported, old := g.w.Store.Exported(), g.baseExports()
+	current := g.recorder.Task
+	exported, old := g.project.Store.Exported(), g.baseExports()
 	for _, d := range g.differences {
 		if dir, name := path.Split(d.Path); dir == store.TreeDir+"/" && !d.Behind {
 			delete(old, name)
@@ -74,7 +74,7 @@ func (g *gate) tasks(ctx context.Context) ([]*ledger.Task, error) {
 	maps.DeleteFunc(exported, func(name, task string) bool { return old[name] != nil || task == current.Name })
 	tasks := []*ledger.Task{current}
 	for _, name := range slices.Compact(slices.Sorted(maps.Values(exported))) {
-		tasks = append(tasks, g.w.Store.Task(name))
+		tasks = append(tasks, g.project.Store.Task(name))
 	}
 	return tasks, nil
 }

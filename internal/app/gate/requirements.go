@@ -1,7 +1,6 @@
 package gate
 
 import (
-	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -45,16 +44,16 @@ func wording(r spec.Requirement) [2]string {
 
 // reviewRequirements asks for a claim on each required requirement that the
 // change adds or edits, and adds an item for each that it removes.
-func (g *gate) reviewRequirements(ctx context.Context, r *report.Report) {
+func (g *gate) reviewRequirements(r *report.Report) {
 	var refs []spec.Ref
-	for _, text := range g.w.Config.Gate.Require {
+	for _, text := range g.project.Config.Gate.Require {
 		if ref := spec.Ref(text); ref.Remote() {
 			r.Warnings = append(r.Warnings, report.Warning{Kind: report.WarnPolicy, Detail: "require lists " + text + ", which is not a file that a change could edit"})
 		} else {
 			refs = append(refs, ref)
 		}
 	}
-	source := g.w.Source(ctx)
+	source := g.recorder.Present.Source
 	now, tip := readRequirements(refs, source.Requirements), readRequirements(refs, spec.NewReader(g.base.Tip).List)
 	fork := tip
 	if g.base.Fork != g.base.Tip {

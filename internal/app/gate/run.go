@@ -39,12 +39,12 @@ func (g *gate) judgeAndRun(ctx context.Context) (*judgement, error) {
 			return v, nil
 		}
 		name := v.report.Items[next].ID
-		interrupted, err := g.execute(ctx, v, name)
+		interrupted, err := g.execute(ctx, name)
 		if interrupted {
 			return nil, errors.New("the gate was interrupted while it ran " + name)
 		}
 		tried[name] = err
-		after, err := g.dirtyFiles(ctx)
+		after, err := g.recorder.Present.Dirty()
 		if err != nil {
 			return nil, err
 		}
@@ -57,16 +57,17 @@ func (g *gate) judgeAndRun(ctx context.Context) (*judgement, error) {
 }
 
 // execute takes the command from the policy, never from a record.
-func (g *gate) execute(ctx context.Context, v *judgement, name string) (interrupted bool, err error) {
-	plan, err := g.w.Plan(v.task, name)
+func (g *gate) execute(ctx context.Context, name string) (interrupted bool, err error) {
+	plan, err := g.recorder.Plan(name)
 	if err != nil {
 		return false, err
 	}
 	if g.Log != nil {
 		render.New(g.Log).Line("claimpin: running ", name, ": ", record.CommandLine(plan.Definition))
 	}
-	executed, err := g.w.Execute(ctx, v.task, plan, evidence.Streams{Stdout: g.Log, Stderr: g.Log})
+	executed, err := g.recorder.Execute(ctx, plan, evidence.Streams{Stdout: g.Log, Stderr: g.Log})
 	if err != nil {
+		g.recorder.Present = g.recorder.Present.Later(ctx) // it may have run all the same
 		return ctx.Err() != nil, err
 	}
 	g.rules.Fresh[executed.Record.ID] = true

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -43,6 +44,7 @@ func Configured(check config.Check) evidence.Definition {
 	d := evidence.Definition{
 		Command: check.Argv, Dir: check.Dir, Inputs: check.Inputs, Exclude: check.Exclude,
 		Env: check.Env, Tools: check.Tools, Report: check.Report, Artifacts: check.Artifacts,
+		Cache: check.Cache, Needs: check.Needs, ExtraInputs: check.ExtraInputs, Split: check.Split,
 	}
 	if check.Script != "" {
 		d.Command, d.Shell = []string{check.Script}, true
@@ -85,21 +87,24 @@ func subset(part, whole []string) bool {
 	return !slices.ContainsFunc(part, func(s string) bool { return !slices.Contains(whole, s) })
 }
 
+// Settings returns all of a definition but its command, by config key.
+func Settings(d evidence.Definition) map[string][]string {
+	return map[string][]string{
+		"inputs": d.Inputs, "exclude": d.Exclude, "env": d.Env, "tools": d.Tools, "report": {d.Report}, "artifacts": d.Artifacts,
+		"cache": {string(d.Cache)}, "needs": d.Needs, "extra_inputs": d.ExtraInputs, "split": {string(d.Split)},
+	}
+}
+
 // difference says in words how two definitions differ.
 func difference(old, now evidence.Definition) string {
 	var parts []string
 	if record.CommandLine(old) != record.CommandLine(now) || old.Shell != now.Shell {
 		parts = append(parts, "the command `"+record.CommandLine(old)+"` is now `"+record.CommandLine(now)+"`")
 	}
-	for _, field := range []struct {
-		name     string
-		old, now []string
-	}{
-		{"inputs", old.Inputs, now.Inputs}, {"exclude", old.Exclude, now.Exclude}, {"env", old.Env, now.Env},
-		{"tools", old.Tools, now.Tools}, {"report", []string{old.Report}, []string{now.Report}}, {"artifacts", old.Artifacts, now.Artifacts},
-	} {
-		if !subset(field.old, field.now) || !subset(field.now, field.old) {
-			parts = append(parts, field.name+" went from ["+strings.Join(field.old, " ")+"] to ["+strings.Join(field.now, " ")+"]")
+	before, after := Settings(old), Settings(now)
+	for _, key := range slices.Sorted(maps.Keys(before)) {
+		if !subset(before[key], after[key]) || !subset(after[key], before[key]) {
+			parts = append(parts, key+" went from ["+strings.Join(before[key], " ")+"] to ["+strings.Join(after[key], " ")+"]")
 		}
 	}
 	if len(parts) == 0 {
