@@ -43,6 +43,9 @@ func MergeClaim(task *ledger.Task, statements []*record.Record) record.Claim {
 		merged.ID, merged.Text, merged.Guess = c.ID, c.Text, c.Guess
 		merged.Checks = union(merged.Checks, firstRuns(task, r))
 		merged.Abandoned = union(merged.Abandoned, c.Abandoned)
+		merged.Tests = union(merged.Tests, c.Tests)
+		merged.AbandonedTests = union(merged.AbandonedTests, c.AbandonedTests)
+		merged.FailsBefore = merged.FailsBefore || c.FailsBefore
 		merged.Requirements = union(merged.Requirements, c.Requirements)
 		merged.Files = union(merged.Files, c.Files)
 		merged.Evidence = union(merged.Evidence, c.Evidence)

@@ -22,6 +22,14 @@ type Claim struct {
 	Evidence     []pin.Evidence    `json:"evidence,omitempty"`
 	// Abandoned are checks that a replaced claim cited and this one does not.
 	Abandoned []CheckPin `json:"abandoned,omitempty"`
+	// Tests are names or patterns of tests in the runs of Checks. With them,
+	// the claim goes by those tests and not by the whole run.
+	Tests []string `json:"tests,omitempty"`
+	// AbandonedTests are tests that a replaced claim cited and this one does not.
+	AbandonedTests []string `json:"abandoned_tests,omitempty"`
+	// FailsBefore asks for a crosscheck in which one of Tests, or without them
+	// any test, failed on the old code.
+	FailsBefore bool `json:"fails_before,omitempty"`
 	// Confirmed is set on the record that a confirm wrote.
 	Confirmed *Confirmation `json:"confirmed,omitempty"`
 }

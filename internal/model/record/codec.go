@@ -23,7 +23,6 @@ const (
 	ContentDigest = "claimpinTree1"
 
 	typePrefix = "https://github.com/claimpin/claimpin/record/"
-	typeSuffix = "/v1"
 )
 
 var (
@@ -60,7 +59,7 @@ func (r *Record) Seal(ctx context.Context, signer signing.Signer) ([]byte, error
 		return nil, err
 	}
 	payload, err := json.Marshal(statement{
-		Type: StatementType, Subject: r.Subjects(), PredicateType: typePrefix + string(r.Kind()) + typeSuffix,
+		Type: StatementType, Subject: r.Subjects(), PredicateType: typePrefix + string(r.Kind()) + "/" + string(r.Version()),
 		// One object with the members of both.
 		Predicate: slices.Concat(header[:len(header)-1], []byte(","), body[1:]),
 	})
@@ -111,9 +110,9 @@ func Open(envelope *signing.Envelope) (*Record, error) {
 		return nil, ErrNotOurs
 	}
 	r := &Record{ID: IDOf(envelope.Payload), Signers: signers}
-	kind, known := strings.CutSuffix(versioned, typeSuffix)
+	kind, version, _ := strings.Cut(versioned, "/")
 	body := r.body(Kind(kind))
-	if !known || body == nil {
+	if body == nil || Version(version) != V1 && Version(version) != V2 {
 		return nil, ErrNewer
 	}
 	if err := errors.Join(json.Unmarshal(s.Predicate, &r.Header), json.Unmarshal(s.Predicate, body)); err != nil {

@@ -84,7 +84,7 @@ func TestOpenRefuses(t *testing.T) {
 		{`"before":"` + string(content), `"before":"`, "not a SHA-256 digest"},
 		{`"command":["true"]`, `"command":["true"],"env":["A"]`, "does not pin the environment"},
 		{`"task":"main"`, `"task":7`, "malformed"},
-		{`run/v1`, `run/v2`, ErrNewer.Error()},
+		{`run/v1`, `run/v3`, ErrNewer.Error()},
 		{`run/v1`, `review/v1`, ErrNewer.Error()},
 		{typePrefix, `https://example.com/`, ErrNotOurs.Error()},
 	} {

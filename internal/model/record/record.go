@@ -32,7 +32,8 @@ func (id ID) Valid() bool {
 // Short returns the prefix by which people name a record.
 func (id ID) Short() string { return string(id[:min(len(id), 12)]) }
 
-// Record is one statement whose signature holds. Exactly one body is set.
+// Record is one statement whose signature holds. Exactly one body is set. A new
+// kind of body needs a case in Kind, Item, body and validate.
 type Record struct {
 	ID ID
 	Header
