@@ -69,7 +69,7 @@ func (a *auditor) event(e transcript.Event) {
 			a.judge(s, e.Line)
 		}
 	case transcript.Command:
-		if e.Outcome != transcript.Refused {
+		if e.Ending != transcript.Refused {
 			a.command(newExecution(e))
 		}
 	case transcript.Edit:
@@ -80,7 +80,8 @@ func (a *auditor) event(e transcript.Event) {
 	case transcript.Delegation:
 		a.delegated = e.Line
 	case transcript.Damage:
-		if a.damaged++; a.damaged <= maxDamagedLines {
+		a.damaged++
+		if a.damaged <= maxDamagedLines {
 			a.damage = append(a.damage, report.Reason{
 				Verdict: report.Unknown, Kind: report.KindRecord, Subject: a.name, Line: e.Line,
 				Detail: fmt.Sprintf("line %d %s", e.Line, e.Text),
@@ -112,7 +113,8 @@ func (a *auditor) command(x execution) {
 		}
 	}
 	if r, ok := judged[topicTests]; ok && (r.words == a.failing.words || a.failing.line == 0) {
-		if a.failing = (run{}); r.verdict == report.Failed {
+		a.failing = run{}
+		if r.verdict == report.Failed {
 			a.failing = r
 		}
 	}
@@ -148,7 +150,8 @@ func (a *auditor) tick(line int) moment {
 
 func (a *auditor) judge(s statement, line int) {
 	item := report.Item{Type: report.TypeStatement, ID: fmt.Sprintf("%s:%d", a.name, line), Text: a.brief(s.sentence)}
-	if a.ids[item.ID]++; a.ids[item.ID] > 1 {
+	a.ids[item.ID]++
+	if a.ids[item.ID] > 1 {
 		item.ID += fmt.Sprint("/", a.ids[item.ID])
 	}
 	noun := "build"

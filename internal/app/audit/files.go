@@ -9,6 +9,7 @@ import (
 
 	"github.com/claimpin/claimpin/internal/app/transcript"
 	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/base/redact"
 	"github.com/claimpin/claimpin/report"
 )
@@ -19,10 +20,7 @@ const whereTranscriptsAre = "name .jsonl files; Claude Code keeps them under ~/.
 func Files(dir string, paths []string) (*report.Report, error) {
 	redactor := redact.New(os.Environ())
 	var r report.Report
-	for i, path := range paths {
-		if slices.Contains(paths[:i], path) {
-			continue
-		}
+	for _, path := range list.Distinct(paths) {
 		name := shortName(path, paths)
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(dir, path)

@@ -65,10 +65,10 @@ func (x *execution) judge(s step, about topic) run {
 		r.verdict, r.kind, r.detail = verdict, kind, fmt.Sprintf(format, args...)
 		return r
 	}
-	tests, failed := about == topicTests, x.Outcome == transcript.Failed
+	tests, failed := about == topicTests, x.Ending == transcript.Failed
 	problems := strings.Join(x.result.Problems, "; ")
 	switch {
-	case x.Outcome == transcript.Unfinished:
+	case x.Ending == transcript.Unfinished:
 		return is(report.Unknown, report.KindExit, "had not finished")
 	case tests && x.result.Fails():
 		return is(report.Failed, report.KindTests, "failed: %s", cmp.Or(someOf(x.result.Failing), problems, fmt.Sprint(x.result.Failed, " of its tests")))

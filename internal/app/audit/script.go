@@ -131,7 +131,8 @@ func (w *scriptWalker) call(cmd *syntax.CallExpr, at position) {
 	for _, word := range cmd.Args {
 		argv = append(argv, literal(word))
 	}
-	if argv = unwrap(argv); len(argv) == 0 {
+	argv = unwrap(argv)
+	if len(argv) == 0 {
 		return
 	}
 	switch program := path.Base(argv[0]); {

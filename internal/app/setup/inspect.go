@@ -104,7 +104,8 @@ func (in *inspection) read(dir, label, file string) {
 }
 
 func (in *inspection) setSwitch(off bool, setting string) {
-	if in.switchedOff = ""; off {
+	in.switchedOff = ""
+	if off {
 		in.switchedOff = setting
 	}
 }

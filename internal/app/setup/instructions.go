@@ -128,13 +128,15 @@ func withBlock(text string, change func(hosts []string) []string) (string, error
 	names, _, _ := strings.Cut(body, "-->")
 	hosts := change(strings.Fields(names))
 	if len(hosts) == 0 {
-		if after = strings.TrimPrefix(after, newline); found && after == "" {
+		after = strings.TrimPrefix(after, newline)
+		if found && after == "" {
 			before = strings.TrimSuffix(before, newline)
 		}
 		return before + after, nil
 	}
 	if !found {
-		if after = newline; before != "" {
+		after = newline
+		if before != "" {
 			before += newline
 		}
 	}

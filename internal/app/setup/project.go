@@ -11,6 +11,7 @@ import (
 
 	"github.com/claimpin/claimpin/internal/base/atomicfile"
 	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/base/limit"
 )
 
 // MaxFileBytes bounds a settings or instructions file.
@@ -74,7 +75,7 @@ func readFile(name string) ([]byte, error) {
 	case !info.Mode().IsRegular():
 		return nil, errors.New("it is not a regular file")
 	case info.Size() > MaxFileBytes:
-		return nil, fmt.Errorf("it is larger than %d MiB", MaxFileBytes>>20)
+		return nil, fmt.Errorf("it is larger than %s", limit.Size(MaxFileBytes))
 	}
 	return os.ReadFile(name)
 }

@@ -194,12 +194,12 @@ func (c *conversation) codexExecution(id string, p *codexPayload) {
 	k.Output = ""
 	switch {
 	case p.Status == "declined":
-		k.Outcome = Refused
+		k.Ending = Refused
 		c.emit(k.Event)
 	case p.ExitCode != nil:
 		c.exited(k, *p.ExitCode, p.AggregatedOutput)
 	default:
-		k.Outcome, k.Output = Unfinished, p.AggregatedOutput
+		k.Ending, k.Output = Unfinished, p.AggregatedOutput
 		c.emit(k.Event)
 	}
 }

@@ -86,7 +86,7 @@ func (c *conversation) reportOpenCalls() {
 	clear(c.fresh)
 	for _, k := range open {
 		if k.Kind == Command {
-			k.Outcome = Unfinished
+			k.Ending = Unfinished
 		}
 		if k.Kind != "" {
 			c.emit(k.Event)
@@ -96,18 +96,18 @@ func (c *conversation) reportOpenCalls() {
 
 // exited gives a command that ended with the status.
 func (c *conversation) exited(k *call, status int, output string) {
-	k.Outcome, k.ExitStatus, k.Output = Succeeded, status, k.Output+output
+	k.Ending, k.ExitStatus, k.Output = Succeeded, status, k.Output+output
 	if status != 0 {
-		k.Outcome = Failed
+		k.Ending = Failed
 	}
 	c.emit(k.Event)
 }
 
 // erred gives a command that ended in an error with no exit status.
 func (c *conversation) erred(k *call, message string) {
-	k.Outcome, k.Output = Failed, message
+	k.Ending, k.Output = Failed, message
 	if refusal().MatchString(message[:min(len(message), 300)]) {
-		k.Outcome = Refused
+		k.Ending = Refused
 	}
 	c.emit(k.Event)
 }

@@ -38,18 +38,18 @@ const (
 	Damage Kind = "damage"
 )
 
-// Outcome is how a command ended.
-type Outcome string
+// Ending is how a command ended.
+type Ending string
 
-// The outcomes of a command.
+// The ways in which a command ends.
 const (
 	// Unfinished means that no end is recorded so far. If one follows, the
 	// command is given again, with the same Line.
-	Unfinished Outcome = "unfinished"
-	Succeeded  Outcome = "succeeded"
-	Failed     Outcome = "failed"
+	Unfinished Ending = "unfinished"
+	Succeeded  Ending = "succeeded"
+	Failed     Ending = "failed"
 	// Refused means that the user or a rule kept the command from running.
-	Refused Outcome = "refused"
+	Refused Ending = "refused"
 )
 
 // Event is one thing that happened. Nothing in it is redacted.
@@ -64,7 +64,7 @@ type Event struct {
 	// Dir is the directory in which the conversation began, if recorded.
 	Dir string
 
-	Outcome Outcome
+	Ending Ending
 	// ExitStatus is 0 unless the transcript gives another.
 	ExitStatus int
 	Output     string
@@ -122,7 +122,8 @@ func (c *conversation) read(text []byte) {
 		return
 	}
 	// Files that were joined keep their byte order marks.
-	if text = bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\ufeff"))); len(text) == 0 {
+	text = bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\ufeff")))
+	if len(text) == 0 {
 		return
 	}
 	c.sawContent = true

@@ -17,7 +17,7 @@ func events(r io.Reader) (got []string, err error) {
 	err = transcript.Read(r, func(e transcript.Event) {
 		text := fmt.Sprintf("%d %s %s%s", e.Line, e.Kind, e.Text, strings.Join(e.Paths, ","))
 		if e.Kind == transcript.Command {
-			text += fmt.Sprintf(": %s %d %q", e.Outcome, e.ExitStatus, e.Output)
+			text += fmt.Sprintf(": %s %d %q", e.Ending, e.ExitStatus, e.Output)
 		}
 		got = append(got, strings.TrimSpace(text))
 	})
@@ -99,7 +99,7 @@ func FuzzRead(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		_ = transcript.Read(strings.NewReader(text), func(e transcript.Event) {
-			if e.Kind == "" || e.Line < 1 || (e.Kind == transcript.Command) != (e.Outcome != "") {
+			if e.Kind == "" || e.Line < 1 || (e.Kind == transcript.Command) != (e.Ending != "") {
 				t.Errorf("malformed event %+v", e)
 			}
 		})

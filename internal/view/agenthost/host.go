@@ -57,10 +57,10 @@ type Host struct {
 }
 
 const (
-	// patient covers the first scan of a large work tree.
-	patient = 60 * time.Second
-	// brisk is for events at which a person is waiting.
-	brisk = 20 * time.Second
+	// longWait covers the first scan of a large work tree.
+	longWait = 60 * time.Second
+	// shortWait is for events at which a person is waiting.
+	shortWait = 20 * time.Second
 )
 
 // All returns the supported hosts.
@@ -68,35 +68,35 @@ func All() []Host {
 	return []Host{
 		// Claude Code turns text past 10,000 characters into a file.
 		{Claude, "Claude Code", 9500, []Subscription{
-			{"SessionStart", Start, "", patient},
-			{"UserPromptSubmit", Prompt, "", brisk},
-			{"Stop", Stop, "", patient},
-			{"PreCompact", Compact, "", patient},
+			{"SessionStart", Start, "", longWait},
+			{"UserPromptSubmit", Prompt, "", shortWait},
+			{"Stop", Stop, "", longWait},
+			{"PreCompact", Compact, "", longWait},
 			{"SessionEnd", End, "", 10 * time.Second},
 		}},
 		// Codex keeps about 2,500 tokens, and paths take fewer than four bytes each.
 		{Codex, "Codex CLI", 7000, []Subscription{
-			{"SessionStart", Start, "", patient},
-			{"UserPromptSubmit", Prompt, "", brisk},
-			{"Stop", Stop, "", patient},
-			{"PreCompact", Compact, "", patient},
+			{"SessionStart", Start, "", longWait},
+			{"UserPromptSubmit", Prompt, "", shortWait},
+			{"Stop", Stop, "", longWait},
+			{"PreCompact", Compact, "", longWait},
 			{"SessionEnd", End, "", 3 * time.Second}, // the most that Codex allows
 		}},
 		{Gemini, "Gemini CLI", 8000, []Subscription{
-			{"SessionStart", Start, "", patient},
-			{"BeforeAgent", Prompt, "", brisk},
-			{"AfterAgent", Stop, "", patient},
+			{"SessionStart", Start, "", longWait},
+			{"BeforeAgent", Prompt, "", shortWait},
+			{"AfterAgent", Stop, "", longWait},
 			// The "auto" trigger fires before every model request, whether or
 			// not anything is then compressed.
-			{"PreCompress", Compact, "manual", patient},
+			{"PreCompress", Compact, "manual", longWait},
 			{"SessionEnd", End, "", 10 * time.Second},
 		}},
 		{Cursor, "Cursor", 8000, []Subscription{
-			{"sessionStart", Start, "", patient},
-			{"beforeSubmitPrompt", Prompt, "", brisk},
-			{"postToolUse", AfterTool, "", brisk},
-			{"stop", Stop, "", patient},
-			{"preCompact", Compact, "", patient},
+			{"sessionStart", Start, "", longWait},
+			{"beforeSubmitPrompt", Prompt, "", shortWait},
+			{"postToolUse", AfterTool, "", shortWait},
+			{"stop", Stop, "", longWait},
+			{"preCompact", Compact, "", longWait},
 			{"sessionEnd", End, "", 10 * time.Second},
 		}},
 	}
@@ -135,5 +135,5 @@ func (h Host) subscription(event string) Subscription {
 			return s
 		}
 	}
-	return Subscription{Event: event, Timeout: brisk}
+	return Subscription{Event: event, Timeout: shortWait}
 }

@@ -81,7 +81,7 @@ func (f *finder) read(name string) (skipped []string, err error) {
 		case transcript.Edit:
 			f.offer(at, strings.Join(e.Paths, "\n"))
 		case transcript.Command:
-			at.what += ", " + string(e.Outcome)
+			at.what += ", " + string(e.Ending)
 			f.offer(at, "$ "+e.Text+"\n"+e.Output)
 		}
 	})
