@@ -1,0 +1,108 @@
+package split
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"slices"
+
+	"github.com/claimpin/claimpin/internal/tree/merkle"
+	"github.com/claimpin/claimpin/internal/tree/pathglob"
+)
+
+// digestParts gives each part a digest that changes whenever one of its inputs does.
+func (b *builder) digestParts() {
+	listings := make([][]byte, len(b.groups))
+	b.listInputs(b.root, b.isShared, listings)
+	d := digester{states: make([]groupState, len(b.groups))}
+	for id, listing := range listings {
+		d.states[id].own = sha256.Sum256(listing)
+	}
+	b.SharedDigest = d.states[b.shared.id].own.String()
+	for i, part := range b.Parts {
+		if d.states[part.group.id].order == 0 {
+			d.visit(part.group)
+		}
+		b.Parts[i].Digest = d.states[part.group.id].whole.String()
+	}
+}
+
+// listInputs appends the type, digest and path of each input to its group's listing.
+func (b *builder) listInputs(d *dir, shared pathglob.State, listings [][]byte) {
+	for _, file := range d.files {
+		if !file.Input {
+			continue
+		}
+		owner := b.shared
+		if !shared.File(file.Name) {
+			owner = b.owner(d, file.Name)
+		}
+		listing := append(listings[owner.id], byte(file.Type))
+		listing = append(listing, file.Sum[:]...)
+		listing = append(append(listing, d.path...), '/')
+		listings[owner.id] = append(append(listing, file.Name...), 0)
+	}
+	for _, sub := range d.subs {
+		b.listInputs(sub, shared.Enter(sub.name), listings)
+	}
+}
+
+// digester hashes each group together with the digests of those that it uses.
+// Groups may use each other, so it finds the cycles with Tarjan's algorithm and
+// gives all members of one the same digest.
+type digester struct {
+	states  []groupState
+	stack   []*group
+	visited int
+}
+
+type groupState struct {
+	// own covers the group's files, and whole also all that it depends on.
+	own, whole merkle.Sum
+	// order numbers the visits from 1. lowest is the least order among the
+	// groups on the stack that this one leads to.
+	order, lowest int
+	onStack       bool
+}
+
+func (d *digester) visit(g *group) {
+	d.visited++
+	state := &d.states[g.id]
+	state.order, state.lowest, state.onStack = d.visited, d.visited, true
+	start := len(d.stack)
+	d.stack = append(d.stack, g)
+	for _, used := range g.uses {
+		other := &d.states[used.id]
+		if other.order == 0 {
+			d.visit(used)
+		}
+		if other.onStack {
+			state.lowest = min(state.lowest, other.lowest)
+		}
+	}
+	if state.lowest == state.order {
+		d.digestCycle(d.stack[start:])
+		d.stack = d.stack[:start]
+	}
+}
+
+// digestCycle takes groups that all depend on each other, or a single one.
+func (d *digester) digestCycle(members []*group) {
+	var sums []merkle.Sum
+	for _, member := range members {
+		sums = append(sums, d.states[member.id].own)
+		for _, used := range member.uses {
+			if other := &d.states[used.id]; !other.onStack {
+				sums = append(sums, other.whole)
+			}
+		}
+	}
+	slices.SortFunc(sums, func(a, b merkle.Sum) int { return bytes.Compare(a[:], b[:]) })
+	text := []byte("claimpin part 1\n")
+	for _, sum := range slices.Compact(sums) {
+		text = append(text, sum[:]...)
+	}
+	whole := sha256.Sum256(text)
+	for _, member := range members {
+		d.states[member.id].whole, d.states[member.id].onStack = whole, false
+	}
+}

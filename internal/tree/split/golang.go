@@ -1,0 +1,166 @@
+package split
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/claimpin/claimpin/internal/tree/pathglob"
+)
+
+// goPackage is a directory with Go files.
+type goPackage struct {
+	dir    *dir
+	module *goModule
+	// Importers depend on sources. Only the package's own part depends on tests
+	// and testdata, unless another package embeds, links to or mentions them.
+	sources, tests, testdata *group
+	// ownsFiles is false where the package's files count for every part. Its
+	// groups are then empty, and only lead on to what it imports.
+	ownsFiles bool
+
+	sourceFacts, testFacts facts
+	// imports and testImports are the packages of this tree that its files import.
+	imports, testImports []*goPackage
+}
+
+func (p *goPackage) has(flag string) bool {
+	return p.sourceFacts.has(factFlag, flag) || p.testFacts.has(factFlag, flag)
+}
+
+func (b *builder) findGoPackages() error {
+	start := b.root.lookup(b.request.Dir)
+	if start == nil {
+		return nil
+	}
+	modules, roots, err := b.findGoModules(start)
+	if err != nil {
+		return err
+	}
+	packages := b.listGoPackages(b.root, nil, modules)
+	for _, p := range packages {
+		b.addGoPart(p, start)
+	}
+	if len(b.Parts) == 0 && start.above(goModFile) == nil {
+		return fmt.Errorf("found no %s in or above %q", goModFile, b.request.Dir)
+	}
+	for _, p := range packages {
+		p.imports = b.useGoFacts(p, p.sources, p.sourceFacts, roots)
+		p.testImports = b.useGoFacts(p, p.tests, p.testFacts, roots)
+	}
+	for _, p := range testsThatStartPrograms(packages) {
+		p.tests.use(b.anyPackage)
+	}
+	b.useLinkTargets()
+	b.useCommandPaths()
+	return nil
+}
+
+// listGoPackages returns the packages at and below d that ./... would find in
+// their module.
+func (b *builder) listGoPackages(d *dir, module *goModule, modules map[*dir]*goModule) []*goPackage {
+	if own := modules[d]; own != nil {
+		module = own
+	}
+	var packages []*goPackage
+	hasGoFiles := slices.ContainsFunc(d.files, func(file File) bool { return isGoFile(file.Name) && !file.Ignored })
+	if module != nil && hasGoFiles {
+		d.goPackage = b.newGoPackage(d, module)
+		packages = append(packages, d.goPackage)
+	}
+	for _, sub := range d.subs {
+		inner := module
+		if hiddenFromGo(sub.name) || sub.name == "testdata" || d.name == "vendor" && modules[d] == nil {
+			inner = nil
+		}
+		packages = append(packages, b.listGoPackages(sub, inner, modules)...)
+	}
+	return packages
+}
+
+func (b *builder) newGoPackage(d *dir, module *goModule) *goPackage {
+	p := &goPackage{
+		dir: d, module: module, sources: b.newGroup(), tests: b.newGroup(), testdata: b.newGroup(),
+		sourceFacts: b.reader.read(d, parser{id: "go sources", reads: isGoSource, parse: parseGo}),
+		testFacts:   b.reader.read(d, parser{id: "go tests", reads: isGoTest, parse: parseGo}),
+	}
+	p.tests.use(p.sources)
+	p.tests.use(p.testdata)
+	return p
+}
+
+// addGoPart makes a package a part, if the check covers it.
+func (b *builder) addGoPart(p *goPackage, start *dir) {
+	if !p.module.tested || !p.dir.within(start) || p.module.ignores(p.dir) {
+		return
+	}
+	b.anyPackage.use(p.sources)
+	p.ownsFiles = true
+	if testdata := p.dir.byName["testdata"]; testdata != nil {
+		for d := range testdata.all() {
+			d.owner = p.testdata
+		}
+	}
+	name := "."
+	if p.dir != start {
+		name = "./" + p.dir.relativeTo(start)
+	}
+	b.addPart(Part{
+		Name: name, Dir: p.dir.relativeTo(b.root), ImportPath: path.Join(p.module.path, p.dir.relativeTo(p.module.dir)),
+		argument: name, group: p.tests, mayBeEmpty: !p.has(flagAlwaysBuilt),
+	})
+}
+
+// useGoFacts makes a package's sources or tests depend on what they import,
+// embed and mention. It returns the packages that they import.
+func (b *builder) useGoFacts(p *goPackage, user *group, found facts, roots []importRoot) (imports []*goPackage) {
+	for _, one := range found {
+		switch text := string(one[1:]); factKind(one[0]) {
+		case factDoubt:
+			user.use(b.anyPackage)
+		case factImport:
+			imports = append(imports, b.useGoImport(user, text, roots)...)
+		case factEmbed:
+			if patterns, err := pathglob.Compile([]string{text}); err == nil {
+				b.useMatches(user, p.dir, patterns)
+			}
+		case factPath:
+			b.usePath(user, path.Join(p.dir.path, text))
+			if !strings.HasPrefix(text, ".") && !strings.HasPrefix(text, "testdata") {
+				b.usePath(user, path.Join(p.module.dir.path, text))
+			}
+		}
+	}
+	return imports
+}
+
+// useGoImport makes user depend on every directory that an import path may mean.
+func (b *builder) useGoImport(user *group, importPath string, roots []importRoot) (imported []*goPackage) {
+	inDoubt := false
+	for _, root := range roots {
+		if !hasPathPrefix(importPath, root.prefix) {
+			continue
+		}
+		var d *dir
+		if root.dir != nil {
+			d = root.dir.lookup("." + importPath[len(root.prefix):])
+		}
+		switch {
+		case d == nil:
+			inDoubt = true
+		case d.goPackage != nil:
+			user.use(d.goPackage.sources)
+			user.use(d.owner) // set if the package lies in testdata
+			imported = append(imported, d.goPackage)
+		default:
+			user.use(b.anyPackage)
+			user.use(d.owner)
+		}
+	}
+	if inDoubt && len(imported) == 0 {
+		// The package is generated and ignored, outside the tree, or gone. It may import any other.
+		user.use(b.anyPackage)
+	}
+	return imported
+}
