@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/ledger"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/model/spec"
@@ -30,7 +31,7 @@ func (j *Judge) Change(tasks []*ledger.Task, checks []string, requirements []spe
 			}
 			claims, names = append(claims, c), append(names, c.item.Checks...)
 		}
-		added := slices.DeleteFunc(slices.Concat(task.Closes, task.SinceClose), func(r *record.Record) bool { return !j.Policy.isNew(r) })
+		added := list.Filter(slices.Concat(task.Closes, task.SinceClose), j.Policy.isNew)
 		r.Warnings = slices.Concat(r.Warnings, dropped(added, true), confirmed(added))
 	}
 	for _, c := range claims {
@@ -57,8 +58,8 @@ func (j *Judge) VerifyingRuns(name string) []*record.Record {
 		return nil
 	}
 	cj := j.newCheckJudge(name, *check.Defined)
-	return slices.DeleteFunc(slices.Clone(check.Matching), func(r *record.Record) bool {
-		return r != check.Run && cj.judge(taskRun{ledger.NewPartial(r.Task, []*record.Record{r}), r}).Verdict != report.Verified
+	return list.Filter(check.Matching, func(r *record.Record) bool {
+		return r == check.Run || cj.judge(taskRun{ledger.NewPartial(r.Task, []*record.Record{r}), r}).Verdict == report.Verified
 	})
 }
 

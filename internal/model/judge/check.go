@@ -5,6 +5,7 @@ import (
 
 	"github.com/claimpin/claimpin/evidence"
 	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/config"
 	"github.com/claimpin/claimpin/internal/model/ledger"
 	"github.com/claimpin/claimpin/internal/model/record"
@@ -89,12 +90,11 @@ func (j *Judge) newCheckJudge(name string, defined Defined) *checkJudge {
 // another task; else the task's newest run, to say what changed.
 func (cj *checkJudge) decide() *Check {
 	check := &Check{Defined: &cj.defined}
-	var newest []taskRun
+	find := cj.withinTask
 	if cj.Policy.AllRuns {
-		newest = cj.acrossTasks(check)
-	} else {
-		newest = cj.withinTask(check)
+		find = cj.acrossTasks
 	}
+	newest := find(check)
 	if len(newest) == 0 {
 		newest = cj.latestRuns()
 	}
@@ -177,22 +177,19 @@ func (cj *checkJudge) borrow(check *Check, others []*ledger.Task) []taskRun {
 // newestMatching returns the newest of the runs that match the present, and notes all
 // that do in check.Matching.
 func (cj *checkJudge) newestMatching(check *Check, task *ledger.Task, runs []*record.Record) []taskRun {
-	var matching []*record.Record
-	for _, r := range runs {
-		if cj.sameInputs(r.Run) && cj.sameDefinition(r.Run) && cj.acceptsSigner(r) && !cj.environmentDiffers(r) {
-			matching = append(matching, r)
-		}
-	}
+	matching := list.Filter(runs, func(r *record.Record) bool {
+		return cj.sameInputs(r.Run) && cj.sameDefinition(r.Run) && cj.acceptsSigner(r) && !cj.environmentDiffers(r)
+	})
 	check.Matching = append(check.Matching, matching...)
 	return taskRuns(task, task.Newest(matching))
 }
 
 func taskRuns(task *ledger.Task, runs []*record.Record) []taskRun {
-	list := make([]taskRun, len(runs))
+	all := make([]taskRun, len(runs))
 	for i, r := range runs {
-		list[i] = taskRun{task, r}
+		all[i] = taskRun{task, r}
 	}
-	return list
+	return all
 }
 
 // sameInputs also accepts a run over more files than count now, if none of

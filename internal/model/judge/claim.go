@@ -75,13 +75,13 @@ func firstRuns(task *ledger.Task, claim *record.Record) []record.CheckPin {
 	return pins
 }
 
-func union[T comparable](list, more []T) []T {
+func union[T comparable](all, more []T) []T {
 	for _, item := range more {
-		if !slices.Contains(list, item) {
-			list = append(list, item)
+		if !slices.Contains(all, item) {
+			all = append(all, item)
 		}
 	}
-	return list
+	return all
 }
 
 func (j *Judge) claim(c record.Claim) report.Item {

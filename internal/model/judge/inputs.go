@@ -9,6 +9,7 @@ import (
 
 	"github.com/claimpin/claimpin/evidence"
 	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/config"
 	"github.com/claimpin/claimpin/report"
 )
@@ -28,7 +29,7 @@ func (cj *checkJudge) inputs(run *evidence.Run) []report.Reason {
 		return reasons
 	}
 	unreadable := slices.Clone(run.Inputs.Unreadable)
-	for _, file := range now.Unreadable[:min(len(now.Unreadable), MaxFiles)] {
+	for _, file := range list.First(now.Unreadable, MaxFiles) {
 		if !slices.Contains(run.Inputs.Unreadable, file.Path) {
 			unreadable = append(unreadable, file.Path)
 			add(report.Unknown, file.Path, "could not be read: "+file.Err.Error(), "make it readable, or exclude it")
@@ -46,7 +47,7 @@ func (cj *checkJudge) inputs(run *evidence.Run) []report.Reason {
 		return slices.Contains(run.Inputs.Written, c.Path) || slices.ContainsFunc(unreadable, func(u string) bool { return within(c.Path, u) })
 	})
 	advice := cj.proseAdvice(changes)
-	for _, change := range changes[:min(len(changes), MaxFiles)] {
+	for _, change := range list.First(changes, MaxFiles) {
 		detail := "was " + string(change.Op)
 		if change.Dir {
 			detail = "is a directory in which something " + detail
@@ -78,8 +79,7 @@ func (cj *checkJudge) selfWriteAdvice(written []string) string {
 		patterns = append(patterns, outputPattern(file))
 	}
 	slices.Sort(patterns)
-	patterns = slices.Compact(patterns)
-	patterns = patterns[:min(len(patterns), 5)]
+	patterns = list.First(slices.Compact(patterns), 5)
 	if cj.defined.From != nil {
 		var flags report.Command
 		for _, pattern := range patterns {

@@ -4,11 +4,13 @@
 package judge
 
 import (
+	"maps"
 	"slices"
 	"time"
 
 	"github.com/claimpin/claimpin/evidence"
 	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/config"
 	"github.com/claimpin/claimpin/internal/model/ledger"
 	"github.com/claimpin/claimpin/internal/model/pin"
@@ -107,13 +109,7 @@ func (j *Judge) begin(tasks ...*ledger.Task) {
 }
 
 func (j *Judge) requiredChecks() []string {
-	var names []string
-	for name, check := range j.Config.Checks {
-		if check.Required == config.Always {
-			names = append(names, name)
-		}
-	}
-	return names
+	return list.Filter(slices.Collect(maps.Keys(j.Config.Checks)), func(name string) bool { return j.Config.Checks[name].Required == config.Always })
 }
 
 func (j *Judge) checkItems(names []string) []report.Item {

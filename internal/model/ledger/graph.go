@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/record"
 )
 
@@ -55,7 +56,7 @@ func (g *graph) add(id record.ID) int32 {
 	return n
 }
 
-// measure ends because IDs are digests, which cannot form a cycle.
+// measure sets and returns a node's depth. IDs are digests, so there is no cycle.
 func (g *graph) measure(n int32) int32 {
 	if g.nodes[n].depth == 0 {
 		depth := int32(1)
@@ -116,13 +117,7 @@ func (g *graph) unseen(records, by []*record.Record) []*record.Record {
 		return records
 	}
 	seen := g.ancestors(by, g.depth(records[0].ID))
-	var rest []*record.Record
-	for _, r := range records {
-		if !seen[g.index[r.ID]] {
-			rest = append(rest, r)
-		}
-	}
-	return rest
+	return list.Filter(records, func(r *record.Record) bool { return !seen[g.index[r.ID]] })
 }
 
 // heads returns the nodes that no record names.

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/record"
 )
 
@@ -77,9 +78,9 @@ func build(name string, records []*record.Record, damage []record.Damage, partia
 	return t
 }
 
-// retire marks the close records and all that they saw.
+// retire marks the close records, their ancestors and all that they list.
 func (t *Task) retire() []bool {
-	closes := slices.DeleteFunc(slices.Clone(t.All), func(r *record.Record) bool { return r.Close == nil })
+	closes := list.Filter(t.All, func(r *record.Record) bool { return r.Close != nil })
 	retired := t.graph.ancestors(closes, 0)
 	t.Closes = t.Newest(closes)
 	for _, r := range closes {
@@ -121,9 +122,7 @@ func (t *Task) Record(id record.ID) *record.Record {
 // AsOf returns the task as the writer of r saw it, with r.
 func (t *Task) AsOf(r *record.Record) *Task {
 	seen := t.graph.ancestors([]*record.Record{r}, 0)
-	records := slices.DeleteFunc(slices.Clone(t.All), func(other *record.Record) bool {
-		return other != r && !seen[t.graph.index[other.ID]]
-	})
+	records := list.Filter(t.All, func(other *record.Record) bool { return other == r || seen[t.graph.index[other.ID]] })
 	return New(t.Name, records, t.Damage)
 }
 
@@ -173,7 +172,7 @@ func (t *Task) Checkpoint() *record.Record {
 	return nil
 }
 
-// Dropped reports whether a drop of the item has seen every one of the records.
+// Dropped reports whether a drop of the item descends from every one of the records.
 func (t *Task) Dropped(item string, records []*record.Record) bool {
 	drops := t.RecordsOf(record.KindDrop, item)
 	return len(drops) > 0 && len(records) > 0 && len(t.graph.unseen(records, drops)) == 0
@@ -181,13 +180,11 @@ func (t *Task) Dropped(item string, records []*record.Record) bool {
 
 // UndroppedDamage returns the damage that no drop has accepted.
 func (t *Task) UndroppedDamage() []record.Damage {
-	return slices.DeleteFunc(slices.Clone(t.Damage), func(d record.Damage) bool {
-		return !d.Bundle && len(t.RecordsOf(record.KindDrop, string(d.ID))) > 0
-	})
+	return list.Filter(t.Damage, func(d record.Damage) bool { return d.Bundle || len(t.RecordsOf(record.KindDrop, string(d.ID))) == 0 })
 }
 
 // DamageUnseenBy returns the damage that may hide a result newer than r. Dropping
 // a lost record does not change that: only a run that came after it is safe.
 func (t *Task) DamageUnseenBy(r *record.Record) []record.Damage {
-	return slices.DeleteFunc(slices.Clone(t.Damage), func(d record.Damage) bool { return !d.Bundle && t.DescendsFrom(r, d.ID) })
+	return list.Filter(t.Damage, func(d record.Damage) bool { return d.Bundle || !t.DescendsFrom(r, d.ID) })
 }

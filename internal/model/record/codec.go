@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -115,10 +116,8 @@ func Open(envelope *signing.Envelope) (*Record, error) {
 	if body == nil || Version(version) != V1 && Version(version) != V2 {
 		return nil, ErrNewer
 	}
-	if err := errors.Join(json.Unmarshal(s.Predicate, &r.Header), json.Unmarshal(s.Predicate, body)); err != nil {
-		return nil, fmt.Errorf("its content is malformed: %w", err)
-	}
-	if err := r.validate(s.Predicate); err != nil {
+	err = errors.Join(json.Unmarshal(s.Predicate, &r.Header), json.Unmarshal(s.Predicate, body))
+	if err := cmp.Or(err, r.validate(s.Predicate)); err != nil {
 		return nil, fmt.Errorf("its content is malformed: %w", err)
 	}
 	return r, nil

@@ -5,6 +5,7 @@ package record
 import (
 	"crypto/sha256"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/claimpin/claimpin/evidence"
@@ -21,19 +22,14 @@ func IDOf(payload []byte) ID { return ID(digest.Hex(payload)) }
 
 // Valid reports whether the ID is well formed, and so safe as a file name.
 func (id ID) Valid() bool {
-	for i := range len(id) {
-		if c := id[i]; (c < '0' || c > '9') && (c < 'a' || c > 'f') {
-			return false
-		}
-	}
-	return len(id) == 2*sha256.Size
+	return len(id) == 2*sha256.Size && strings.Trim(string(id), "0123456789abcdef") == ""
 }
 
 // Short returns the prefix by which people name a record.
 func (id ID) Short() string { return string(id[:min(len(id), 12)]) }
 
 // Record is one statement whose signature holds. Exactly one body is set. A new
-// kind of body needs a case in Kind, Item, body and validate.
+// kind of body needs a case in kindAndItem, body and validate.
 type Record struct {
 	ID ID
 	Header
@@ -91,46 +87,37 @@ const (
 
 // Kind says which body is set. It is empty where none is.
 func (r *Record) Kind() Kind {
-	switch {
-	case r.Run != nil:
-		return KindRun
-	case r.Claim != nil:
-		return KindClaim
-	case r.Todo != nil:
-		return KindTodo
-	case r.Require != nil:
-		return KindRequire
-	case r.Drop != nil:
-		return KindDrop
-	case r.Effect != nil:
-		return KindEffect
-	case r.Checkpoint != nil:
-		return KindCheckpoint
-	case r.Close != nil:
-		return KindClose
-	default:
-		return ""
-	}
+	kind, _ := r.kindAndItem()
+	return kind
 }
 
 // Item returns the ID of the item that the record is about; a checkpoint and a
 // close are about none.
 func (r *Record) Item() string {
-	switch r.Kind() {
-	case KindRun:
-		return r.Run.Check
-	case KindClaim:
-		return r.Claim.ID
-	case KindTodo:
-		return r.Todo.ID
-	case KindRequire:
-		return string(r.Require.Ref)
-	case KindDrop:
-		return r.Drop.ID
-	case KindEffect:
-		return r.Effect.Name
+	_, item := r.kindAndItem()
+	return item
+}
+
+func (r *Record) kindAndItem() (Kind, string) {
+	switch {
+	case r.Run != nil:
+		return KindRun, r.Run.Check
+	case r.Claim != nil:
+		return KindClaim, r.Claim.ID
+	case r.Todo != nil:
+		return KindTodo, r.Todo.ID
+	case r.Require != nil:
+		return KindRequire, string(r.Require.Ref)
+	case r.Drop != nil:
+		return KindDrop, r.Drop.ID
+	case r.Effect != nil:
+		return KindEffect, r.Effect.Name
+	case r.Checkpoint != nil:
+		return KindCheckpoint, ""
+	case r.Close != nil:
+		return KindClose, ""
 	default:
-		return ""
+		return "", ""
 	}
 }
 

@@ -59,9 +59,9 @@ func (e entry) holds(m mark) bool {
 
 // Bundles returns the paths of the exports in the work tree and of the imports.
 func (s *Store) Bundles() []string {
-	paths := list(s.Exports, bundle.IsName)
+	paths := pathsIn(s.Exports, bundle.IsName)
 	for _, dir := range s.Dirs {
-		paths = append(paths, list(filepath.Join(dir, ImportsDir), bundle.IsName)...)
+		paths = append(paths, pathsIn(filepath.Join(dir, ImportsDir), bundle.IsName)...)
 	}
 	return paths
 }
@@ -70,12 +70,12 @@ func (s *Store) Bundles() []string {
 func (s *Store) TaskDirs() []string {
 	var paths []string
 	for _, dir := range s.Dirs {
-		paths = append(paths, list(filepath.Join(dir, RecordsDir), func(name string) bool { return name[0] != '.' })...)
+		paths = append(paths, pathsIn(filepath.Join(dir, RecordsDir), func(name string) bool { return name[0] != '.' })...)
 	}
 	return paths
 }
 
-func list(dir string, wanted func(name string) bool) []string {
+func pathsIn(dir string, wanted func(name string) bool) []string {
 	names, _ := dirNames(dir)
 	slices.Sort(names)
 	var paths []string
@@ -88,9 +88,11 @@ func list(dir string, wanted func(name string) bool) []string {
 }
 
 func (s *Store) catalog(of sourceKind) []entry {
-	if entries, ok := s.sources.catalogs[of]; ok {
-		return entries
-	}
+	entries, _ := s.sources.catalogs.Get(of, func(of sourceKind) ([]entry, error) { return s.readCatalog(of), nil })
+	return entries
+}
+
+func (s *Store) readCatalog(of sourceKind) []entry {
 	// Worktrees have exports of their own, and share the task directories.
 	paths, cacheName := s.Bundles, sourceCache(s.Exports)
 	if of == taskDirs {
@@ -122,10 +124,6 @@ func (s *Store) catalog(of sourceKind) []entry {
 	if stale {
 		WriteCache(s, cacheName, settled)
 	}
-	if s.sources.catalogs == nil {
-		s.sources.catalogs = map[sourceKind][]entry{}
-	}
-	s.sources.catalogs[of] = entries
 	return entries
 }
 

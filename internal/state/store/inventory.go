@@ -5,11 +5,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/base/atomicfile"
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/ledger"
 	"github.com/claimpin/claimpin/internal/model/record"
 )
@@ -56,11 +58,7 @@ func TakeInventory(dir string) (*Inventory, error) {
 }
 
 func ownDir(name string) bool {
-	switch name {
-	case RecordsDir, BlobsDir, ImportsDir, CacheDir, "hooks", "probes", "worktrees":
-		return true
-	}
-	return false
+	return slices.Contains([]string{RecordsDir, BlobsDir, ImportsDir, CacheDir, "hooks", "probes", "worktrees"}, name)
 }
 
 func (in *Inventory) add(parts []string, file File) {
@@ -104,23 +102,14 @@ func (s *Store) Tasks() []*ledger.Task {
 	claimed := map[string]bool{}
 	for _, name := range s.TaskNames() {
 		task := s.Task(name)
-		var own []record.Damage
-		for _, d := range task.Damage {
-			if !d.Bundle || s.source(d.Path).Task != "" {
-				own = append(own, d)
-			}
-		}
-		task.Damage, claimed[TaskDir(name)] = own, true
+		task.Damage = list.Filter(task.Damage, func(d record.Damage) bool { return !d.Bundle || s.source(d.Path).Task != "" })
+		claimed[TaskDir(name)] = true
 		tasks = append(tasks, task)
 	}
 	var stray []record.Damage
 	for _, path := range append(s.TaskDirs(), s.Bundles()...) {
 		if src := s.source(path); src.Task == "" {
-			for _, d := range src.damage {
-				if d.Bundle || !claimed[filepath.Base(path)] {
-					stray = append(stray, d)
-				}
-			}
+			stray = append(stray, list.Filter(src.damage, func(d record.Damage) bool { return d.Bundle || !claimed[filepath.Base(path)] })...)
 		}
 	}
 	if len(stray) > 0 {

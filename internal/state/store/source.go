@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -14,6 +15,7 @@ import (
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/base/digest"
 	"github.com/claimpin/claimpin/internal/base/fsdir"
+	"github.com/claimpin/claimpin/internal/base/memo"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/state/bundle"
 	"github.com/claimpin/claimpin/signing"
@@ -35,24 +37,18 @@ type source struct {
 
 // sources remembers what was read since the last Refresh.
 type sources struct {
-	read     map[string]*source
+	read     memo.Map[string, *source]
 	bundles  map[string]*bundle.Bundle
-	catalogs map[sourceKind][]entry
+	catalogs memo.Map[sourceKind, []entry]
 }
 
 func (s *Store) source(path string) *source {
-	src, ok := s.sources.read[path]
-	if !ok {
+	src, _ := s.sources.read.Get(path, func(path string) (*source, error) {
 		if strings.HasSuffix(path, bundle.Suffix) {
-			src = s.readBundle(path)
-		} else {
-			src = s.readDir(path)
+			return s.readBundle(path), nil
 		}
-		if s.sources.read == nil {
-			s.sources.read = map[string]*source{}
-		}
-		s.sources.read[path] = src
-	}
+		return s.readDir(path), nil
+	})
 	return src
 }
 
@@ -202,9 +198,7 @@ func (s *Store) readBundle(path string) *source {
 	for _, r := range src.Records {
 		r.Bundles = []string{path}
 	}
-	for name := range b.Blobs {
-		src.Blobs = append(src.Blobs, name)
-	}
+	src.Blobs = slices.Collect(maps.Keys(b.Blobs))
 	if len(src.Records) >= cacheAfter && now.Settled(s.opened) {
 		WriteCache(s, sourceCache(path), src)
 	}
