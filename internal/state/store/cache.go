@@ -24,22 +24,26 @@ func (s *Store) CachePath(name string) string {
 // a release whose T has other fields does not read it: gob would take an absent
 // field for a zero one.
 func cacheOf[T any](s *Store, name string) cachefile.File {
-	tag := "claimpin store cache " + digest.Short(string(appendLayout(nil, reflect.TypeFor[T]())))
+	tag := "claimpin store cache " + digest.Short(string(appendLayout(nil, reflect.TypeFor[T](), map[reflect.Type]bool{})))
 	return cachefile.File{Path: s.CachePath(name), Owner: tag, Fresh: s.NoCache}
 }
 
-// appendLayout describes the exported fields of t, which must not contain itself.
-func appendLayout(out []byte, t reflect.Type) []byte {
+// appendLayout describes the exported fields of t, and of each struct only once.
+func appendLayout(out []byte, t reflect.Type, seen map[reflect.Type]bool) []byte {
 	out = append(out, t.String()...)
 	switch t.Kind() {
 	case reflect.Struct:
+		if seen[t] {
+			break
+		}
+		seen[t] = true
 		for field := range t.Fields() {
 			if field.IsExported() {
-				out = appendLayout(append(out, field.Name...), field.Type)
+				out = appendLayout(append(out, field.Name...), field.Type, seen)
 			}
 		}
 	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
-		out = appendLayout(out, t.Elem())
+		out = appendLayout(out, t.Elem(), seen)
 	}
 	return out
 }

@@ -162,8 +162,8 @@ func TestACacheOfAnotherLayoutIsNotRead(t *testing.T) {
 		}
 	}
 	type cached struct {
-		Name   string
-		Failed bool
+		Name  string
+		Parts []cached
 	}
 	if got := ReadCache[[]*cached](s, "c"); got != nil {
 		t.Errorf("a type with one more field reads as %v", got)
