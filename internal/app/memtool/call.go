@@ -35,30 +35,41 @@ type Result struct {
 // Failure returns the Result that reports err.
 func Failure(err error) Result { return Result{Content: "Error: " + err.Error(), IsError: true} }
 
-// ParseCall reads one Call as JSON. Fields that it does not know are ignored,
-// since the API may add some.
+// ParseCall reads one Call as JSON, bare or in its tool_use block. Fields that
+// it does not know are ignored, since the API may add some.
 func ParseCall(r io.Reader) (Call, error) {
 	const example = `{"command":"view","path":"/memories"}`
-	var call Call
+	var block struct {
+		Call
+		Name  string `json:"name"`
+		Input *Call  `json:"input"`
+	}
 	data, err := limit.ReadAll(r, MaxCallSize)
 	if err != nil {
-		return call, fmt.Errorf("read the call: %w", err)
+		return Call{}, fmt.Errorf("read the call: %w", err)
 	}
 	text, err := textfile.Decode(data)
 	if err == nil && strings.TrimSpace(text) == "" {
 		err = errors.New("it is empty")
 	}
 	if err == nil {
-		err = json.Unmarshal([]byte(text), &call)
+		err = json.Unmarshal([]byte(text), &block)
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		if wrong.Field != "" {
-			return Call{}, fmt.Errorf("the parameter %s cannot be a JSON %s", wrong.Field, wrong.Value)
+			return Call{}, fmt.Errorf("the parameter %s cannot be a JSON %s", wrong.Field[strings.LastIndexByte(wrong.Field, '.')+1:], wrong.Value)
 		}
 		err = fmt.Errorf("it is a JSON %s", wrong.Value)
 	}
 	if err != nil {
 		return Call{}, fmt.Errorf("the call must be one JSON object, such as %s: %w", example, err)
 	}
-	return call, nil
+	switch {
+	case block.Input == nil || block.Command != "":
+		return block.Call, nil
+	case block.Name != "" && block.Name != "memory":
+		return Call{}, fmt.Errorf("the block calls the tool %q, not memory", cut(block.Name, 40))
+	default:
+		return *block.Input, nil
+	}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/claimpin/claimpin/internal/base/atomicfile"
 	"github.com/claimpin/claimpin/internal/base/redact"
@@ -193,7 +194,7 @@ func (s session) encode(at location, file *document) (data []byte, notice string
 	if strings.ContainsRune(file.text, 0) {
 		return nil, "", errors.New("the text holds a NUL character: memories are text files")
 	}
-	if clean := s.redactor.String(file.text); clean != file.text {
+	if clean := s.redactor.Prose(file.text); clean != file.text {
 		file.text, notice = clean, " What looked like a secret was stored as "+redact.Mark+"."
 	}
 	text := file.text
@@ -203,7 +204,17 @@ func (s session) encode(at location, file *document) (data []byte, notice string
 	if len(text) > MaxFileSize {
 		return nil, "", fmt.Errorf("%s would be over the limit of %s for one file: shorten or split it", at, humanSize(MaxFileSize))
 	}
+	if longest := longestLine(text); longest > max(MaxLine, file.longestLine) {
+		return nil, "", fmt.Errorf("a line of %d characters is over the limit of %d that view can show: break it into lines", longest, MaxLine)
+	}
 	return []byte(text), notice, nil
+}
+
+func longestLine(text string) (longest int) {
+	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		longest = max(longest, utf8.RuneCountInString(line))
+	}
+	return longest
 }
 
 func withLF(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }

@@ -23,6 +23,9 @@ const (
 	MaxFileSize = 1 << 20
 	// MaxView is the most characters in a result. Models expect a cut there.
 	MaxView = 16000
+	// MaxLine is the most characters in a line that is written, so that a view
+	// can show it whole below the longest path.
+	MaxLine = 14000
 	// MaxCallSize leaves room for a whole file with every byte escaped.
 	MaxCallSize = 8 << 20
 )

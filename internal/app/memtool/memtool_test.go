@@ -151,6 +151,27 @@ func TestFilesSavedOnWindows(t *testing.T) {
 	holds(t, dir, "crlf.md", "c\r\nd\r\n")
 }
 
+func TestWhatCreateAcceptsCanBeViewed(t *testing.T) {
+	path := "/memories/" + strings.Repeat(strings.Repeat("d", 200)+"/", 5) + "a.md"
+	line := strings.Repeat("é", MaxLine-3) + "end"
+	converse(t, New(t.TempDir(), Options{}), []exchange{
+		{`{"command":"create","path":"` + path + `","file_text":"x` + line + `"}`, "Error: break it into lines"},
+		{`{"command":"create","path":"` + path + `","file_text":"` + line + `"}`, "Created"},
+		{`{"command":"view","path":"` + path + `"}`, line},
+		{`{"command":"str_replace","path":"` + path + `","old_str":"end","new_str":"ending"}`, "Error: break it into lines"},
+	})
+}
+
+func TestAWholeToolUseBlock(t *testing.T) {
+	dir := t.TempDir()
+	converse(t, New(dir, Options{}), []exchange{
+		{`{"type":"tool_use","id":"a","name":"memory","input":{"command":"create","path":"/memories/a.md","file_text":"DB_PASSWORD=hunter2x9"}}`, "stored as [redacted]"},
+		{`{"type":"tool_use","name":"memory","input":{"command":"view","path":1}}`, "Error: the parameter path cannot"},
+		{`{"type":"tool_use","name":"editor","input":{"command":"delete","path":"/memories/a.md"}}`, "Error: not memory"},
+	})
+	holds(t, dir, "a.md", "DB_PASSWORD=[redacted]")
+}
+
 func TestLimits(t *testing.T) {
 	dir, over := t.TempDir(), strings.Repeat("x", MaxFileSize+1)
 	put(t, dir, map[string]string{"lines.md": strings.Repeat("é\n", 5000), "full.md": over[1:], "over.md": over})

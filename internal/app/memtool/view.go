@@ -58,6 +58,8 @@ type document struct {
 	text string
 	crlf bool
 	perm fs.FileMode
+	// longestLine is as it was read. A line that is too long already bars no edit.
+	longestLine int
 }
 
 func (s session) read(at location) (document, error) {
@@ -84,7 +86,7 @@ func (s session) read(at location) (document, error) {
 	if err != nil {
 		return document{}, describe(at, err)
 	}
-	return document{text: text, crlf: bytes.Contains(data, []byte("\r\n")), perm: info.Mode().Perm()}, nil
+	return document{text: text, crlf: bytes.Contains(data, []byte("\r\n")), perm: info.Mode().Perm(), longestLine: longestLine(text)}, nil
 }
 
 // splitLines counts as an editor does: a final line end starts no further line.
