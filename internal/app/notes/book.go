@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/app/notes/wording"
 	"github.com/claimpin/claimpin/internal/base/hint"
 	"github.com/claimpin/claimpin/internal/base/limit"
 )
@@ -33,7 +34,8 @@ type Book struct {
 
 	notes      []*Note
 	broken     []brokenFile
-	pages      []string // generated index pages
+	pages      []string       // generated index pages
+	wordIndex  *wording.Index // made when it is first needed
 	byName     map[string]*Note
 	replacedBy map[*Note]*Note
 	contested  map[*Note][]*Note
@@ -145,7 +147,7 @@ func (b *Book) openFolder() (*os.Root, error) {
 }
 
 func (b *Book) load() error {
-	b.notes, b.broken, b.pages = nil, nil, nil
+	b.notes, b.broken, b.pages, b.wordIndex = nil, nil, nil, nil
 	defer b.relate()
 	folder, err := b.openFolder()
 	switch {

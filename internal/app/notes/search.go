@@ -36,48 +36,74 @@ func (b *Book) ParseKind(s string) (Kind, error) {
 // notes are found too, marked, after the live ones. It reads the sources of
 // only as many notes as it needs.
 func (b *Book) Search(ctx context.Context, q Query) []Judged {
-	matches := b.rank(q.Text)
-	var order []int
-	live := make([]bool, len(b.notes))
+	scores := b.words().Search(q.Text)
 	for at, n := range b.notes {
 		if key(n.Name) == key(q.Text) {
-			matches[at].Score += 1000
-		}
-		if (matches[at].Score > 0 || strings.TrimSpace(q.Text) == "") && (q.Kind == "" || n.Kind == q.Kind) && !n.At().Before(q.Since) {
-			order, live[at] = append(order, at), b.live(n)
+			scores[at] += 1000
 		}
 	}
-	slices.SortStableFunc(order, func(x, y int) int {
-		if live[x] != live[y] {
-			if live[x] {
-				return -1
-			}
-			return 1
+	score := b.passToSuccessors(scores)
+	var live, retired []*Note
+	for _, n := range b.notes {
+		switch {
+		case score[n] == 0 && strings.TrimSpace(q.Text) != "", q.Kind != "" && n.Kind != q.Kind:
+		case b.live(n):
+			live = append(live, n)
+		default:
+			retired = append(retired, n)
 		}
-		return cmp.Or(cmp.Compare(matches[y].Score, matches[x].Score), b.notes[y].At().Compare(b.notes[x].At()))
-	})
+	}
+	sortByScore(live, score)
+	sortByScore(retired, score)
 	var found []Judged
-	for _, at := range order {
+	for _, n := range append(live, retired...) {
 		if len(found) == q.Limit && q.Limit > 0 {
 			break
 		}
-		if j := b.Judge(ctx, b.notes[at]); (!q.Stale || j.Stale()) && (!q.Contested || j.Contested) {
-			found = append(found, j)
+		j := b.Judge(ctx, n)
+		if q.Stale && !j.Stale() || q.Contested && !j.Contested || n.At().Before(q.Since) {
+			continue
 		}
+		found = append(found, j)
 	}
 	return found
 }
 
-func (b *Book) rank(text string) []wording.Match {
-	documents := make([]wording.Document, len(b.notes))
-	for at, n := range b.notes {
-		body := n.Body + " " + strings.Join(n.Sources(), " ")
-		for _, quote := range n.Quotes {
-			body += " " + quote.Text
+// words returns the index of the notes' words, which numbers them as b.notes does.
+func (b *Book) words() *wording.Index {
+	if b.wordIndex == nil {
+		documents := make([]wording.Document, len(b.notes))
+		for at, n := range b.notes {
+			body := n.Body + " " + strings.Join(n.Sources(), " ")
+			for _, quote := range n.Quotes {
+				body += " " + quote.Text
+			}
+			documents[at] = wording.Document{Name: n.Name, Title: n.Summary, Body: body}
 		}
-		documents[at] = wording.Document{Title: n.Name + " " + n.Summary, Body: body}
+		b.wordIndex = wording.NewIndex(documents)
 	}
-	return wording.Rank(text, documents)
+	return b.wordIndex
+}
+
+// passToSuccessors maps notes to their scores, and gives the last note of a
+// chain the best score in it: words that match an old note lead to its correction.
+func (b *Book) passToSuccessors(scores []float64) map[*Note]float64 {
+	score := map[*Note]float64{}
+	for at, n := range b.notes {
+		if scores[at] == 0 {
+			continue
+		}
+		score[n] = max(score[n], scores[at])
+		if last, ok := b.successor(n); ok {
+			score[last] = max(score[last], scores[at])
+		}
+	}
+	return score
+}
+
+// sortByScore puts the best first, and among equals the newest.
+func sortByScore(notes []*Note, score map[*Note]float64) {
+	slices.SortStableFunc(notes, func(x, y *Note) int { return cmp.Or(cmp.Compare(score[y], score[x]), y.At().Compare(x.At())) })
 }
 
 // Work describes what someone is doing.
@@ -88,38 +114,35 @@ type Work struct {
 	Text string
 }
 
-// Relevant returns at most limit live notes that bear on the work: those that
-// pin one of its paths, or whose name and summary share two words with its
-// text, or one word where the text has few.
+// nearBest is the share of the best note's relevance that another must have.
+const nearBest = 0.8
+
+// Relevant returns at most limit live notes that bear on the work: first those
+// that share enough words with its text, then those that pin one of its paths.
 func (b *Book) Relevant(ctx context.Context, work Work, limit int) []Judged {
-	if len(b.notes) == 0 {
-		return nil
-	}
 	atHand := map[string]bool{}
 	for _, file := range work.Paths {
 		for end := len(file); end > 0; end = strings.LastIndexByte(file[:end], '/') {
 			atHand[file[:end]] = true
 		}
 	}
-	terms := len(wording.Terms(work.Text))
-	matches := b.rank(work.Text)
-	var order []int
-	for at, n := range b.notes {
-		m := &matches[at]
-		switch {
-		case !b.live(n):
-			continue
-		case slices.ContainsFunc(n.Sources(), func(source string) bool { return atHand[source] }):
-			m.Score += 5
-		case terms == 0, m.InTitle == 0, m.InTitle == 1 && m.Terms < 3 && terms > 4:
-			continue
+	score, best := b.passToSuccessors(b.words().Relevance(work.Text)), 0.0
+	for n, relevance := range score {
+		if relevance > best && b.live(n) {
+			best = relevance
 		}
-		order = append(order, at)
 	}
-	slices.SortStableFunc(order, func(x, y int) int { return cmp.Compare(matches[y].Score, matches[x].Score) })
+	var relevant []*Note
+	for _, n := range b.notes {
+		pinsPath := len(atHand) > 0 && slices.ContainsFunc(n.Sources(), func(source string) bool { return atHand[source] })
+		if (pinsPath || score[n] >= max(1, nearBest*best)) && b.live(n) {
+			relevant = append(relevant, n)
+		}
+	}
+	sortByScore(relevant, score)
 	var found []Judged
-	for _, at := range order[:max(0, min(limit, len(order)))] {
-		found = append(found, b.Judge(ctx, b.notes[at]))
+	for _, n := range relevant[:min(limit, len(relevant))] {
+		found = append(found, b.Judge(ctx, n))
 	}
 	return found
 }

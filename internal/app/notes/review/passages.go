@@ -43,7 +43,7 @@ const sourceScore = 2
 func newFinder(doubts []*doubt, redactor *redact.Redactor) *finder {
 	f := &finder{redactor, map[string][]*doubt{}, map[string][]*doubt{}, map[*doubt]int{}}
 	for _, d := range doubts {
-		terms := distinct(wording.Terms(d.Summary))
+		terms := wording.Distinct(wording.Terms(d.Summary))
 		for _, term := range terms {
 			f.byTerm[term] = append(f.byTerm[term], d)
 		}
@@ -53,11 +53,6 @@ func newFinder(doubts []*doubt, redactor *redact.Redactor) *finder {
 		f.needs[d] = min(len(terms), 2+len(terms)/6)
 	}
 	return f
-}
-
-func distinct(words []string) []string {
-	slices.Sort(words)
-	return slices.Compact(words)
 }
 
 // read streams one transcript and returns what it had to skip.
@@ -122,12 +117,12 @@ func (f *finder) best(at passage, text string) map[*doubt]passage {
 	for text != "" {
 		at.text, text = cut(text)
 		clear(scores)
-		for _, term := range distinct(wording.Terms(at.text)) {
+		for _, term := range wording.Distinct(wording.Terms(at.text)) {
 			for _, d := range f.byTerm[term] {
 				scores[d]++
 			}
 		}
-		for _, word := range distinct(strings.FieldsFunc(at.text, endsFileName)) {
+		for _, word := range wording.Distinct(strings.FieldsFunc(at.text, endsFileName)) {
 			for _, d := range f.bySource[strings.TrimRight(word, ".")] {
 				scores[d] += sourceScore
 			}

@@ -50,7 +50,7 @@ func NewSentence(text string) Sentence {
 			}
 		}
 	})
-	for _, term := range slices.Compact(slices.Sorted(slices.Values(s.sequence))) {
+	for _, term := range Distinct(slices.Clone(s.sequence)) {
 		if hasDigit(term) {
 			s.numbers = append(s.numbers, term)
 		} else {

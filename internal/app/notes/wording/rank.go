@@ -1,103 +1,130 @@
 package wording
 
 import (
+	"encoding/binary"
+	"maps"
 	"math"
 	"slices"
 	"strings"
 )
 
-// Document is something to be ranked. A word in the title weighs three times
-// as much as one in the body.
-type Document struct{ Title, Body string }
+// Document is something to be ranked.
+type Document struct{ Name, Title, Body string }
 
-// Match is how well one document answers a query.
-type Match struct {
-	// Score is zero where nothing matched.
-	Score float64
-	// InTitle counts the distinct terms of the query that the title has.
-	InTitle int
-	// Terms counts the distinct terms of the query that the document has.
-	Terms int
+// Index says which documents have each term. Its fields are exported so that
+// it can be cached.
+type Index struct {
+	// Terms is sorted.
+	Terms []string
+	// Postings has an entry for each term: a run of varints, three for each
+	// document that has the term. They are the fields of a posting.
+	Postings [][]byte
+	// Lengths counts the words of each document.
+	Lengths []int
 }
 
-// maxQueryTerms bounds the work for a query that is a whole pasted page.
-const maxQueryTerms = 256
+// place is a part of a document. A higher one says more about its subject.
+type place uint64
 
-// Rank scores every document against query with BM25. A query term of four or
-// more letters also matches, at a lower weight, the words that begin with it.
-func Rank(query string, documents []Document) []Match {
-	terms := queryTerms(query)
-	matches := make([]Match, len(documents))
-	if len(terms) == 0 {
-		return matches
-	}
-	type tally struct {
-		term    int
-		weight  float64
-		inTitle bool
-	}
-	tallies, lengths := make([][]tally, len(documents)), make([]float64, len(documents))
-	holders, total := make([]float64, len(terms)), 0.0
+const (
+	inBody place = iota
+	inTitle
+	inName
+)
+
+// posting is one term in one document.
+type posting struct {
+	document uint64
+	// count is how often the term occurs; above the body, each time counts as three.
+	count uint64
+	// place is the highest that has the term.
+	place place
+}
+
+// NewIndex indexes the documents.
+func NewIndex(documents []Document) *Index {
+	index := &Index{Lengths: make([]int, len(documents))}
+	postings := map[string][]byte{}
+	found := map[string]posting{}
 	for d, document := range documents {
-		count := func(text string, weight float64, inTitle bool) {
+		clear(found)
+		add := func(text string, at place, weight uint64) {
 			eachWord(text, func(word string) {
-				lengths[d]++
-				term, closeness := lookUp(terms, stem(word))
-				if closeness == 0 {
-					return
-				}
-				at := slices.IndexFunc(tallies[d], func(t tally) bool { return t.term == term })
-				if at < 0 {
-					at, tallies[d] = len(tallies[d]), append(tallies[d], tally{term: term})
-					holders[term]++
-				}
-				tallies[d][at].weight += weight * closeness
-				tallies[d][at].inTitle = tallies[d][at].inTitle || inTitle && closeness == 1
+				term := stem(word)
+				found[term] = posting{count: found[term].count + weight, place: at}
+				index.Lengths[d]++
 			})
 		}
-		count(document.Title, 3, true)
-		count(document.Body, 1, false)
-		total += lengths[d]
+		add(document.Body, inBody, 1)
+		add(document.Title, inTitle, 3)
+		add(document.Name, inName, 3)
+		for term, p := range found {
+			list := binary.AppendUvarint(postings[term], uint64(d))
+			list = binary.AppendUvarint(list, p.count)
+			postings[term] = binary.AppendUvarint(list, uint64(p.place))
+		}
 	}
-	const k, b = 1.2, 0.5
-	n := float64(len(documents))
-	for d := range documents {
-		for _, t := range tallies[d] {
-			rarity := math.Log(1 + (n-holders[t.term]+0.5)/(holders[t.term]+0.5))
-			matches[d].Score += rarity * t.weight * (k + 1) / (t.weight + k*(1-b+b*lengths[d]*n/total))
-			matches[d].Terms++
-			if t.inTitle {
-				matches[d].InTitle++
+	index.Terms = slices.Sorted(maps.Keys(postings))
+	for _, term := range index.Terms {
+		index.Postings = append(index.Postings, postings[term])
+	}
+	return index
+}
+
+// postings decodes the entry of the term at a position of Terms.
+func (x *Index) postings(at int) (list []posting) {
+	data := x.Postings[at]
+	next := func() uint64 {
+		value, size := binary.Uvarint(data)
+		data = data[size:]
+		return value
+	}
+	for len(data) > 0 {
+		list = append(list, posting{next(), next(), place(next())})
+	}
+	return list
+}
+
+// Search scores every document against a query with BM25; zero is no match. A
+// term of four or more letters also matches, at a lower weight, the words that
+// begin with it.
+func (x *Index) Search(query string) []float64 {
+	const k, b, prefixWeight = 1.2, 0.5, 0.25
+	terms := Terms(query)
+	if len(terms) == 0 { // nothing but function words, so those are meant
+		eachWord(query, func(word string) { terms = append(terms, stem(word)) })
+	}
+	scores, total := make([]float64, len(x.Lengths)), 0
+	for _, length := range x.Lengths {
+		total += length
+	}
+	n := float64(len(x.Lengths))
+	for _, term := range Distinct(terms) {
+		counts := map[uint64]float64{}
+		first, _ := slices.BinarySearch(x.Terms, term)
+		for at := first; at < len(x.Terms) && strings.HasPrefix(x.Terms[at], term); at++ {
+			weight := 1.0
+			if x.Terms[at] != term {
+				if len(term) < 4 || hasDigit(term) {
+					break
+				}
+				weight = prefixWeight
+			}
+			for _, p := range x.postings(at) {
+				counts[p.document] += weight * float64(p.count)
 			}
 		}
-	}
-	return matches
-}
-
-// queryTerms returns the distinct terms, sorted. A query of nothing but
-// function words is taken at its word.
-func queryTerms(query string) []string {
-	all := Terms(query)
-	if len(all) == 0 {
-		eachWord(query, func(word string) { all = append(all, stem(word)) })
-	}
-	var terms []string
-	for _, term := range all {
-		if at, found := slices.BinarySearch(terms, term); !found && len(terms) < maxQueryTerms {
-			terms = slices.Insert(terms, at, term)
+		holders := float64(len(counts))
+		rarity := math.Log(1 + (n-holders+0.5)/(holders+0.5))
+		for d, count := range counts {
+			scores[d] += rarity * count * (k + 1) / (count + k*(1-b+b*float64(x.Lengths[d])*n/float64(total)))
 		}
 	}
-	return terms
+	return scores
 }
 
-func lookUp(terms []string, word string) (term int, closeness float64) {
-	at, found := slices.BinarySearch(terms, word)
-	switch {
-	case found:
-		return at, 1
-	case at > 0 && len(terms[at-1]) >= 4 && strings.HasPrefix(word, terms[at-1]) && !hasDigit(terms[at-1]):
-		return at - 1, 0.25
-	default:
-		return 0, 0
-	}
+// Distinct sorts terms and removes repeats.
+func Distinct(terms []string) []string {
+	slices.Sort(terms)
+	return slices.Compact(terms)
 }

@@ -122,4 +122,6 @@ func stem(word string) string {
 	return word
 }
 
+func isNumber(word string) bool { return strings.Trim(word, "0123456789.") == "" }
+
 func hasDigit(word string) bool { return strings.ContainsFunc(word, unicode.IsDigit) }

@@ -63,17 +63,18 @@ func TestPairsFindsADuplicateAmongLookalikes(t *testing.T) {
 	}
 }
 
-func TestRank(t *testing.T) {
-	m := Rank("how are the retries limited?", []Document{
-		{"Deploys need a tag", "Nothing else."},
-		{"Uploads", "They are retried."},
-		{"The retry limit", ""},
-	})
-	if m[0].Score != 0 || m[1].Score <= 0 || m[2].Score <= m[1].Score || m[2].InTitle != 2 || m[1].InTitle != 0 {
-		t.Errorf("matches: %+v", m)
+func TestSearch(t *testing.T) {
+	scores := NewIndex([]Document{
+		{"a", "Deploys need a tag", "Nothing else."},
+		{"b", "Uploads", "They are retried."},
+		{"c", "The retry limit", ""},
+	}).Search("how are the retries limited?")
+	if scores[0] != 0 || scores[1] <= 0 || scores[2] <= scores[1] {
+		t.Errorf("scores: %v", scores)
 	}
-	if m := Rank("auth", []Document{{Title: "Authentication"}, {Title: "auth"}}); m[0].Score <= 0 || m[0].Score >= m[1].Score {
-		t.Errorf("a prefix should match, below the whole word: %+v", m)
+	scores = NewIndex([]Document{{Title: "Authentication"}, {Title: "auth"}}).Search("auth")
+	if scores[0] <= 0 || scores[0] >= scores[1] {
+		t.Errorf("a prefix should match, below the whole word: %v", scores)
 	}
 }
 
@@ -83,7 +84,7 @@ func FuzzCompare(f *testing.F) {
 		if x, y := NewSentence(a), NewSentence(b); Compare(x, y) != Compare(y, x) {
 			t.Error("Compare depends on the order")
 		}
-		if score := Rank(a, []Document{{b, a}})[0].Score; !(score >= 0) {
+		if score := NewIndex([]Document{{b, b, a}}).Search(a)[0]; !(score >= 0) {
 			t.Errorf("score %v", score)
 		}
 	})
