@@ -126,10 +126,12 @@ func describe(st *unix.Stat_t) Info {
 	info := Info{Key: newKey(st.Ctim.Nano(), st.Mtim.Nano(), st.Size, st.Ino, mode), Size: st.Size}
 	switch mode & unix.S_IFMT {
 	case unix.S_IFREG:
-		info.Kind = File
+		info.Kind, info.ReadOnly = File, mode&0o222 == 0
 		if mode&unix.S_IXUSR != 0 {
 			info.Kind = Executable
 		}
+	case unix.S_IFCHR:
+		info.Device = true
 	case unix.S_IFLNK:
 		info.Kind = Symlink
 	case unix.S_IFDIR:

@@ -28,6 +28,9 @@ type Info struct {
 	Key  Key
 	Size int64
 	Kind Kind
+	// ReadOnly marks a file that nobody may write, and Device a character
+	// device. Neither is set on Windows.
+	ReadOnly, Device bool
 }
 
 // Name is one entry of a listing.

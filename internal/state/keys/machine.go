@@ -19,6 +19,7 @@ import (
 
 	"github.com/claimpin/claimpin/internal/base/atomicfile"
 	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/base/sandbox"
 	"github.com/claimpin/claimpin/signing"
 )
 
@@ -40,18 +41,29 @@ type Machine struct {
 
 // LoadMachine returns the key from the user's config directory, else from
 // fallbackDir, which may be empty. It creates nothing: where there is no key
-// the error is fs.ErrNotExist.
+// the error is fs.ErrNotExist. Where there is one that this process may not
+// read, the error is sandbox.ErrHidden.
 //
 // A key in fallbackDir is only as trustworthy as that directory. Whoever must
 // not believe a key that came with a checkout passes "".
 func LoadMachine(fallbackDir string) (*Machine, error) {
+	failure := fmt.Errorf("this machine has no signing key yet: %w", fs.ErrNotExist)
 	for _, dir := range directories(fallbackDir) {
-		key, err := readMachineKey(filepath.Join(dir, MachineFile))
-		if !unreachable(err) {
-			return key, err
+		path := filepath.Join(dir, MachineFile)
+		key, err := readMachineKey(path)
+		switch {
+		case err == nil:
+			return key, nil
+		case isHidden(path, err) && sandbox.Detect() != "":
+			// A second key would make this machine's earlier runs look foreign.
+			return nil, hidden(path)
+		case isHidden(path, err):
+			failure = hidden(path) // unless the store has a key already
+		case !unreachable(err):
+			return nil, err
 		}
 	}
-	return nil, fmt.Errorf("this machine has no signing key yet: %w", fs.ErrNotExist)
+	return nil, failure
 }
 
 // EnsureMachine is LoadMachine, but makes the key where there is none, in the first of the
@@ -100,7 +112,24 @@ func directories(fallbackDir string) []string {
 	return dirs
 }
 
-// unreachable covers sandboxes that hide the home directory or set it to /dev/null.
+// isHidden reports whether a key that could not be read is likely to be there.
+func isHidden(path string, readErr error) bool {
+	info, err := os.Stat(path)
+	switch {
+	case err == nil:
+		return info.Mode()&fs.ModeCharDevice != 0 || errors.Is(readErr, fs.ErrPermission)
+	case errors.Is(err, syscall.EPERM): // macOS's sandbox; file permissions give EACCES
+		return true
+	}
+	return sandbox.Detect() != "" && sandbox.Covered(filepath.Dir(path))
+}
+
+func hidden(path string) error {
+	return hint.Wrap(fmt.Errorf("the signing key %s cannot be read: its permissions forbid that, or %w", path, sandbox.ErrHidden),
+		"keep the key, and let commands read it: take out what hides it ("+sandbox.Suspect().Settings().Hiding+")")
+}
+
+// unreachable covers a home directory that is another user's, or is set to /dev/null.
 func unreachable(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.ENOTDIR)
 }
@@ -138,7 +167,7 @@ func damaged(path string) error {
 		"restore it, or move it away to get a new key; earlier records then count as foreign")
 }
 
-// create never replaces a key: records signed with it would turn foreign.
+// createMachineKey never replaces a key: records signed with it would turn foreign.
 func createMachineKey(dir string) (*Machine, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err

@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/claimpin/claimpin/internal/base/sandbox"
 )
 
 func setHome(t *testing.T, dir string) {
@@ -84,6 +86,19 @@ func TestADamagedKeyIsReportedAndKept(t *testing.T) {
 	_, err := EnsureMachine(t.TempDir())
 	if kept, _ := os.ReadFile(path); err == nil || !strings.Contains(err.Error(), path+" is damaged") || string(kept) != "half a key" {
 		t.Errorf("%v, %q", err, kept)
+	}
+}
+
+func TestAHiddenKeyIsNeitherDamagedNorReplaced(t *testing.T) {
+	setHome(t, t.TempDir())
+	path, store := ensure(t, "").Path(), t.TempDir()
+	if err := errors.Join(os.Remove(path), os.Symlink("/dev/null", path)); err != nil || runtime.GOOS == "windows" {
+		t.Skip("cannot mask the key here:", err)
+	}
+	t.Setenv("SANDBOX_RUNTIME", "1")
+	_, err := EnsureMachine(store)
+	if made, _ := os.ReadDir(store); !errors.Is(err, sandbox.ErrHidden) || !strings.Contains(err.Error(), "permissions.deny") || len(made) > 0 {
+		t.Errorf("%v, %v", err, made)
 	}
 }
 

@@ -37,9 +37,9 @@ type dirAt struct {
 }
 
 // statFiles updates the keys of the files in d, and queues those to be hashed.
-func (s *scanner) statFiles(handle fsdir.Dir, prefix string, d *Dir) {
+func (s *scanner) statFiles(handle fsdir.Dir, prefix string, d *Dir, tree *workTree) {
 	if len(d.entries) <= statBatch {
-		s.note(prefix, d, d.stat(handle, 0, len(d.entries)))
+		s.note(prefix, d, tree.markMasks(prefix, d, d.stat(handle, 0, len(d.entries))))
 		return
 	}
 	var wg sync.WaitGroup
@@ -49,7 +49,7 @@ func (s *scanner) statFiles(handle fsdir.Dir, prefix string, d *Dir) {
 	}
 	wg.Wait()
 	for _, findings := range batches {
-		s.note(prefix, d, findings)
+		s.note(prefix, d, tree.markMasks(prefix, d, findings))
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/claimpin/claimpin/internal/base/cachefile"
 	"github.com/claimpin/claimpin/internal/base/fsdir"
+	"github.com/claimpin/claimpin/internal/base/sandbox"
 	"github.com/claimpin/claimpin/internal/tree/git"
 	"github.com/claimpin/claimpin/internal/tree/ignore"
 )
@@ -140,6 +141,9 @@ func (s *scanner) walk(handle fsdir.Dir, prefix string, old *Dir, at inherited) 
 			}
 			at = inherited{tree: &workTree{rules, prefix, at.tree}, reclassify: rules.Changed, retrack: at.retrack || rules.IndexChanged}
 		}
+		if d.Len() == 0 && at.tree.hidesDir(s.Location.Root, prefix) {
+			return failed(sandbox.ErrHidden)
+		}
 		at.reclassify = s.rulesChanged(handle, d, old, at) || at.reclassify
 		if err := s.classify(handle, prefix, d, at); err != nil {
 			return failed(err)
@@ -162,7 +166,7 @@ func (s *scanner) visit(handle fsdir.Dir, prefix string, d, old *Dir, at inherit
 	if count > 0 {
 		s.descend(handle, prefix, d, old, at, count)
 	}
-	s.statFiles(handle, prefix, d)
+	s.statFiles(handle, prefix, d, at.tree)
 	d.stale = d.stale || len(d.subs) != len(old.subs)
 }
 
