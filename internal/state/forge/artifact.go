@@ -2,13 +2,13 @@ package forge
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"net/http"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/claimpin/claimpin/internal/base/digest"
 	"github.com/claimpin/claimpin/internal/model/pin"
 )
 
@@ -127,5 +127,5 @@ func (c *Client) isPast(t time.Time) bool { return !t.IsZero() && t.Before(c.now
 func expiredOn(t time.Time) error { return gone("expired on " + t.UTC().Format(time.DateOnly)) }
 
 func listingDigest(lines ...string) string {
-	return fmt.Sprintf("listing:%x", sha256.Sum256([]byte(strings.Join(lines, "\n"))))
+	return "listing:" + digest.Hex([]byte(strings.Join(lines, "\n")))
 }

@@ -13,6 +13,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/claimpin/claimpin/internal/base/limit"
 )
 
 const (
@@ -31,6 +33,7 @@ const (
 type endpoint struct {
 	name, api, accept          string
 	apiVariable, tokenVariable string
+	tokenAdvice                string      // follows the advice to set tokenVariable
 	credential                 http.Header // nil without a token
 	deadline                   time.Duration
 
@@ -43,6 +46,8 @@ type endpoint struct {
 type refusal struct {
 	status int
 	text   string
+	// body is the start of the reply, in lower case. It is never shown.
+	body string
 }
 
 func (r *refusal) Error() string { return r.text }
@@ -62,12 +67,12 @@ func get[T any](ctx context.Context, e *endpoint, path string) (reply T, err err
 	if response.StatusCode != http.StatusOK {
 		return reply, e.explain(response)
 	}
-	body, err := io.ReadAll(io.LimitReader(response.Body, MaxReplyBytes+1))
+	body, err := limit.ReadAll(response.Body, MaxReplyBytes)
 	switch {
+	case errors.Is(err, limit.ErrTooLarge):
+		return reply, fmt.Errorf("%s's reply is larger than %s", e.name, limit.Size(MaxReplyBytes))
 	case err != nil:
 		return reply, e.unreachable(err)
-	case len(body) > MaxReplyBytes:
-		return reply, fmt.Errorf("%s's reply is larger than %d MiB", e.name, MaxReplyBytes>>20)
 	case json.Unmarshal(body, &reply) != nil:
 		return reply, e.unexpected()
 	}
@@ -127,7 +132,7 @@ func (e *endpoint) followRedirect(next *http.Request, via []*http.Request) error
 }
 
 func (e *endpoint) unreachable(err error) error {
-	if wrapped := (*url.Error)(nil); errors.As(err, &wrapped) {
+	if wrapped, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapped.Err // without the URL, which may be signed
 	}
 	switch {
@@ -147,7 +152,9 @@ func (e *endpoint) unexpected() error {
 // explain names the cause of a reply other than 200. It quotes nothing from
 // the body, which a proxy may have filled with the request's own headers.
 func (e *endpoint) explain(response *http.Response) error {
-	if wait, limited := rateLimit(response); limited {
+	start, _ := io.ReadAll(io.LimitReader(response.Body, 1024))
+	body := strings.ToLower(string(start))
+	if wait, limited := rateLimit(response, body); limited {
 		if e.credential == nil {
 			wait += ", or set " + e.tokenVariable
 		}
@@ -158,7 +165,7 @@ func (e *endpoint) explain(response *http.Response) error {
 	switch {
 	case status != http.StatusUnauthorized && status != http.StatusForbidden && status != http.StatusNotFound:
 	case e.credential == nil:
-		text += "; if the project is private, set " + e.tokenVariable + " to a token with permission to read it"
+		text += "; if the project is private, set " + e.tokenVariable + " to a token with permission to read it" + e.tokenAdvice
 	case status == http.StatusUnauthorized:
 		text += ": the token is wrong or has expired; renew " + e.tokenVariable
 	case status == http.StatusForbidden:
@@ -166,11 +173,11 @@ func (e *endpoint) explain(response *http.Response) error {
 	default:
 		text += ": it does not exist, or the token lacks permission to read it"
 	}
-	return &refusal{status: status, text: text}
+	return &refusal{status: status, text: text, body: body}
 }
 
 // rateLimit reports whether response is a rate limit, and when that ends.
-func rateLimit(response *http.Response) (wait string, limited bool) {
+func rateLimit(response *http.Response, body string) (wait string, limited bool) {
 	if response.StatusCode != http.StatusForbidden && response.StatusCode != http.StatusTooManyRequests {
 		return "", false
 	}
@@ -181,8 +188,7 @@ func rateLimit(response *http.Response) (wait string, limited bool) {
 	if reset, err := strconv.ParseInt(response.Header.Get("X-Ratelimit-Reset"), 10, 64); spent && err == nil {
 		return "after " + time.Unix(reset, 0).UTC().Format("15:04:05 UTC"), true
 	}
-	start, _ := io.ReadAll(io.LimitReader(response.Body, 1024))
-	return "in a minute", spent || response.StatusCode == http.StatusTooManyRequests || strings.Contains(string(start), "rate limit")
+	return "in a minute", spent || response.StatusCode == http.StatusTooManyRequests || strings.Contains(body, "rate limit")
 }
 
 func (e *endpoint) noteOutage(err error) error {

@@ -32,34 +32,58 @@ func New(getenv func(string) string) *Client {
 	return &Client{github: githubFrom(env), gitlab: gitlabFrom(env), now: time.Now}
 }
 
+// githubFrom keeps tokens apart as the gh command does. GITHUB_API_URL is what
+// GitHub Actions sets, and the job's token belongs to it on any kind of host.
 func githubFrom(env func(string) string) *endpoint {
-	api, token := env("GITHUB_API_URL"), cmp.Or(env("GITHUB_TOKEN"), env("GH_TOKEN"))
-	if host := env("GH_HOST"); api == "" && host != "" && !strings.EqualFold(host, "github.com") {
-		api, token = withScheme(host)+"/api/v3", cmp.Or(env("GH_ENTERPRISE_TOKEN"), token)
-	}
 	e := &endpoint{
-		name: "GitHub", api: cmp.Or(api, "https://api.github.com"), accept: "application/vnd.github+json",
+		name: "GitHub", api: env("GITHUB_API_URL"), accept: "application/vnd.github+json",
 		apiVariable: "GITHUB_API_URL", tokenVariable: "GITHUB_TOKEN", deadline: Deadline,
 	}
-	if token != "" {
-		e.credential = http.Header{"Authorization": {"Bearer " + token}}
+	variables := []string{"GH_TOKEN", "GITHUB_TOKEN"}
+	if e.api == "" {
+		var isServer bool
+		e.api, isServer = githubAPI(cmp.Or(env("GH_HOST"), "github.com"))
+		e.apiVariable = "GH_HOST"
+		if isServer {
+			variables, e.tokenVariable = []string{"GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"}, "GH_ENTERPRISE_TOKEN"
+		}
+	}
+	for _, variable := range variables {
+		if token := env(variable); token != "" {
+			e.credential, e.tokenVariable = http.Header{"Authorization": {"Bearer " + token}}, variable
+			break
+		}
 	}
 	return e
 }
 
+// githubAPI returns the API of a host, and whether that is a GitHub Enterprise
+// Server rather than one of GitHub's own.
+func githubAPI(host string) (api string, isServer bool) {
+	name := strings.TrimPrefix(strings.ToLower(withScheme(host)), "https://")
+	labels := strings.Split(name, ".")
+	switch {
+	case strings.ContainsAny(name, "/:@?#"):
+	case name == "github.com" || strings.HasSuffix(name, ".github.com"):
+		return "https://api.github.com", false
+	case strings.HasSuffix(name, ".ghe.com"):
+		return "https://api." + labels[len(labels)-3] + ".ghe.com", false
+	}
+	return withScheme(host) + "/api/v3", true
+}
+
+// gitlabFrom never sends CI_JOB_TOKEN: GitLab does not let that token read a job.
 func gitlabFrom(env func(string) string) *endpoint {
-	api := env("CI_API_V4_URL")
 	e := &endpoint{
 		name: "GitLab", accept: "application/json",
 		apiVariable: "CI_API_V4_URL", tokenVariable: "GITLAB_TOKEN", deadline: Deadline,
-		api: cmp.Or(api, withScheme(cmp.Or(env("GITLAB_HOST"), "gitlab.com"))+"/api/v4"),
+		api: cmp.Or(env("CI_API_V4_URL"), withScheme(cmp.Or(env("GITLAB_HOST"), "gitlab.com"))+"/api/v4"),
 	}
-	switch {
-	case env("GITLAB_TOKEN") != "":
-		e.credential = http.Header{"Private-Token": {env("GITLAB_TOKEN")}}
-	case api != "" && env("CI_JOB_TOKEN") != "":
-		// A job's token belongs to the instance that runs the job and no other.
-		e.credential = http.Header{"Job-Token": {env("CI_JOB_TOKEN")}}
+	if token := env("GITLAB_TOKEN"); token != "" {
+		e.credential = http.Header{"Private-Token": {token}}
+	}
+	if env("CI_JOB_TOKEN") != "" {
+		e.tokenAdvice = " (the scope read_api; CI_JOB_TOKEN cannot read jobs)"
 	}
 	return e
 }

@@ -124,7 +124,9 @@ func TestReplies(t *testing.T) {
 		{"issue", issueRef, false, routes{issuePath: reply(200, `{"title":"T","body":"B"}`)}, "found: T/B."},
 		{"issue without a body", issueRef, false, routes{issuePath: reply(200, `{"title":"T","body":null}`)}, "found: T/."},
 		{"issue transferred", issueRef, false, routes{issuePath: reply(301, ``, "Location", "/new"), "/new": reply(200, `{"title":"N"}`)}, "found: N/."},
-		{"issue deleted", issueRef, false, routes{issuePath: reply(410, ``)}, "gone: was deleted"},
+		{"issue deleted", issueRef, false, routes{issuePath: reply(410, `{"message":"This issue was deleted"}`)}, "gone: was deleted"},
+		{"issues turned off", issueRef, false, routes{issuePath: reply(410, `{"message":"Issues are disabled for this repo"}`)}, "unknown: the repository's issues are turned off"},
+		{"410 without a cause", issueRef, false, routes{issuePath: reply(410, ``)}, "gone: was deleted, or the repository's issues are turned off"},
 		{"issue hidden", issueRef, false, nil, "unknown: GitHub answered 404 Not Found: it does not exist, or the token"},
 		{"redirect loop", issueRef, false, routes{issuePath: reply(301, ``, "Location", issuePath)}, "unknown: asking GitHub: refused a redirect"},
 	} {
@@ -142,7 +144,7 @@ func TestReplies(t *testing.T) {
 
 func TestTokensStayWithTheirForge(t *testing.T) {
 	for _, c := range []struct{ ref, header, variable string }{
-		{issueRef, "Authorization", "GH_TOKEN"}, {jobRef, "Private-Token", "GITLAB_TOKEN"}, {jobRef, "Job-Token", "CI_JOB_TOKEN"},
+		{issueRef, "Authorization", "GH_TOKEN"}, {jobRef, "Private-Token", "GITLAB_TOKEN"},
 	} {
 		seen := make(chan http.Header, 3)
 		// The two servers differ only in port, which net/http takes for one host.
@@ -175,15 +177,62 @@ func TestNoDowngradeFromHTTPS(t *testing.T) {
 	}
 }
 
+func TestAnEnterpriseServerGetsOnlyItsOwnToken(t *testing.T) {
+	for tokens, want := range map[string]string{
+		"GITHUB_TOKEN GH_TOKEN":                       "",
+		"GITHUB_TOKEN GITHUB_ENTERPRISE_TOKEN":        "Bearer GITHUB_ENTERPRISE_TOKEN",
+		"GH_ENTERPRISE_TOKEN GITHUB_ENTERPRISE_TOKEN": "Bearer GH_ENTERPRISE_TOKEN",
+	} {
+		seen := make(chan string, 1)
+		server := serve(t, routes{"/api/v3" + issuePath: func(w http.ResponseWriter, r *http.Request) {
+			seen <- r.Header.Get("Authorization")
+			w.WriteHeader(http.StatusNotFound)
+		}})
+		env := map[string]string{"GH_HOST": server.URL}
+		for name := range strings.FieldsSeq(tokens) {
+			env[name] = name
+		}
+		answer := ask(t, New(func(name string) string { return env[name] }), issueRef)
+		if got := <-seen; got != want || want == "" && !strings.Contains(answer, "set GH_ENTERPRISE_TOKEN") {
+			t.Errorf("with %s: sent %q, want %q; %s", tokens, got, want, answer)
+		}
+	}
+}
+
+func TestAJobTokenIsNotSentAndIsNoProofOfDeletion(t *testing.T) {
+	server := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.Contains(fmt.Sprint(r.Header), "secret") {
+			t.Errorf("sent %v", r.Header)
+		}
+		w.WriteHeader(http.StatusNotFound)
+	}))
+	got := ask(t, clientOf(server.URL, "CI_JOB_TOKEN"), jobRef)
+	if !strings.HasPrefix(got, "unknown:") || !strings.Contains(got, "set GITLAB_TOKEN") || !strings.Contains(got, "CI_JOB_TOKEN cannot") {
+		t.Error(got)
+	}
+}
+
 // This test makes no request.
 func TestTheEnvironmentNamesTheForge(t *testing.T) {
-	env := map[string]string{"GH_HOST": "code.example.com", "GH_ENTERPRISE_TOKEN": "e", "GITLAB_HOST": "lab.example.com/", "CI_JOB_TOKEN": "j"}
-	c := New(func(name string) string { return env[name] })
-	if c.github.api != "https://code.example.com/api/v3" || c.github.credential.Get("Authorization") != "Bearer e" {
-		t.Errorf("GitHub is %s with %v", c.github.api, c.github.credential)
+	for host, want := range map[string]string{
+		"":                         "https://api.github.com Bearer cloud",
+		"GitHub.com":               "https://api.github.com Bearer cloud",
+		"https://github.com/":      "https://api.github.com Bearer cloud",
+		"acme.ghe.com":             "https://api.acme.ghe.com Bearer cloud",
+		"api.acme.ghe.com":         "https://api.acme.ghe.com Bearer cloud",
+		"code.example.com":         "https://code.example.com/api/v3 Bearer server",
+		"example.com/acme.ghe.com": "https://example.com/acme.ghe.com/api/v3 Bearer server",
+		"acme.ghe.com.example.com": "https://acme.ghe.com.example.com/api/v3 Bearer server",
+	} {
+		env := map[string]string{"GH_HOST": host, "GH_TOKEN": "cloud", "GITHUB_TOKEN": "second", "GH_ENTERPRISE_TOKEN": "server"}
+		e := githubFrom(func(name string) string { return env[name] })
+		if got := e.api + " " + e.credential.Get("Authorization"); got != want {
+			t.Errorf("%q: got %s, want %s", host, got, want)
+		}
 	}
-	if c.gitlab.api != "https://lab.example.com/api/v4" || c.gitlab.credential != nil {
-		t.Errorf("GitLab is %s with %v; a job's token belongs to CI_API_V4_URL alone", c.gitlab.api, c.gitlab.credential)
+	env := map[string]string{"GITLAB_HOST": "lab.example.com/"}
+	if e := gitlabFrom(func(name string) string { return env[name] }); e.api != "https://lab.example.com/api/v4" {
+		t.Errorf("GitLab is %s", e.api)
 	}
 	if got := ask(t, clientOf("me:hunter2@nowhere"), issueRef); got != "unknown: GITHUB_API_URL is not an http or https URL" {
 		t.Error(got)

@@ -27,14 +27,16 @@ type target struct {
 
 func parseArtifact(ref string) (target, error) {
 	if rest, ok := strings.CutPrefix(ref, githubArtifactScheme); ok && len(ref) <= MaxRefBytes {
-		if parts := strings.Split(rest, "/"); len(parts) == 3 && areNames(parts[:2]) && isNumber(parts[2]) {
+		parts := strings.Split(rest, "/")
+		if len(parts) == 3 && areNames(parts[:2]) && isNumber(parts[2]) {
 			project := "/repos/" + parts[0] + "/" + parts[1]
 			return target{project: project, path: project + "/actions/artifacts/" + parts[2]}, nil
 		}
 	}
 	if rest, ok := strings.CutPrefix(ref, gitlabJobScheme); ok && len(ref) <= MaxRefBytes {
 		parts := strings.Split(strings.NewReplacer("%2F", "/", "%2f", "/").Replace(rest), "/")
-		if last := len(parts) - 1; last > 0 && areNames(parts[:last]) && isNumber(parts[last]) {
+		last := len(parts) - 1
+		if last > 0 && areNames(parts[:last]) && isNumber(parts[last]) {
 			project := "/projects/" + url.PathEscape(strings.Join(parts[:last], "/"))
 			return target{gitlab: true, project: project, path: project + "/jobs/" + parts[last]}, nil
 		}
@@ -45,7 +47,8 @@ func parseArtifact(ref string) (target, error) {
 func parseIssue(ref string) (target, error) {
 	rest, ok := strings.CutPrefix(ref, githubIssueScheme)
 	repo, number, _ := strings.Cut(rest, "#")
-	if parts := strings.Split(repo, "/"); !ok || len(ref) > MaxRefBytes || len(parts) != 2 || !areNames(parts) || !isNumber(number) {
+	parts := strings.Split(repo, "/")
+	if !ok || len(ref) > MaxRefBytes || len(parts) != 2 || !areNames(parts) || !isNumber(number) {
 		return target{}, badRef(ref, "write github:OWNER/REPO#NUMBER")
 	}
 	return target{project: "/repos/" + repo, path: "/repos/" + repo + "/issues/" + number}, nil
