@@ -12,9 +12,12 @@ import (
 	"sync"
 	"time"
 
+	protobundle "github.com/sigstore/protobuf-specs/gen/pb-go/bundle/v1"
 	"github.com/sigstore/sigstore-go/pkg/fulcio/certificate"
 	"github.com/sigstore/sigstore-go/pkg/sign"
 	"google.golang.org/protobuf/encoding/protojson"
+
+	"github.com/claimpin/claimpin/internal/base/retry"
 )
 
 const (
@@ -22,6 +25,8 @@ const (
 	renewalMargin = time.Minute
 	// serviceTimeout allows for a version 2 log, which answers once it has integrated the entry.
 	serviceTimeout = 45 * time.Second
+	// retries is how often Fulcio and the timestamp authority are asked again after a 5xx or a 429.
+	retries = 2
 )
 
 // certifiedSigner signs many payloads under one certificate, because a task
@@ -69,7 +74,7 @@ func (s *certifiedSigner) GetCertificate(ctx context.Context, keypair sign.Keypa
 	if err != nil {
 		return nil, err
 	}
-	fulcio := sign.NewFulcio(&sign.FulcioOptions{BaseURL: strings.TrimRight(s.options.FulcioURL, "/"), Timeout: serviceTimeout})
+	fulcio := sign.NewFulcio(&sign.FulcioOptions{BaseURL: strings.TrimRight(s.options.FulcioURL, "/"), Timeout: serviceTimeout, Retries: retries})
 	der, err := fulcio.GetCertificate(ctx, keypair, &sign.CertificateProviderOptions{IDToken: strings.TrimSpace(token)})
 	if err != nil {
 		return nil, fmt.Errorf("get a certificate from %s: %w", s.options.FulcioURL, err)
@@ -89,13 +94,15 @@ func (s *certifiedSigner) Sign(ctx context.Context, payloadType string, payload 
 	services := sign.BundleOptions{Context: ctx, CertificateProvider: s}
 	if url := s.options.TimestampURL; url != "" {
 		services.TimestampAuthorities = append(services.TimestampAuthorities,
-			sign.NewTimestampAuthority(&sign.TimestampAuthorityOptions{URL: url, Timeout: serviceTimeout}))
+			sign.NewTimestampAuthority(&sign.TimestampAuthorityOptions{URL: url, Timeout: serviceTimeout, Retries: retries}))
 	}
 	if url := s.options.RekorURL; url != "" {
-		services.TransparencyLogs = append(services.TransparencyLogs,
-			sign.NewRekor(&sign.RekorOptions{BaseURL: strings.TrimRight(url, "/"), Version: s.options.RekorVersion, Timeout: serviceTimeout}))
+		rekor := sign.NewRekor(&sign.RekorOptions{BaseURL: strings.TrimRight(url, "/"), Version: s.options.RekorVersion, Timeout: serviceTimeout})
+		services.TransparencyLogs = append(services.TransparencyLogs, retriedLog{rekor})
 	}
-	signed, err := sign.Bundle(&sign.DSSEData{Data: payload, PayloadType: payloadType}, s.keypair, services)
+	signed, err := retry.Do(ctx, func() (*protobundle.Bundle, error) {
+		return sign.Bundle(&sign.DSSEData{Data: payload, PayloadType: payloadType}, s.keypair, services)
+	})
 	if err != nil {
 		return Signature{}, err
 	}
@@ -110,4 +117,13 @@ func (s *certifiedSigner) Sign(ctx context.Context, payloadType string, payload 
 	}
 	sig := signed.GetDsseEnvelope().GetSignatures()[0].GetSig()
 	return Signature{KeyID: s.public.ID(), Sig: sig, PublicKey: s.public.der, VerificationMaterial: material}, nil
+}
+
+// retriedLog asks for a new signature when the log fails. Sending the same one
+// again would not do: a log that stored it before it failed refuses it as a
+// duplicate. The clients of the two versions do not tell one failure from another.
+type retriedLog struct{ sign.Transparency }
+
+func (l retriedLog) GetTransparencyLogEntry(ctx context.Context, keyOrCert []byte, signed *protobundle.Bundle) error {
+	return retry.Again(l.Transparency.GetTransparencyLogEntry(ctx, keyOrCert, signed))
 }

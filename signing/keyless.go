@@ -31,7 +31,8 @@ type KeylessOptions struct {
 
 // NewKeyless returns a Signer whose key lives only in memory, under a
 // short-lived certificate, and the identity and issuer that the certificate
-// names. Each signature asks the log and the timestamp authority once.
+// names. Each signature asks the log and the timestamp authority. A service that
+// fails is asked up to three times.
 //
 // The build tag nokeyless leaves Sigstore's verifier and clients out of the
 // program. NewKeyless and keyless entries in a Policy are then errors.

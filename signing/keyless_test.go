@@ -4,7 +4,11 @@ package signing
 
 import (
 	"context"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"slices"
+	"sync"
 	"testing"
 	"time"
 
@@ -151,5 +155,28 @@ func TestKeylessSettingsThatCannotWorkAreNamed(t *testing.T) {
 	} {
 		_, err := NewPolicy([]Trusted{signer})
 		wantError(t, err, want)
+	}
+}
+
+func TestOneServerErrorOfEachServiceDoesNotAbortSigning(t *testing.T) {
+	for _, version := range []uint32{1, 2} {
+		t.Run(fmt.Sprint("Rekor ", version), func(t *testing.T) {
+			t.Parallel()
+			s := start(t)
+			var failed sync.Map
+			flaky := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+				if _, before := failed.LoadOrStore(r.URL.Path, true); before {
+					s.Config.Handler.ServeHTTP(w, r)
+					return
+				}
+				http.Error(w, "try later", http.StatusServiceUnavailable)
+			}))
+			defer flaky.Close()
+			envelope := sealKeyless(t, KeylessOptions{FulcioURL: flaky.URL, RekorURL: flaky.URL, RekorVersion: version, TimestampURL: flaky.URL + "/timestamp"})
+			root := trustRoot(t, s, sigstoretest.Listing{Rekor: true})
+			if !accepts(t, envelope, Trusted{Identity: email, Issuer: sigstoretest.Issuer, TrustRoot: root}) {
+				t.Error("the signature is not accepted")
+			}
+		})
 	}
 }

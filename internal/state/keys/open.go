@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/base/limit"
 	"github.com/claimpin/claimpin/signing"
 )
 
@@ -127,9 +128,9 @@ func read(ref, dir string) ([]byte, error) {
 		return nil, hint.Wrap(err, "a key is "+Forms)
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, maxKeyFile+1))
-	if len(data) > maxKeyFile {
-		return nil, fmt.Errorf("the file is over the limit of %d KiB for a key", maxKeyFile>>10)
+	data, err := limit.ReadAll(file, maxKeyFile)
+	if errors.Is(err, limit.ErrTooLarge) {
+		return nil, fmt.Errorf("the file is over the limit of %s for a key", limit.Size(maxKeyFile))
 	}
 	return data, err
 }

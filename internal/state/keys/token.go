@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/base/retry"
 )
 
 const (
@@ -29,7 +30,7 @@ func IdentityToken(ctx context.Context) (string, error) {
 		return "", hint.Wrap(errors.New("there is no identity token"),
 			"set SIGSTORE_ID_TOKEN to one for the audience sigstore; in GitHub Actions, give the job the permission `id-token: write`")
 	}
-	token, err := actionsToken(ctx, service, bearer)
+	token, err := retry.Do(ctx, func() (string, error) { return actionsToken(ctx, service, bearer) })
 	if err != nil {
 		return "", fmt.Errorf("get an identity token from GitHub Actions: %w", err)
 	}
@@ -52,7 +53,10 @@ func actionsToken(ctx context.Context, service, bearer string) (string, error) {
 		return "", err
 	}
 	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
+	switch status := response.StatusCode; {
+	case status >= http.StatusInternalServerError || status == http.StatusTooManyRequests:
+		return "", retry.Again(fmt.Errorf("it answered %s", response.Status))
+	case status != http.StatusOK:
 		return "", fmt.Errorf("it answered %s", response.Status)
 	}
 	var answer struct{ Value string }
