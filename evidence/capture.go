@@ -3,7 +3,6 @@ package evidence
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -13,11 +12,10 @@ import (
 	"time"
 
 	"github.com/claimpin/claimpin/gitstate"
-	"github.com/claimpin/claimpin/internal/base/clip"
 	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/base/redact"
-	"github.com/claimpin/claimpin/internal/run/process"
-	"github.com/claimpin/claimpin/internal/run/testresult"
+	"github.com/claimpin/claimpin/internal/run/checkrun"
 )
 
 // maxNamed bounds each list of file or test names in a Run.
@@ -63,7 +61,7 @@ type Result struct {
 
 // Capture runs a check in tree, of which before is a scan made just now. A
 // command that fails is a Result like any other; an error means that there is
-// nothing to record.
+// nothing to record. Capture catches no signal: cancel ctx to end the command.
 func Capture(ctx context.Context, tree *gitstate.Worktree, before *gitstate.Snapshot, request Request) (*Result, error) {
 	c := capture{Request: request, tree: tree, redactor: redact.New(os.Environ())}
 	c.Result = Result{Run: Run{Check: request.Check, Timeout: request.Timeout}, Blobs: map[gitstate.Digest][]byte{}}
@@ -71,8 +69,7 @@ func Capture(ctx context.Context, tree *gitstate.Worktree, before *gitstate.Snap
 	if err := c.prepare(ctx, before); err != nil {
 		return nil, err
 	}
-	oldReports := c.reportFiles()
-	console, err := c.execute(ctx)
+	ran, err := c.execute(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -83,7 +80,7 @@ func Capture(ctx context.Context, tree *gitstate.Worktree, before *gitstate.Snap
 	if err := c.compareInputs(); err != nil {
 		return nil, err
 	}
-	c.countTests(oldReports, console)
+	c.recordTests(ran)
 	c.pinArtifacts()
 	return &c.Result, nil
 }
@@ -93,6 +90,7 @@ type capture struct {
 	Result
 	tree     *gitstate.Worktree
 	redactor *redact.Redactor
+	argv     []string
 }
 
 func (c *capture) dir() string {
@@ -101,8 +99,9 @@ func (c *capture) dir() string {
 
 // prepare pins all that must be known before the command starts.
 func (c *capture) prepare(ctx context.Context, before *gitstate.Snapshot) (err error) {
-	if len(c.Definition.Command) == 0 {
-		return errors.New("the check has no command")
+	c.argv, err = checkrun.Argv(c.Definition.Command, c.Definition.Shell)
+	if err != nil {
+		return err
 	}
 	if info, err := os.Stat(c.dir()); err != nil || !info.IsDir() || !filepath.IsLocal(filepath.FromSlash(c.Definition.Dir)) {
 		return hint.Wrap(fmt.Errorf("the check's directory %q is no directory of this work tree", c.Definition.Dir), "create it, or define the check anew")
@@ -126,24 +125,21 @@ func (c *capture) prepare(ctx context.Context, before *gitstate.Snapshot) (err e
 	return c.pinEnvironment(ctx)
 }
 
-func (c *capture) execute(ctx context.Context) (*testresult.Console, error) {
-	log, console := clip.New(), testresult.NewConsole()
-	console.ForCommand(c.Definition.argv())
-	redacted := c.redactor.Writer(log)
-	c.Run.StartedAt = time.Now().UTC()
-	outcome, err := process.Run(ctx, process.Spec{
-		Argv: c.Definition.argv(), Dir: c.dir(), Timeout: c.Timeout,
+func (c *capture) execute(ctx context.Context) (*checkrun.Result, error) {
+	d := c.Definition
+	ran, err := checkrun.Run(ctx, checkrun.Spec{
+		Command: d.Command, Shell: d.Shell, Root: c.tree.Root, Dir: d.Dir, Report: d.Report,
+		AllowCache: d.Cache == CacheAllow, Timeout: c.Timeout,
 		Stdin: c.Streams.Stdin, Stdout: c.Streams.Stdout, Stderr: c.Streams.Stderr,
-		Capture: io.MultiWriter(console, redacted),
 	})
-	if err = errors.Join(err, redacted.Close()); err != nil {
+	if err != nil {
 		return nil, err
 	}
-	c.Run.FinishedAt = time.Now().UTC()
-	c.Run.ExitStatus, c.Run.Signal = outcome.Status, outcome.Signal
-	c.Run.TimedOut, c.Run.Interrupted = outcome.TimedOut, outcome.Interrupted
-	c.Run.Log = c.keep(log.Bytes())
-	return console, nil
+	c.Run.StartedAt, c.Run.FinishedAt = ran.StartedAt, ran.FinishedAt
+	c.Run.ExitStatus, c.Run.Signal = ran.Exit.Status, ran.Exit.Signal
+	c.Run.TimedOut, c.Run.Interrupted = ran.Exit.TimedOut, ran.Exit.Interrupted
+	c.Run.Log = c.keep(ran.Log)
+	return ran, nil
 }
 
 func (c *capture) compareInputs() error {
@@ -181,4 +177,4 @@ func (c *capture) keep(data []byte) gitstate.Digest {
 	return name
 }
 
-func first[T any](list []T) []T { return list[:min(len(list), maxNamed)] }
+func first[T any](all []T) []T { return list.First(all, maxNamed) }

@@ -10,7 +10,6 @@ import (
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/base/digest"
 	"github.com/claimpin/claimpin/internal/base/redact"
-	"github.com/claimpin/claimpin/internal/run/process"
 )
 
 // Definition says what a check runs and what its result depends on. Paths are
@@ -104,13 +103,6 @@ func (d Definition) Scope(project gitstate.Scope) gitstate.Scope {
 		outputs = append(outputs, d.Report)
 	}
 	return gitstate.Scope{Include: set(d.Inputs), Exclude: set(slices.Concat(project.Exclude, d.Exclude)), Outputs: set(outputs)}
-}
-
-func (d Definition) argv() []string {
-	if d.Shell {
-		return process.Shell(d.Command[0])
-	}
-	return d.Command
 }
 
 func (d Definition) redacted(r *redact.Redactor) Definition {

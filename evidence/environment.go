@@ -144,7 +144,7 @@ func (c *capture) pinEnvironment(ctx context.Context) error {
 // pinExecutable takes the first word of a script where that names a program,
 // since the shell itself says little about the result.
 func (c *capture) pinExecutable() error {
-	path, err := process.LookPath(c.Definition.argv()[0], c.dir())
+	path, err := process.LookPath(c.argv[0], c.dir())
 	if err != nil {
 		return err
 	}

@@ -92,6 +92,9 @@ type Tests struct {
 	// outside any test.
 	Failing  []string `json:"failing,omitempty"`
 	Problems []string `json:"problems,omitempty"`
+	// Outcomes names a blob with the full name and the outcome of each test.
+	// Runs that the first release stored have none.
+	Outcomes gitstate.Digest `json:"outcomes,omitempty"`
 
 	// Seen names a blob that lists, one a line, the tests that ran in this or
 	// an earlier run, and MostRan is the highest count among those runs.

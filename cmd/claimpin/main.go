@@ -31,7 +31,7 @@ const errorExit = "errorExit"
 
 func main() {
 	heap.Pace()
-	os.Exit(execute(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	os.Exit(execute(process.WithSignalRelay(context.Background()), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
 // exitCode ends a command that has printed all it has to say.

@@ -66,12 +66,12 @@ func (x *execution) judge(s step, about topic) run {
 		return r
 	}
 	tests, failed := about == topicTests, x.Ending == transcript.Failed
-	problems := strings.Join(x.result.Problems, "; ")
+	problems := strings.Join(x.result.ProblemTexts(), "; ")
 	switch {
 	case x.Ending == transcript.Unfinished:
 		return is(report.Unknown, report.KindExit, "had not finished")
 	case tests && x.result.Fails():
-		return is(report.Failed, report.KindTests, "failed: %s", cmp.Or(someOf(x.result.Failing), problems, fmt.Sprint(x.result.Failed, " of its tests")))
+		return is(report.Failed, report.KindTests, "failed: %s", cmp.Or(someOf(x.result.Names(testresult.Failed, 1000)), problems, fmt.Sprint(x.result.Failed, " of its tests")))
 	case tests && x.result.RanNothing() && (!failed || !s.last || x.ExitStatus == pytestNoTests):
 		return is(report.NeverRun, report.KindTests, "ran no tests")
 	case !tests && saysUnbuilt().MatchString(problems):

@@ -116,6 +116,7 @@ func (p *plan) weigh(r *record.Record, retired bool) {
 	}
 	if r.Run != nil && r.Run.Tests != nil {
 		p.wanted[r.Run.Tests.Seen] = true
+		p.wanted[r.Run.Tests.Outcomes] = true
 	}
 	if root := r.Manifest(); root != "" {
 		p.manifests.Whole(root)

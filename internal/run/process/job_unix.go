@@ -37,7 +37,7 @@ type job struct {
 	groups   []int
 	terminal terminal
 
-	outcome     Outcome
+	exit        Exit
 	interrupt   syscall.Signal
 	endingSince time.Time
 	// kill and resume fire when the group is due SIGKILL and SIGCONT.
@@ -52,17 +52,26 @@ type waited struct {
 
 func (w waited) stopped() bool { return w.err == nil && w.status.Stopped() }
 
-func listen(spec Spec) (<-chan os.Signal, func()) {
-	wanted := []os.Signal{unix.SIGINT, unix.SIGTERM, unix.SIGHUP, unix.SIGQUIT}
+// listen catches the signals of a terminal that the command uses and, with
+// relay, those that would end this process.
+func listen(spec Spec, relay bool) (signals chan os.Signal, stop func()) {
+	var wanted []os.Signal
+	if relay {
+		wanted = []os.Signal{unix.SIGINT, unix.SIGTERM, unix.SIGHUP, unix.SIGQUIT}
+	}
 	stdin, _ := spec.Stdin.(*os.File)
 	stdout, _ := spec.Stdout.(*os.File)
 	stderr, _ := spec.Stderr.(*os.File)
 	if slices.ContainsFunc([]*os.File{stdin, stdout, stderr}, isTerminal) {
 		wanted = append(wanted, unix.SIGTSTP, unix.SIGWINCH)
 	}
-	signals := make(chan os.Signal, 8)
-	// Under nohup, SIGHUP stays ignored, for us and for the command.
-	signal.Notify(signals, slices.DeleteFunc(wanted, signal.Ignored)...)
+	signals = make(chan os.Signal, 8)
+	for _, sig := range wanted {
+		// Under nohup, SIGHUP stays ignored, for us and for the command.
+		if !signal.Ignored(sig) {
+			signal.Notify(signals, sig)
+		}
+	}
 	return signals, func() { signal.Stop(signals) }
 }
 
@@ -105,7 +114,7 @@ func watch(child *os.Process) <-chan waited {
 }
 
 // supervise waits for the command, and meanwhile acts on all that concerns it.
-func (j *job) supervise(ctx context.Context, signals <-chan os.Signal, deadline <-chan time.Time, out *output) (Outcome, error) {
+func (j *job) supervise(ctx context.Context, signals <-chan os.Signal, deadline <-chan time.Time, out *output) (Exit, error) {
 	done, guardDue := ctx.Done(), time.After(guardDelay)
 	var cancel <-chan time.Time
 	for {
@@ -132,7 +141,7 @@ func (j *job) supervise(ctx context.Context, signals <-chan os.Signal, deadline 
 			}
 		case <-deadline:
 			if j.endingSince.IsZero() {
-				j.outcome.TimedOut = true
+				j.exit.TimedOut = true
 				j.end(unix.SIGTERM, killGrace)
 			}
 		case <-j.resume:
@@ -177,32 +186,32 @@ func (j *job) killAll() {
 }
 
 // conclude cleans up after the command has ended, and says how it did.
-func (j *job) conclude(event waited) (Outcome, error) {
+func (j *job) conclude(event waited) (Exit, error) {
 	j.dismissGuard()
 	j.terminal.reclaim()
-	outcome := j.outcome
-	outcome.Interrupted = j.interrupt != 0
-	if outcome.Interrupted || outcome.TimedOut {
+	exit := j.exit
+	exit.Interrupted = j.interrupt != 0
+	if exit.Interrupted || exit.TimedOut {
 		j.sweep()
 	}
 	if event.err != nil {
-		return outcome, fmt.Errorf("wait for the command: %w", event.err)
+		return exit, fmt.Errorf("wait for the command: %w", event.err)
 	}
-	outcome.Status = event.status.ExitStatus()
+	exit.Status = event.status.ExitStatus()
 	sig := j.interrupt
 	if event.status.Signaled() {
 		sig = event.status.Signal()
 	}
 	if sig != 0 {
-		outcome.Signal = unix.SignalName(sig)
+		exit.Signal = unix.SignalName(sig)
 	}
 	switch {
-	case outcome.TimedOut:
-		outcome.Status = StatusTimedOut
-	case sig != 0 && outcome.Status <= 0:
-		outcome.Status = statusSignalBase + int(sig)
+	case exit.TimedOut:
+		exit.Status = StatusTimedOut
+	case sig != 0 && exit.Status <= 0:
+		exit.Status = statusSignalBase + int(sig)
 	}
-	return outcome, nil
+	return exit, nil
 }
 
 // sweep ends what a command that was cut short has left behind.

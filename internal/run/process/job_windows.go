@@ -22,9 +22,12 @@ type job struct {
 	object windows.Handle
 }
 
-func listen(Spec) (<-chan os.Signal, func()) {
-	signals := make(chan os.Signal, 2)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+// listen catches, with relay, the signals that would end this process.
+func listen(_ Spec, relay bool) (signals chan os.Signal, stop func()) {
+	signals = make(chan os.Signal, 2)
+	if relay {
+		signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	}
 	return signals, func() { signal.Stop(signals) }
 }
 
@@ -45,7 +48,7 @@ func start(cmd *exec.Cmd) (*job, error) {
 
 // supervise waits for the command. Ctrl-C reaches it through the console that
 // it shares with us, so there is nothing to pass on.
-func (j *job) supervise(ctx context.Context, signals <-chan os.Signal, deadline <-chan time.Time, _ *output) (Outcome, error) {
+func (j *job) supervise(ctx context.Context, signals <-chan os.Signal, deadline <-chan time.Time, _ *output) (Exit, error) {
 	if j.object != 0 {
 		defer windows.CloseHandle(j.object) //nolint:errcheck // Nothing depends on it.
 	}
@@ -56,31 +59,31 @@ func (j *job) supervise(ctx context.Context, signals <-chan os.Signal, deadline 
 		state, err = j.process.Wait()
 		exited <- err
 	}()
-	var outcome Outcome
+	var exit Exit
 	select {
 	case err := <-exited:
 		if err != nil {
-			return outcome, fmt.Errorf("wait for the command: %w", err)
+			return exit, fmt.Errorf("wait for the command: %w", err)
 		}
 		if len(signals) == 0 {
-			return Outcome{Status: state.ExitCode()}, nil
+			return Exit{Status: state.ExitCode()}, nil
 		}
-		outcome = byCtrlC
+		exit = byCtrlC
 	case <-deadline:
-		outcome = Outcome{Status: StatusTimedOut, TimedOut: true}
+		exit = Exit{Status: StatusTimedOut, TimedOut: true}
 	case <-ctx.Done():
-		outcome = cancelled
+		exit = cancelled
 	case <-signals:
-		outcome = byCtrlC
+		exit = byCtrlC
 		select {
 		case <-exited:
 		case <-signals:
 		case <-time.After(interruptGrace):
 		}
 	}
-	_ = windows.TerminateJobObject(j.object, uint32(outcome.Status))
+	_ = windows.TerminateJobObject(j.object, uint32(exit.Status))
 	_ = j.process.Kill()
-	return outcome, nil
+	return exit, nil
 }
 
-var byCtrlC = Outcome{Status: statusSignalBase + int(syscall.SIGINT), Signal: "SIGINT", Interrupted: true}
+var byCtrlC = Exit{Status: statusSignalBase + int(syscall.SIGINT), Signal: "SIGINT", Interrupted: true}

@@ -110,8 +110,8 @@ func (o *output) relay() {
 
 // await returns when all that the command wrote has been delivered. After an
 // interruption it gives up on a reader that has stalled, and since output is
-// then lost, the outcome becomes an interruption if it was none.
-func (o *output) await(ctx context.Context, outcome Outcome) Outcome {
+// then lost, the command counts as interrupted.
+func (o *output) await(ctx context.Context, exit Exit) Exit {
 	defer o.capture.close()
 	for _, s := range o.streams {
 		_ = s.ours.SetReadDeadline(time.Now().Add(stragglerGrace))
@@ -119,7 +119,7 @@ func (o *output) await(ctx context.Context, outcome Outcome) Outcome {
 	}
 	done := ctx.Done()
 	var giveUp <-chan time.Time
-	if outcome.Interrupted {
+	if exit.Interrupted {
 		giveUp = time.After(stalledReaderGrace)
 	}
 	for waiting := o.streams; len(waiting) > 0; {
@@ -129,13 +129,13 @@ func (o *output) await(ctx context.Context, outcome Outcome) Outcome {
 		case <-done:
 			done, giveUp = nil, time.After(stalledReaderGrace)
 		case <-giveUp:
-			if outcome.Interrupted {
-				return outcome
+			if exit.Interrupted {
+				return exit
 			}
 			return cancelled
 		}
 	}
-	return outcome
+	return exit
 }
 
 // capture serialises writes to the caller's Capture.

@@ -47,8 +47,8 @@ type Spec struct {
 	Capture io.Writer
 }
 
-// Outcome says how a command ended.
-type Outcome struct {
+// Exit says how a command ended.
+type Exit struct {
 	// Status is the exit status, 128+N after signal N, or StatusTimedOut. It is
 	// never zero for a command that timed out or was interrupted.
 	Status int
@@ -58,43 +58,57 @@ type Outcome struct {
 	TimedOut, Interrupted bool
 }
 
-// Run runs the command to its end. Cancelling ctx interrupts it, and so do
-// SIGINT, SIGTERM, SIGHUP and SIGQUIT, which are passed on to it instead of
-// ending this process. The error is a *StartError if it could not be started.
-func Run(ctx context.Context, spec Spec) (Outcome, error) {
+// relayKey marks a context from WithSignalRelay.
+type relayKey struct{}
+
+// WithSignalRelay returns a context under which Run passes SIGINT, SIGTERM,
+// SIGHUP and SIGQUIT on to the command, instead of letting them end this process.
+// SIGPIPE then stays caught after Run, so that its result can still be recorded.
+// It is for a main function: a library must leave its program's signals alone.
+func WithSignalRelay(ctx context.Context) context.Context {
+	return context.WithValue(ctx, relayKey{}, true)
+}
+
+// Run runs the command to its end. Cancelling ctx interrupts it. The error is a
+// *StartError if it could not be started.
+func Run(ctx context.Context, spec Spec) (Exit, error) {
 	if ctx.Err() != nil {
-		return cancelled, nil //nolint:nilerr // An interruption is an outcome.
+		return cancelled, nil //nolint:nilerr // An interruption is a way to end.
 	}
 	cmd, err := command(spec)
 	if err != nil {
-		return Outcome{}, err
+		return Exit{}, err
 	}
 	out, err := openOutput(spec)
 	if err != nil {
-		return Outcome{}, &StartError{Status: StatusNotExecutable, Program: spec.Argv[0], Err: err}
+		return Exit{}, &StartError{Status: StatusNotExecutable, Program: spec.Argv[0], Err: err}
 	}
 	out.connect(cmd)
+	relay, restoreBrokenPipe := ctx.Value(relayKey{}) != nil, surviveBrokenPipe(spec)
+	if !relay {
+		defer restoreBrokenPipe()
+	}
 
 	// Listening starts first, so that no signal falls between start and watch.
-	signals, stopListening := listen(spec)
+	signals, stopListening := listen(spec, relay)
 	defer stopListening()
 	running, err := start(cmd)
 	out.relay()
 	if err != nil {
-		out.await(ctx, Outcome{})
-		return Outcome{}, explain(spec.Argv[0], cmd.Path, err)
+		out.await(ctx, Exit{})
+		return Exit{}, explain(spec.Argv[0], cmd.Path, err)
 	}
 	var deadline <-chan time.Time
 	if spec.Timeout > 0 {
 		deadline = time.After(spec.Timeout)
 	}
-	outcome, err := running.supervise(ctx, signals, deadline, out)
+	exit, err := running.supervise(ctx, signals, deadline, out)
 	stopListening()
-	return out.await(ctx, outcome), err
+	return out.await(ctx, exit), err
 }
 
-// cancelled is the outcome of a command that ctx ended, as if by SIGTERM.
-var cancelled = Outcome{Status: statusSignalBase + 15, Signal: "SIGTERM", Interrupted: true}
+// cancelled is the exit of a command that ctx ended, as if by SIGTERM.
+var cancelled = Exit{Status: statusSignalBase + 15, Signal: "SIGTERM", Interrupted: true}
 
 func command(spec Spec) (*exec.Cmd, error) {
 	if len(spec.Argv) == 0 {

@@ -24,16 +24,22 @@ import (
 const patience = 30 * time.Second
 
 // TestMain lets the test binary stand in for claimpin: given "wrap SCRIPT", it
-// runs the script on its own standard streams, and leaves the outcome and the
+// runs the script on its own standard streams, and leaves the exit and the
 // captured output in files.
 func TestMain(m *testing.M) {
 	if len(os.Args) == 3 && os.Args[1] == "wrap" {
 		var log bytes.Buffer
-		outcome, err := Run(context.Background(), Spec{Argv: sh(os.Args[2]), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Capture: &log})
+		exit, err := Run(WithSignalRelay(context.Background()), Spec{Argv: sh(os.Args[2]), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Capture: &log})
 		fmt.Println("wrapper ends")
 		_ = os.WriteFile("log", log.Bytes(), 0o600)
-		_ = os.WriteFile("outcome", fmt.Appendln(nil, outcome, err), 0o600)
-		os.Exit(outcome.Status)
+		_ = os.WriteFile("exit", fmt.Appendln(nil, exit, err), 0o600)
+		os.Exit(exit.Status)
+	}
+	if len(os.Args) == 3 && os.Args[1] == "embed" { // as a program that uses the library
+		_, _ = Run(context.Background(), Spec{Argv: sh(os.Args[2]), Stdout: os.Stdout})
+		_ = os.WriteFile("ran", []byte("yes\n"), 0o600)
+		fmt.Println("program ends")
+		os.Exit(0)
 	}
 	os.Exit(m.Run())
 }
@@ -89,28 +95,28 @@ func expect[T comparable](t *testing.T, got, want T) {
 	}
 }
 
-func run(t *testing.T, spec Spec) Outcome {
+func run(t *testing.T, spec Spec) Exit {
 	t.Helper()
-	outcome, err := Run(t.Context(), spec)
+	exit, err := Run(t.Context(), spec)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return outcome
+	return exit
 }
 
 func TestStreamsAndStatus(t *testing.T) {
 	var stdout, stderr, log bytes.Buffer
 	dir := t.TempDir()
-	outcome := run(t, Spec{Argv: sh(`cat; echo "$WHO $PWD" >&2; exit 7`), Dir: dir, Env: append(os.Environ(), "WHO=me"),
+	exit := run(t, Spec{Argv: sh(`cat; echo "$WHO $PWD" >&2; exit 7`), Dir: dir, Env: append(os.Environ(), "WHO=me"),
 		Stdin: strings.NewReader("in\n"), Stdout: &stdout, Stderr: &stderr, Capture: &log})
-	expect(t, outcome, Outcome{Status: 7})
+	expect(t, exit, Exit{Status: 7})
 	expect(t, stdout.String(), "in\n")
 	expect(t, stderr.String(), "me "+dir+"\n")
 	expect(t, log.Len(), stdout.Len()+stderr.Len())
 }
 
 func TestKilledCommand(t *testing.T) {
-	expect(t, run(t, Spec{Argv: sh("kill -9 $$")}), Outcome{Status: 137, Signal: "SIGKILL"})
+	expect(t, run(t, Spec{Argv: sh("kill -9 $$")}), Exit{Status: 137, Signal: "SIGKILL"})
 }
 
 func TestOneDestinationKeepsOrder(t *testing.T) {
@@ -130,7 +136,7 @@ func TestCaptureDoesNotMixLines(t *testing.T) {
 func TestStdinThatNeverEndsIsNotAwaited(t *testing.T) {
 	stdin, open := io.Pipe()
 	defer open.Close()
-	expect(t, run(t, Spec{Argv: []string{"true"}, Stdin: stdin}), Outcome{})
+	expect(t, run(t, Spec{Argv: []string{"true"}, Stdin: stdin}), Exit{})
 }
 
 func TestTimeoutEndsEveryDescendant(t *testing.T) {
@@ -146,9 +152,9 @@ func TestTimeoutEndsEveryDescendant(t *testing.T) {
 			// Under load the time-out may come before the script has begun.
 			for timeout := 300 * time.Millisecond; timeout < patience; timeout *= 3 {
 				dir := t.TempDir()
-				outcome := run(t, Spec{Argv: sh(script), Dir: dir, Timeout: timeout})
-				outcome.Signal = ""
-				expect(t, outcome, Outcome{Status: 124, TimedOut: true})
+				exit := run(t, Spec{Argv: sh(script), Dir: dir, Timeout: timeout})
+				exit.Signal = ""
+				expect(t, exit, Exit{Status: 124, TimedOut: true})
 				if data, _ := os.ReadFile(filepath.Join(dir, "pid")); len(data) > 0 {
 					pid := pidIn(t, dir, "pid")
 					eventually(t, "the descendant ends", func() bool { return !alive(pid) })
@@ -168,17 +174,17 @@ func TestCancelIsNeverAPass(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	spec := Spec{Argv: sh("trap 'exit 0' TERM; echo ready; while :; do sleep 0.05; done"), Capture: writerFunc(func([]byte) { cancel() })}
 	for range 2 { // The second time, it is cancelled before it starts.
-		outcome, err := Run(ctx, spec)
+		exit, err := Run(ctx, spec)
 		expect(t, err, nil)
-		expect(t, outcome, Outcome{Status: 143, Signal: "SIGTERM", Interrupted: true})
+		expect(t, exit, Exit{Status: 143, Signal: "SIGTERM", Interrupted: true})
 	}
 }
 
 func TestCancelGivesUpOnAStalledReader(t *testing.T) {
 	t.Parallel()
 	ctx, cancel := context.WithCancel(t.Context())
-	outcome, _ := Run(ctx, Spec{Argv: sh("echo one"), Stdout: writerFunc(func([]byte) { cancel(); <-t.Context().Done() })})
-	expect(t, outcome.Interrupted, true)
+	exit, _ := Run(ctx, Spec{Argv: sh("echo one"), Stdout: writerFunc(func([]byte) { cancel(); <-t.Context().Done() })})
+	expect(t, exit.Interrupted, true)
 }
 
 func TestBackgroundChildIsNeitherAwaitedNorHarmed(t *testing.T) {
@@ -186,7 +192,7 @@ func TestBackgroundChildIsNeitherAwaitedNorHarmed(t *testing.T) {
 	dir := t.TempDir()
 	var log bytes.Buffer
 	script := "(until [ -e go ] || [ ! -d \"$PWD\" ]; do sleep 0.05; done; echo late && echo survived >mark) & echo started"
-	expect(t, run(t, Spec{Argv: sh(script), Dir: dir, Capture: &log}), Outcome{})
+	expect(t, run(t, Spec{Argv: sh(script), Dir: dir, Capture: &log}), Exit{})
 	expect(t, log.String(), "started\n")
 	expect(t, os.WriteFile(filepath.Join(dir, "go"), nil, 0o600), nil)
 	expect(t, line(t, dir, "mark"), "survived")
@@ -215,12 +221,33 @@ func TestSignalsReachTheGroup(t *testing.T) {
 			expect(t, cmd.Start(), nil)
 			pid := pidIn(t, cmd.Dir, "pid")
 			expect(t, cmd.Process.Signal(sig), nil)
-			expect(t, line(t, cmd.Dir, "outcome"), want)
+			expect(t, line(t, cmd.Dir, "exit"), want)
 			expect(t, line(t, cmd.Dir, "log"), "cleaned")
 			eventually(t, "the grandchild ends", func() bool { return !alive(pid) })
 			_ = cmd.Wait()
 		})
 	}
+}
+
+func TestAnEmbeddingProgramKeepsItsSIGTERM(t *testing.T) {
+	cmd := wrapper(t, "sleep 1; echo $$ >pid; exec sleep 600")
+	cmd.Args[1] = "embed"
+	expect(t, cmd.Start(), nil)
+	pid := pidIn(t, cmd.Dir, "pid")
+	expect(t, cmd.Process.Signal(syscall.SIGTERM), nil)
+	expect(t, fmt.Sprint(cmd.Wait()), "signal: terminated")
+	eventually(t, "the command ends", func() bool { return !alive(pid) })
+}
+
+func TestAnEmbeddingProgramGetsItsSIGPIPEBack(t *testing.T) {
+	cmd := wrapper(t, "echo lost")
+	cmd.Args[1] = "embed"
+	reader, writer, err := os.Pipe()
+	expect(t, errors.Join(err, reader.Close()), nil)
+	defer writer.Close()
+	cmd.Stdout = writer
+	expect(t, fmt.Sprint(cmd.Run()), "signal: broken pipe")
+	expect(t, line(t, cmd.Dir, "ran"), "yes")
 }
 
 func TestKillingUsKillsTheCommand(t *testing.T) {
@@ -282,7 +309,7 @@ func TestRelativePathEntryAndScriptWithoutInterpreter(t *testing.T) {
 	t.Setenv("PATH", "bin:"+os.Getenv("PATH"))
 	path, _ := LookPath("local", dir)
 	expect(t, path, filepath.Join(dir, "bin", "local"))
-	expect(t, run(t, Spec{Argv: []string{"local", "5"}, Dir: dir}), Outcome{Status: 5})
+	expect(t, run(t, Spec{Argv: []string{"local", "5"}, Dir: dir}), Exit{Status: 5})
 }
 
 func TestShellNeverLosesAFailureInAPipe(t *testing.T) {

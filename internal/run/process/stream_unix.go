@@ -4,11 +4,11 @@ package process
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"os/exec"
 	"os/signal"
-	"sync"
 	"syscall"
 
 	"github.com/creack/pty"
@@ -21,17 +21,22 @@ import (
 const maxBuffered = 1 << 20
 
 // surviveBrokenPipe makes a write to a closed standard stream an error rather
-// than the end of this process. It lasts, because the result is still to be
-// recorded and printed. Ignoring the signal instead would be inherited.
-var surviveBrokenPipe = sync.OnceFunc(func() { signal.Notify(make(chan os.Signal, 1), unix.SIGPIPE) })
+// than the end of this process, until stop is called. Ignoring the signal instead
+// would be inherited by the command.
+func surviveBrokenPipe(spec Spec) (stop func()) {
+	broken := make(chan os.Signal, 1)
+	for _, stream := range []io.Writer{spec.Stdout, spec.Stderr} {
+		if file, _ := stream.(*os.File); file == os.Stdout || file == os.Stderr {
+			signal.Notify(broken, unix.SIGPIPE)
+		}
+	}
+	return func() { signal.Stop(broken) }
+}
 
 func sameFile(a, b fs.FileInfo) bool { return os.SameFile(a, b) }
 
 func (s *stream) open() (err error) {
 	file, _ := s.live.(*os.File)
-	if file == os.Stdout || file == os.Stderr {
-		surviveBrokenPipe()
-	}
 	// Without a pseudo-terminal, as in some sandboxes, only colour is lost.
 	if isTerminal(file) && s.openTerminal(file) == nil {
 		return nil

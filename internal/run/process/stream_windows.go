@@ -64,3 +64,6 @@ func (s *stream) drain(deliver func([]byte)) {
 		}
 	}
 }
+
+// surviveBrokenPipe has nothing to do: Windows has no SIGPIPE.
+func surviveBrokenPipe(Spec) (stop func()) { return func() {} }

@@ -71,7 +71,7 @@ func (c *console) sees(text string) {
 
 func (c *console) outcomeIs(want string) {
 	c.t.Helper()
-	expect(c.t, line(c.t, c.dir, "outcome"), want+" <nil>")
+	expect(c.t, line(c.t, c.dir, "exit"), want+" <nil>")
 }
 
 const passed, byCtrlC = "{0  false false}", "{130 SIGINT false true}"

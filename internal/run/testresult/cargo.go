@@ -19,7 +19,7 @@ type cargo struct {
 func (c *cargo) read(l line) {
 	text := l.text
 	if c.listing = c.listing && strings.HasPrefix(text, "    "); c.listing {
-		c.names.name(failed, text)
+		c.names.name(Failed, "", text)
 		return
 	}
 	switch {
@@ -36,14 +36,15 @@ func (c *cargo) read(l line) {
 	case strings.HasPrefix(text, "error[E"), strings.HasPrefix(text, "   Compiling "), strings.HasPrefix(text, "    Checking "):
 		c.compiling = true
 	case text == "failures:":
-		c.names.Failing, c.sawFailure, c.listing = nil, true, true
+		c.names.dropUncountedFailures()
+		c.sawFailure, c.listing = true, true
 	case strings.HasPrefix(text, "test result: "):
 		c.summary(text[len("test result: "):])
 	case strings.HasPrefix(text, "test "):
 		if name, end, _ := strings.Cut(text[len("test "):], " ... "); end == "ok" {
-			c.names.name(passed, name)
+			c.names.name(Passed, "", name)
 		} else if strings.HasPrefix(end, "ignored") {
-			c.names.name(skipped, name)
+			c.names.name(Skipped, "", name)
 		}
 	case strings.HasPrefix(text, "error: "):
 		c.failure(text[len("error: "):])
@@ -55,7 +56,7 @@ func (c *cargo) failure(text string) {
 	switch {
 	case strings.HasPrefix(text, "could not compile `"):
 		name, _, _ := strings.Cut(text[len("could not compile `"):], "`")
-		result.problem("crate %s did not compile", name)
+		result.unbuilt("crate %s did not compile", name)
 	case !c.reported && (strings.HasPrefix(text, "test failed, to rerun") || strings.HasPrefix(text, "doctest failed, to rerun")):
 		result.problem("%s", text)
 	default:
@@ -79,7 +80,7 @@ func (c *cargo) summary(text string) {
 	result.Format, result.Counted = cargoRunner, true
 	result.Passed, result.Failed, result.Skipped = n["passed"]+n["measured"], n["failed"], n["ignored"]
 	if word == "ok" {
-		result.Failing = nil
+		result.dropUncountedFailures()
 	} else if result.Failed == 0 {
 		result.problem("the test result is FAILED")
 	}

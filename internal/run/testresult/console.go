@@ -1,7 +1,5 @@
 package testresult
 
-import "strings"
-
 // reader recognises one runner's output and tells the ledger what it finds.
 type reader interface {
 	// read takes the next line that is not blank.
@@ -21,7 +19,7 @@ type Console struct {
 
 // NewConsole returns a Console that has seen no output.
 func NewConsole() *Console {
-	c := &Console{log: ledger{frames: make([]frame, 1)}}
+	c := &Console{log: ledger{frames: make([]frame, 1), command: &commandLine{}}}
 	log := &c.log
 	log.readers = []reader{
 		&goJSONConsole{log: log},
@@ -43,12 +41,10 @@ func NewConsole() *Console {
 // filter such as tail, a lone summary line is always believed, and never put
 // down to another runner's tests. A runner's own flags may matter too.
 func (c *Console) ForCommand(argv []string) {
-	c.log.command = strings.Join(argv, " ")
-	for _, stage := range strings.Split(c.log.command, "|")[1:] {
-		switch program, _, _ := strings.Cut(strings.TrimLeft(stage, "& \t\n"), " "); program {
-		case "tail", "head", "grep", "egrep", "rg", "sed", "awk":
-			c.log.filtered = true
-		}
+	if len(argv) == 1 {
+		c.log.command.addScript(argv[0], 0)
+	} else {
+		c.log.command.addWords(argv, 0)
 	}
 }
 
@@ -77,5 +73,6 @@ func (c *Console) Result() (Result, bool) {
 	for i := range c.log.frames {
 		sum.Add(c.log.frames[i].sum())
 	}
+	sum.discountIdle()
 	return sum, !sum.empty()
 }

@@ -22,7 +22,7 @@ func describe(r testresult.Result) string {
 	if !r.Counted {
 		text += "?"
 	}
-	return strings.Join(slices.Concat([]string{text}, r.Failing, r.Problems), "; ")
+	return strings.Join(slices.Concat([]string{text}, r.Names(testresult.Failed, 100), r.ProblemTexts()), "; ")
 }
 
 func console(output string, argv ...string) (testresult.Result, bool) {
@@ -187,8 +187,8 @@ func TestUnknownOutputHasNoResult(t *testing.T) {
 
 func TestNamesOfPassingAndSkippedTests(t *testing.T) {
 	for name, want := range map[string]string{
-		"go-v-pass":       "good.TestAdd,good.TestAdd/small | good.TestLater",
-		"go-json-pass":    "good.TestAdd/small,good.TestAdd | good.TestLater",
+		"go-v-pass":       "example.com/m/good.TestAdd,example.com/m/good.TestAdd/small | example.com/m/good.TestLater",
+		"go-json-pass":    "example.com/m/good.TestAdd/small,example.com/m/good.TestAdd | example.com/m/good.TestLater",
 		"pytest-v-pass":   "test_good.py::test_add,test_good.py::test_sub | test_good.py::test_later",
 		"unittest-v-pass": "good.T.test_add | good.T.test_later",
 		"cargo-pass":      "good_add | good_later",
@@ -200,7 +200,7 @@ func TestNamesOfPassingAndSkippedTests(t *testing.T) {
 	} {
 		output, _ := capture(t, name)
 		r, _ := console(output)
-		if got := strings.Join(r.Passing, ",") + " | " + strings.Join(r.Skipping, ","); got != want {
+		if got := strings.Join(r.Names(testresult.Passed, 100), ",") + " | " + strings.Join(r.Names(testresult.Skipped, 100), ","); got != want {
 			t.Errorf("%s: got %s, want %s", name, got, want)
 		}
 	}
@@ -217,7 +217,7 @@ func TestChunksAndLineEndsChangeNothing(t *testing.T) {
 			_, _ = c.Write(chunk)
 		}
 		got, _ := c.Result()
-		if diff := cmp.Diff(want, got); diff != "" {
+		if diff := cmp.Diff(describe(want)+string(want.Outcomes(nil).Bytes()), describe(got)+string(got.Outcomes(nil).Bytes())); diff != "" {
 			rt.Fatal(diff)
 		}
 	})

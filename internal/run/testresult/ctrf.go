@@ -87,11 +87,11 @@ func (c *ctrf) test() error {
 	}
 	switch strings.ToLower(strings.TrimSpace(test.Status)) {
 	case "passed":
-		c.result.count(passed, test.Name)
+		c.result.count(Passed, "", test.Name)
 	case "failed":
-		c.result.count(failed, test.Name)
+		c.result.count(Failed, "", test.Name)
 	case "skipped", "pending", "other":
-		c.result.count(skipped, test.Name)
+		c.result.count(Skipped, "", test.Name)
 	default:
 		return fmt.Errorf("test %q has the status %q, which CTRF does not define", printable(test.Name), printable(test.Status))
 	}

@@ -4,17 +4,13 @@ import (
 	"bufio"
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 )
 
 const goJSONFormat = "go test -json"
-
-// maxRunning bounds the tests and packages that are tracked from their start
-// to their end.
-const maxRunning = 100_000
 
 func startsGoJSON(head []byte) bool {
 	text := firstLineOf(head)
@@ -36,24 +32,31 @@ func startsLikeGoEvent(text string) bool {
 
 // goEvents counts each pass, fail or skip event that names a test.
 type goEvents struct {
-	result     *Result
-	packages   map[string]*goPackage // those that have not ended
-	running    int
-	benchmarks bool
+	result      *Result
+	filterDepth int
+	packages    map[string]*goPackage // those that have not ended
+	running     int
+	benchmarks  bool
 }
 
 type goPackage struct {
-	running map[string]bool
-	failed  bool
+	tests Result
+	// running holds the last event with a message of each test that has started
+	// and not ended. It is decoded only if the test fails.
+	running map[string]string
+	// noMatch is set where the filter matched no test to its last level.
+	noMatch bool
 }
+
+type goEvent struct{ Action, Package, Test, Output, ImportPath, FailedBuild string }
 
 func parseGoJSON(in *bufio.Reader, firstLine int, result *Result) error {
 	events := goEvents{result: result}
 	var damage error
 	last, err := eachLine(in, firstLine, func(l line) {
 		text := strings.TrimLeft(l.text, " \t")
-		if problem, ok := goUnbuilt(text); ok { // not an event before Go 1.24
-			result.problem("%s", problem)
+		if pkg, ok := goUnbuilt(text); ok { // not an event before Go 1.24
+			result.goUnbuilt(pkg)
 		}
 		// Text that another writer left without a line end may stand first.
 		if at := strings.Index(text, `{"Time":`); at > 0 && !isGoEvent(text) {
@@ -71,110 +74,136 @@ func parseGoJSON(in *bufio.Reader, firstLine int, result *Result) error {
 
 // read takes one line and reports whether it is a whole event.
 func (g *goEvents) read(text string) bool {
-	// Output is most of a stream, is of any length, and decides nothing.
+	// Output is most of a stream and is of any length, so it is not decoded.
 	if strings.Contains(text, `"Action":"output"`) || strings.Contains(text, `"Action":"build-output"`) {
 		if strings.HasSuffix(text, "}") && strings.Count(text, `"Action":"`) == 1 || len(text) > maxLineSize/2 {
+			g.output(text)
 			return true
 		}
 	}
-	var event struct{ Action, Package, Test, ImportPath, FailedBuild string }
+	var event goEvent
 	if json.Unmarshal([]byte(text), &event) != nil {
 		return len(text) > maxLineSize/2 && strings.Contains(text, `"Output":`)
 	}
 	switch event.Action {
 	case "build-fail":
+		// The path may be that of a dependency. The package that needs it follows.
 		name, _, _ := strings.Cut(event.ImportPath, " ")
-		g.result.problem("package %s did not build", strings.TrimSuffix(name, ".test"))
+		g.result.goUnbuilt(strings.TrimSuffix(strings.TrimSuffix(name, ".test"), "_test"))
 	case "start", "run":
 		p := g.open(event.Package)
-		if event.Test != "" && !p.running[event.Test] && g.running < maxRunning {
-			p.running[event.Test] = true
+		if _, isRunning := p.running[event.Test]; event.Test != "" && !isRunning && g.running < maxRunning {
+			p.running[event.Test] = ""
 			g.running++
 		}
-	case "pass", "bench", "skip", "fail":
-		o := map[string]outcome{"skip": skipped, "fail": failed}[event.Action]
-		if event.Test == "" {
-			g.endPackage(event.Package, o, event.FailedBuild != "")
-			break
-		}
-		p := g.open(event.Package)
-		if p.running[event.Test] {
-			delete(p.running, event.Test)
-			g.running--
-		}
-		p.failed = p.failed || o == failed
-		if event.Action == "bench" {
-			g.benchmarks = true
-		} else {
-			g.result.count(o, goTestName(event.Package, event.Test))
-		}
+	case "pass", "bench":
+		g.endTest(event, Passed)
+	case "skip":
+		g.endTest(event, Skipped)
+	case "fail":
+		g.endTest(event, Failed)
 	}
 	return true
 }
 
-func (g *goEvents) open(name string) *goPackage {
-	p := g.packages[name]
-	if p == nil {
-		p = &goPackage{running: map[string]bool{}}
-		if g.packages == nil {
-			g.packages = map[string]*goPackage{}
-		}
-		if len(g.packages) < maxRunning {
-			g.packages[name] = p
-		}
+func (g *goEvents) output(text string) {
+	head, output, _ := strings.Cut(text, `"Output":"`)
+	noMatch := strings.HasPrefix(output, "testing: warning: no tests to run")
+	if _, isMessage := goMessage(output); !isMessage && !noMatch {
+		return
 	}
-	return p
+	p, test := g.packages[rawField(head, `"Package":"`)], rawField(head, `"Test":"`)
+	if p == nil {
+		return
+	}
+	if _, isRunning := p.running[test]; isRunning && !noMatch {
+		p.running[test] = text
+	}
+	p.noMatch = p.noMatch || noMatch && test == ""
+}
+
+// rawField returns the string after a key, if it needs no unescaping.
+func rawField(event, key string) string {
+	_, rest, _ := strings.Cut(event, key)
+	value, _, _ := strings.Cut(rest, `"`)
+	return value
+}
+
+func (g *goEvents) endTest(event goEvent, outcome Outcome) {
+	if event.Test == "" {
+		g.endPackage(event.Package, outcome, event.FailedBuild != "")
+		return
+	}
+	p := g.open(event.Package)
+	if event.Action == "bench" {
+		g.benchmarks = true
+	} else {
+		p.count(outcome, event.Test)
+	}
+	if _, isRunning := p.running[event.Test]; isRunning {
+		delete(p.running, event.Test)
+		g.running--
+	}
+}
+
+func (p *goPackage) count(outcome Outcome, test string) {
+	p.tests.count(outcome, "", test)
+	var last goEvent
+	if outcome == Failed && json.Unmarshal([]byte(p.running[test]), &last) == nil {
+		p.tests.explain("", test, last.Output)
+	}
+}
+
+func (g *goEvents) open(name string) *goPackage {
+	if len(g.packages) >= maxRunning && g.packages[name] == nil {
+		name = ""
+	}
+	if g.packages == nil {
+		g.packages = map[string]*goPackage{}
+	}
+	if g.packages[name] == nil {
+		g.packages[name] = &goPackage{tests: nothingRan(goJSONFormat), running: map[string]string{}}
+	}
+	return g.packages[name]
 }
 
 // endPackage fails the tests that started and never ended.
-func (g *goEvents) endPackage(name string, o outcome, unbuilt bool) {
+func (g *goEvents) endPackage(name string, outcome Outcome, unbuilt bool) {
 	p := g.open(name)
 	for _, test := range slices.Sorted(maps.Keys(p.running)) {
 		if strings.HasPrefix(test, "Benchmark") { // these have no end event
 			g.benchmarks = true
-			continue
+		} else {
+			p.count(Failed, test)
 		}
-		p.failed = true
-		g.result.count(failed, goTestName(name, test))
 	}
 	g.running -= len(p.running)
 	delete(g.packages, name)
 	switch {
 	case unbuilt:
-		g.result.problem("package %s did not build", name)
-	case o == failed && !p.failed:
-		g.result.problem("package %s failed outside any test", name)
+		p.tests.goUnbuilt(name)
+	case outcome == Failed && p.tests.Failed == 0:
+		p.tests.problem("package %s failed outside any test", name)
 	}
+	filterDepth := g.filterDepth
+	if p.noMatch {
+		filterDepth = math.MaxInt
+	}
+	p.tests.inGoPackage(name, filterDepth)
+	g.result.Add(p.tests)
+	*p = goPackage{tests: nothingRan(goJSONFormat), running: map[string]string{}} // it may stand for several
 }
 
 // end closes the stream and returns the packages that have no result.
 func (g *goEvents) end() []string {
 	unfinished := slices.Sorted(maps.Keys(g.packages))
 	for _, name := range unfinished {
-		g.endPackage(name, passed, false)
+		g.endPackage(name, Passed, false)
 	}
 	if g.benchmarks && g.result.RanNothing() {
 		g.result.Counted = false
 	}
 	return unfinished
-}
-
-// goTestName tells apart tests of the same name by the end of the import path.
-func goTestName(pkg, test string) string {
-	if pkg == "" {
-		return test
-	}
-	return pkg[strings.LastIndexByte(pkg, '/')+1:] + "." + test
-}
-
-// goUnbuilt reads a line such as "FAIL\tpkg [build failed]".
-func goUnbuilt(text string) (problem string, ok bool) {
-	rest, ok := strings.CutPrefix(text, "FAIL\t")
-	if !ok {
-		return "", false
-	}
-	name, why, _ := strings.Cut(rest, " ")
-	return fmt.Sprintf("package %s did not build", name), why == "[build failed]" || why == "[setup failed]"
 }
 
 // goJSONConsole reads the events where they go to the console.
@@ -188,7 +217,7 @@ func (g *goJSONConsole) read(l line) {
 		return
 	}
 	if g.events == nil {
-		g.events = &goEvents{result: &Result{Format: goJSONFormat, Counted: true}}
+		g.events = &goEvents{result: new(nothingRan(goJSONFormat)), filterDepth: g.log.command.goFilterDepth()}
 		// A stream that starts with anything else has lost its head.
 		g.events.result.Counted = strings.Contains(l.text, `"start"`) || strings.Contains(l.text, `"ImportPath":`) ||
 			strings.Contains(l.text, `"run"`) || strings.Contains(l.text, "no test")

@@ -8,29 +8,39 @@ import (
 
 const goRunner = "go test"
 
-// goTest reads `go test`, plain and with -v. The line that ends a package
-// decides: after "ok", whatever looked like a failure was printed by a test.
+// goTest reads `go test`, plain and with -v. After a package's "PASS", whatever
+// looked like a failure was printed by a test.
 type goTest struct {
 	log *ledger
-	// cases are the results since the last package ended; settled is what
-	// they were when no test was last running.
-	cases, settled Result
-	running        map[string]bool
-	verbose        bool // "=== RUN" was seen in this package
-	headless       bool // a result was seen without its start
-	sawFailure     bool // lines that lead up to a failed package
-	passAt         int  // the last line that was just "PASS"
-	warningAt      int  // the last line that said that no test matched
-	verdictAt      int  // the last line that was just "PASS" or "FAIL"
-	resultAt       int  // the last line that ended a test
-	packageAt      int  // the last line that ended a package
-	lastLineIsAll  bool // the output so far is the one word FAIL
-	reported       bool // a failure was recorded since the last closing FAIL
+	pkg goTestPackage
+
+	passAt        int  // the last line that ended in "PASS"
+	verdictAt     int  // the last line that was just "PASS" or "FAIL"
+	resultAt      int  // the last line that ended a test
+	packageAt     int  // the last line that ended a package
+	listedAt      int  // the last line that was just a test's name
+	lastLineIsAll bool // the output so far is the one word FAIL
+	reported      bool // a failure was recorded since the last closing FAIL
 
 	// A package that ends while tests are running either crashed or was run by
-	// one of them. Its result is held until one of those orphans ends, or not.
+	// one of them. Its result is held until one of those tests ends, or not.
 	held, beforeHeld Result
-	orphans          map[string]bool
+	unfinished       map[string]string
+}
+
+// goTestPackage is what was read since the last package ended.
+type goTestPackage struct {
+	// tests are the results so far; settled is what they were when no test was
+	// last running.
+	tests, settled Result
+	// running holds the last message of each test that has started and not ended.
+	running map[string]string
+	// speaker is the test to which the next message belongs.
+	speaker    string
+	verbose    bool // "=== RUN" was seen
+	headless   bool // a result was seen without its start
+	sawFailure bool // lines that lead up to a failed package
+	warningAt  int  // the last line that said that no test matched
 }
 
 func (g *goTest) read(l line) {
@@ -42,12 +52,14 @@ func (g *goTest) read(l line) {
 	switch {
 	case strings.HasPrefix(text, "=== RUN   "):
 		g.start(text[len("=== RUN   "):])
+	case strings.HasPrefix(text, "=== NAME  "), strings.HasPrefix(text, "=== CONT  "):
+		g.pkg.speaker = text[len("=== NAME  "):]
 	case strings.HasSuffix(text, "PASS"): // a test's last words may stand before it
 		g.passAt = l.number
 	case text == "testing: warning: no tests to run":
-		g.warningAt = l.number
+		g.pkg.warningAt = l.number
 	case text == "FAIL" && g.packageAt > 0 && g.packageAt == l.number-1:
-		if !g.reported && len(g.orphans) == 0 {
+		if !g.reported && len(g.unfinished) == 0 {
 			g.log.fragment(goClosingFailure())
 		}
 		g.reported = false
@@ -55,135 +67,202 @@ func (g *goTest) read(l line) {
 		text[0] == '\t' && strings.Contains(text, "\t\tcoverage: "):
 		g.endPackage(l)
 	case text == "FAIL", strings.HasPrefix(text, "panic: "), strings.HasPrefix(text, "exit status "):
-		g.sawFailure = true
-	case len(text) > 12 && text[len(text)-1] == ')':
-		g.endTest(text)
+		g.pkg.sawFailure = true
+		g.message(text)
+	case len(text) > 12 && text[len(text)-1] == ')' && g.endTest(text):
+	case g.pkg.speaker != "":
+		g.message(text)
+	case isGoTestName(text):
+		g.listedAt = l.number
 	}
 }
 
-func goClosingFailure() Result {
-	return Result{Format: goRunner, Problems: []string{"go test ended with FAIL"}}
-}
+func goClosingFailure() Result { return failure(goRunner, "go test ended with FAIL") }
 
 func (g *goTest) start(name string) {
-	if !g.verbose {
+	p := &g.pkg
+	if !p.verbose {
 		g.log.begin(g, goRunner)
-		g.verbose, g.running = true, map[string]bool{}
-		g.cases, g.headless = Result{}, false
+		*p = goTestPackage{verbose: true, running: map[string]string{}}
 	}
-	if len(g.running) == 0 {
-		g.settled = g.cases
+	if len(p.running) == 0 {
+		p.settled = p.tests
 	}
-	if len(g.running) < maxRunning {
-		g.running[name] = true
+	if len(p.running) < maxRunning {
+		p.running[name] = ""
 	}
-	delete(g.orphans, name)
+	p.speaker = name
+	delete(g.unfinished, name)
+}
+
+// message keeps what may be a test's failure. With -v that looks like any other
+// line that it logs, and is most likely the last.
+func (g *goTest) message(text string) {
+	p := &g.pkg
+	message, ok := goMessage(text)
+	if !ok || p.speaker == "" {
+		return
+	}
+	if _, isRunning := p.running[p.speaker]; isRunning {
+		p.running[p.speaker] = printable(message)
+	} else {
+		p.tests.explain("", p.speaker, message)
+		p.speaker = ""
+	}
 }
 
 // endTest reads "--- PASS: name (0.00s)", which may follow a test's last words
-// on the same line.
-func (g *goTest) endTest(text string) {
+// on the same line. It reports whether the line has that shape.
+func (g *goTest) endTest(text string) bool {
 	at, end := strings.LastIndex(text, "--- "), strings.LastIndex(text, " (")
 	if at < 0 || end < at+len("--- PASS: ") {
-		return
+		return false
 	}
-	o, ok := map[string]outcome{"PASS: ": passed, "SKIP: ": skipped, "FAIL: ": failed}[text[at+4:at+10]]
-	name := text[at+10 : end]
+	outcome, name, p := goOutcome(text[at+4:at+10]), text[at+10:end], &g.pkg
+	message, isRunning := p.running[name]
+	_, wasUnfinished := g.unfinished[name]
 	switch {
-	case !ok:
-		return
-	case g.running[name]:
-		delete(g.running, name)
-	case g.orphans[name] && at == 0:
-		g.running, g.cases, g.verbose = g.orphans, g.beforeHeld, true
-		g.orphans, g.held = nil, Result{}
-		delete(g.running, name)
-	case g.verbose || strings.TrimSpace(text[:at]) != "":
-		return
+	case outcome == 0:
+		return false
+	case isRunning:
+	case wasUnfinished && at == 0:
+		p.running, p.tests, p.verbose = g.unfinished, g.beforeHeld, true
+		g.unfinished, g.held = nil, Result{}
+	case p.verbose || strings.TrimSpace(text[:at]) != "":
+		return true
 	default:
-		g.headless = true
+		p.headless = true
 	}
-	g.cases.count(o, name)
+	delete(p.running, name)
+	p.tests.count(outcome, "", name)
+	p.speaker = ""
+	if outcome == Failed {
+		p.tests.explain("", name, message)
+		p.speaker = name
+	}
 	g.resultAt = g.log.lines
+	return true
+}
+
+func goOutcome(label string) Outcome {
+	switch label {
+	case "PASS: ":
+		return Passed
+	case "SKIP: ":
+		return Skipped
+	case "FAIL: ":
+		return Failed
+	}
+	return 0
 }
 
 func (g *goTest) endPackage(l line) {
 	status, rest, _ := strings.Cut(l.text, "\t")
 	name, note, _ := strings.Cut(rest, "\t")
-	problem, unbuilt := goUnbuilt(l.text)
-	result := Result{Format: goRunner, Counted: true}
-	shown := g.passAt > 0 && g.passAt >= l.number-2 // with the tests' output; coverage may come between
-	// The go command adds its note wherever the warning stood, so also where a test printed it.
-	ranNothing := strings.Contains(note, "[no tests to run]") && (!shown || g.warningAt == 0 || g.warningAt == g.passAt-1)
-	switch {
-	case unbuilt:
-		result.problem("%s", problem)
+	p, result := &g.pkg, nothingRan(goRunner)
+	if pkg, ok := goUnbuilt(l.text); ok {
+		result.goUnbuilt(pkg)
 		g.record(l, result, true)
 		return
-	case status == "" || status[0] == '?':
+	}
+	if status == "" || status[0] == '?' {
 		if note == "[no test files]" || strings.HasPrefix(note, "\tcoverage: ") {
 			g.record(l, result, true)
 		}
 		return
-	case !startsWithDuration(note) && !strings.HasPrefix(note, "(cached)"):
+	}
+	if !startsWithDuration(note) && !strings.HasPrefix(note, "(cached)") {
 		return
-	case status == "FAIL":
+	}
+	shown := g.passAt > 0 && g.passAt >= l.number-2 // with the tests' output; coverage may come between
+	switch {
+	case status == "FAIL" || g.lostItsStatus(l):
 		result = g.failedPackage(name)
-	case !ranNothing:
-		result.Counted = g.verbose && !g.headless && !g.benchmarking()
-		if g.verbose {
-			result.Passed, result.Skipped = g.cases.Passed, g.cases.Skipped
-			result.Passing, result.Skipping = inPackage(name, g.cases.Passing), inPackage(name, g.cases.Skipping)
-		}
+	case !g.ranNothing(l, note, shown):
+		result = g.passedPackage(name)
 	}
-	whole := status != "FAIL" || g.verbose || g.sawFailure || result.Failed > 0
-	if len(g.running) > 0 && !g.benchmarking() && len(g.orphans) == 0 {
-		g.orphans, g.beforeHeld = g.running, g.settled
+	whole := status != "FAIL" || p.verbose || p.sawFailure || result.Failed > 0
+	if len(p.running) > 0 && !g.benchmarking() && len(g.unfinished) == 0 {
+		g.unfinished, g.beforeHeld = p.running, p.settled
 	}
-	if g.verbose {
+	if p.verbose {
 		g.log.finish(g, goRunner, Result{})
 	} else if shown && status != "FAIL" {
-		g.log.claimFragments(g, false)
+		g.log.dropFragments(g, false)
 	}
-	g.cases, g.running, g.verbose, g.headless, g.sawFailure, g.warningAt = Result{}, nil, false, false, false, 0
+	g.pkg = goTestPackage{}
 	g.record(l, result, whole)
+}
+
+// lostItsStatus reports whether a package that says "ok" failed all the same:
+// its TestMain dropped the status, or the process left in the middle of a test.
+func (g *goTest) lostItsStatus(l line) bool {
+	p := &g.pkg
+	if g.passAt >= g.resultAt && g.passAt >= g.verdictAt && g.passAt > g.packageAt {
+		return false
+	}
+	if p.verbose {
+		return p.tests.Failed > 0 || len(p.running) > 0 && !g.benchmarking()
+	}
+	return p.tests.Failed > 0 && g.verdictAt > g.resultAt && g.verdictAt >= l.number-2
+}
+
+// ranNothing reports whether a package that says "ok" is known to have run no test.
+func (g *goTest) ranNothing(l line, note string, shown bool) bool {
+	p, command := &g.pkg, g.log.command
+	// The go command adds its note wherever the warning stood, so also where a test printed it.
+	if strings.Contains(note, "[no tests to run]") && (!shown || p.warningAt == 0 || p.warningAt == g.passAt-1) {
+		return true
+	}
+	if p.verbose || p.headless || g.passAt > g.packageAt {
+		return false
+	}
+	onlyListed := g.listedAt > 0 && g.listedAt == l.number-1
+	// With -v, a package whose tests ran says so. This one's TestMain left before them.
+	return onlyListed || !command.filtered && allHave(command.calls("go", "test"), "-v", "--v", "-test.v", "-list")
 }
 
 // benchmarking reports whether all that started and never ended is benchmarks.
 func (g *goTest) benchmarking() bool {
-	for name := range g.running {
+	for name := range g.pkg.running {
 		if !strings.HasPrefix(name, "Benchmark") {
 			return false
 		}
 	}
-	return len(g.running) > 0
+	return len(g.pkg.running) > 0
+}
+
+func (g *goTest) passedPackage(name string) Result {
+	p := &g.pkg
+	if !p.verbose {
+		return Result{Format: goRunner}
+	}
+	result := p.tests
+	result.Format, result.Counted, result.Failed = goRunner, !p.headless && !g.benchmarking(), 0
+	result.dropUncountedFailures()
+	result.inGoPackage(name, g.log.command.goFilterDepth())
+	return result
 }
 
 func (g *goTest) failedPackage(name string) Result {
-	for _, test := range slices.Sorted(maps.Keys(g.running)) {
-		g.cases.count(failed, test)
+	p := &g.pkg
+	for _, test := range slices.Sorted(maps.Keys(p.running)) {
+		p.tests.count(Failed, "", test)
+		p.tests.explain("", test, p.running[test])
 	}
-	result := g.cases
-	result.Format, result.Counted = goRunner, g.verbose
-	result.Failing, result.Passing, result.Skipping = inPackage(name, result.Failing), inPackage(name, result.Passing), inPackage(name, result.Skipping)
+	result := p.tests
+	result.Format, result.Counted = goRunner, p.verbose
+	result.inGoPackage(name, g.log.command.goFilterDepth())
 	if result.Failed == 0 {
 		result.problem("package %s failed", name)
 	}
 	return result
 }
 
-func inPackage(pkg string, tests []string) []string {
-	var names []string
-	for _, test := range tests {
-		names = append(names, printable(goTestName(pkg, test)))
-	}
-	return names
-}
-
 func (g *goTest) record(l line, result Result, whole bool) {
 	g.packageAt, g.reported = l.number, g.reported || result.Fails()
 	switch {
-	case len(g.orphans) > 0:
+	case len(g.unfinished) > 0:
 		g.held.Add(result)
 	case whole:
 		g.log.add(result)
@@ -194,17 +273,17 @@ func (g *goTest) record(l line, result Result, whole bool) {
 
 func (g *goTest) flush() {
 	g.log.add(g.held)
-	g.held, g.orphans = Result{}, nil
+	g.held, g.unfinished = Result{}, nil
 	if g.lastLineIsAll { // as after `| tail -n 1`
 		g.log.fragment(goClosingFailure())
 	}
 	// A test binary that is run directly ends without a package line.
-	if g.verbose && g.log.ended && len(g.running) == 0 && g.verdictAt > g.resultAt {
-		g.cases.Format, g.cases.Counted = goRunner, true
-		if g.verdictAt != g.passAt && !g.cases.Fails() {
-			g.cases.Add(goClosingFailure())
+	if p := &g.pkg; p.verbose && g.log.ended && len(p.running) == 0 && g.verdictAt > g.resultAt {
+		p.tests.Format, p.tests.Counted, p.verbose = goRunner, true, false
+		p.tests.inGoPackage("", 0)
+		if g.verdictAt != g.passAt && !p.tests.Fails() {
+			p.tests.Add(goClosingFailure())
 		}
-		g.verbose = false
-		g.log.finish(g, goRunner, g.cases)
+		g.log.finish(g, goRunner, p.tests)
 	}
 }

@@ -55,13 +55,13 @@ func (j *jest) testLine(text string) {
 	switch {
 	case j.file == "":
 	case mark == "✓" || mark == "√":
-		j.names.name(passed, withoutDuration(name))
+		j.names.name(Passed, "", withoutDuration(name))
 	case mark == "○":
-		j.names.name(skipped, strings.TrimPrefix(name, "skipped "))
+		j.names.name(Skipped, "", strings.TrimPrefix(name, "skipped "))
 	case mark == "●" && name == "Test suite failed to run":
-		j.names.problem("%s failed to run", j.file)
+		j.names.unbuilt("%s failed to run", j.file)
 	case mark == "●" && name != "Console":
-		j.names.name(failed, name)
+		j.names.name(Failed, "", name)
 	}
 }
 
@@ -83,9 +83,8 @@ func (j *jest) summary(l line) {
 		j.log.fragment(result)
 		return
 	}
-	result.Passing, result.Skipping, result.Problems = j.names.Passing, j.names.Skipping, j.names.Problems
-	// A long run lists its failures twice.
-	result.Failing = j.names.Failing[:min(len(j.names.Failing), result.Failed)]
+	result.tests, result.Problems = j.names.tests, j.names.Problems
+	result.dropUncountedFailures()
 	if j.suites["failed"] > 0 && !result.Fails() {
 		result.problem("a test file failed outside any test")
 	}
@@ -99,7 +98,7 @@ func (j *jest) flush() {
 	block, shown := j.block, j.shown
 	*j = jest{log: j.log}
 	if shown {
-		j.log.claimFragments(j, true)
+		j.log.dropFragments(j, true)
 	}
 	j.log.add(block)
 }

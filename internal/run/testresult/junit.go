@@ -21,7 +21,7 @@ func startsJUnit(head []byte) bool {
 
 type junitCase struct {
 	name    string
-	outcome outcome
+	outcome Outcome
 }
 
 // junit counts every testcase element, at any depth.
@@ -39,8 +39,8 @@ func parseJUnit(in *bufio.Reader, firstLine int, result *Result) error {
 	j := junit{result: result}
 	err := eachTag(in, firstLine, j.visit)
 	for _, c := range j.open {
-		if c.outcome == failed {
-			result.count(failed, c.name)
+		if c.outcome == Failed {
+			result.count(Failed, "", c.name)
 		}
 	}
 	if err == nil && j.blamed != "" && !j.retried && !result.Fails() {
@@ -53,7 +53,7 @@ func (j *junit) visit(t tag) bool {
 	last := len(j.open) - 1
 	if t.end {
 		if t.name == "testcase" {
-			j.result.count(j.open[last].outcome, j.open[last].name)
+			j.result.count(j.open[last].outcome, "", j.open[last].name)
 			j.open = j.open[:last]
 		}
 		return true
@@ -71,11 +71,11 @@ func (j *junit) visit(t tag) bool {
 		if last < 0 {
 			j.result.problem("%s outside any test case: %s", t.name, cmp.Or(t.get("message"), t.get("type"), "see the report"))
 		} else {
-			j.open[last].outcome = failed
+			j.open[last].outcome = Failed
 		}
 	case "skipped":
 		if last >= 0 {
-			j.open[last].outcome = max(j.open[last].outcome, skipped)
+			j.open[last].outcome = max(j.open[last].outcome, Skipped)
 		}
 	case "flakyFailure", "flakyError":
 		j.retried = true
@@ -93,12 +93,12 @@ func junitName(t tag) string {
 
 // junitStatus reads the attribute with which some dialects replace the child
 // element.
-func junitStatus(status string) outcome {
+func junitStatus(status string) Outcome {
 	switch strings.ToLower(status) {
 	case "disabled", "notrun", "skip", "skipped", "ignored", "suppressed":
-		return skipped
+		return Skipped
 	case "fail", "failed", "failure", "error", "errored":
-		return failed
+		return Failed
 	}
-	return passed
+	return Passed
 }

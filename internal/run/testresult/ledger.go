@@ -20,11 +20,8 @@ type ledger struct {
 	// lines counts the lines so far that are not blank.
 	lines int
 	// ended is set once the output is complete.
-	ended bool
-	// command is the command line, if known.
-	command string
-	// filtered is set where the command is known to cut its output.
-	filtered bool
+	ended   bool
+	command *commandLine
 }
 
 type frame struct {
@@ -89,11 +86,11 @@ func (g *ledger) fragment(result Result) {
 	}
 }
 
-// claimFragments drops the fragments so far as the output of the run that has
+// dropFragments drops the fragments so far as the output of the run that has
 // just ended. With late set it drops those to come as well, until another
 // run begins: Python and Jest hold back what tests print until they exit.
-func (g *ledger) claimFragments(from reader, late bool) {
-	if g.filtered {
+func (g *ledger) dropFragments(from reader, late bool) {
+	if g.command.filtered {
 		return
 	}
 	g.flushOthers(from)

@@ -139,7 +139,7 @@ func escapeSize(text []byte) int {
 // cutNumber reads the count with which text starts.
 func cutNumber(text string) (n int, rest string, ok bool) {
 	end := 0
-	for end < len(text) && text[end] >= '0' && text[end] <= '9' {
+	for end < len(text) && isDigit(text[end]) {
 		end++
 	}
 	if end == 0 || end > 9 {
@@ -175,3 +175,5 @@ func startsWithDuration(text string) bool {
 func only(text, characters string) bool {
 	return text != "" && strings.IndexByte(characters, text[0]) >= 0 && strings.Trim(text, characters) == ""
 }
+
+func isDigit(c byte) bool { return c >= '0' && c <= '9' }

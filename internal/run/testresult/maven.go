@@ -40,12 +40,12 @@ func (m *maven) read(l line) {
 	case m.listing && indented && level == "ERROR" && !strings.HasPrefix(text, "Run "):
 		name, _, _ := strings.Cut(text, " ")
 		name, _, _ = strings.Cut(name, ":")
-		m.names.name(failed, name)
+		m.names.name(Failed, "", name)
 	case text == "No tests to run." || text == "Tests are skipped.":
 		m.log.add(Result{Format: mavenRunner, Counted: true})
 	case !m.reported && (text == "BUILD FAILURE" || strings.HasPrefix(text, "Failed to execute goal ") ||
 		strings.HasPrefix(text, "[Help 1] http") || text == "There are test failures."):
-		m.log.add(Result{Format: mavenRunner, Problems: []string{"the Maven build failed"}})
+		m.log.add(failure(mavenRunner, "the Maven build failed"))
 		m.reported = true
 	}
 }

@@ -57,17 +57,17 @@ func (n *nodeTest) read(l line) {
 		if last >= 0 && n.suites[last] == name {
 			n.suites = n.suites[:last]
 		} else if name != rest {
-			n.next(tapPoint{name: name, outcome: map[string]outcome{"✖": failed, "﹣": skipped}[mark]})
+			n.next(tapPoint{name: name, outcome: map[string]Outcome{"✔": Passed, "✖": Failed, "﹣": Skipped}[mark]})
 		}
 	}
 }
 
 func (n *nodeTest) next(p tapPoint) {
 	isFile := slices.Contains([]string{".js", ".mjs", ".cjs", ".ts", ".mts", ".cts"}, path.Ext(n.last.name))
-	if isFile && n.last.outcome == passed && !strings.Contains(n.last.name, " ") && (n.filtered || hasNodeFilter(n.log.command)) {
+	if isFile && n.last.outcome == Passed && !strings.Contains(n.last.name, " ") && (n.filtered || n.log.command.mentions("--test-name-pattern", "--test-skip-pattern", "--test-only")) {
 		n.files++
 	} else {
-		n.names.name(n.last.outcome, n.last.name)
+		n.names.name(n.last.outcome, "", n.last.name)
 	}
 	n.last = p
 }
@@ -101,11 +101,10 @@ func (n *nodeTest) summary() {
 	result.Format = nodeRunner
 	_, result.Counted = n.totals["pass"]
 	result.Passed, result.Skipped = max(0, n.totals["pass"]-n.files), n.totals["skipped"]+n.totals["todo"]
-	if result.Failed = n.totals["fail"] + n.totals["cancelled"]; result.Failed == 0 {
-		result.Failing = nil
-	}
+	result.Failed = n.totals["fail"] + n.totals["cancelled"]
+	result.dropUncountedFailures()
 	if n.shown {
-		n.log.claimFragments(n, false)
+		n.log.dropFragments(n, false)
 	}
 	n.log.add(result)
 	*n = nodeTest{log: n.log}

@@ -1,8 +1,14 @@
 package testresult
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 const pytestRunner = "pytest"
+
+// maxExplained bounds the messages that a reader keeps until it learns whose they are.
+const maxExplained = 10_000
 
 // pytest reads the closing line, "1 failed, 2 passed in 0.12s", which stands
 // between bars of "=" unless the run is quiet.
@@ -12,7 +18,14 @@ type pytest struct {
 	sawFailure bool // a section that lists failures
 	sawMarks   bool // a line of progress marks, as a quiet run prints
 	inSummary  bool // the "short test summary info" section
-	listed     Result
+	endedAt    int  // the last closing line
+
+	// pending is the test whose status follows what it prints.
+	pending string
+	// section is the title of the failure that is being shown, and messages has
+	// the first error line under each title.
+	section  string
+	messages map[string]string
 }
 
 func (p *pytest) read(l line) {
@@ -25,61 +38,192 @@ func (p *pytest) read(l line) {
 		p.log.begin(p, pytestRunner)
 		*p = pytest{log: p.log}
 	case barred && (text == "FAILURES" || text == "ERRORS"):
-		p.sawFailure = true
+		p.sawFailure, p.pending = true, ""
 	case barred && text == "short test summary info":
-		p.inSummary = true
+		p.inSummary, p.pending = true, ""
+	case p.sawFailure && strings.HasPrefix(text, "_") && strings.HasSuffix(text, "_") && !only(text, "_ "):
+		p.startSection(strings.TrimSpace(strings.Trim(text, "_")))
+	case p.section != "" && strings.HasPrefix(text, "E   "):
+		p.messages[p.section], p.section = printable(text[1:]), ""
 	case strings.HasPrefix(text, "FAILED ") && strings.Contains(text, "::"), p.inSummary && strings.HasPrefix(text, "ERROR "):
-		_, name, _ := strings.Cut(text, " ")
-		name, _, _ = strings.Cut(name, " - ")
-		p.listed.name(failed, name)
-		p.sawFailure = true
-	case strings.HasPrefix(text, "!!!") && strings.HasSuffix(text, "!!!") && (strings.Contains(text, "KeyboardInterrupt") || strings.Contains(text, "Exit: ")):
-		p.names.problem("pytest stopped early: %s", strings.Trim(text, "! "))
+		p.listedFailure(text)
+	case p.inSummary && strings.HasPrefix(text, "PASSED "):
+		p.test(Passed, text[len("PASSED "):])
+	case strings.HasPrefix(text, "!") && strings.HasSuffix(text, "!") && (strings.Contains(text, " KeyboardInterrupt") || strings.Contains(text, "Exit: ")):
+		p.stopped(l)
+	case strings.HasPrefix(text, "ImportError while loading conftest '"):
+		result := Result{Format: pytestRunner}
+		result.addProblem(Problem{Text: "a conftest.py could not be imported", Unbuilt: true})
+		p.log.fragment(result)
 	case strings.HasPrefix(text, "FAIL Required test coverage"):
 		p.names.problem("%s", text)
 	case strings.HasPrefix(text, "Results (") && strings.HasSuffix(text, "s):"): // a plug-in's own summary
 		p.log.excuse(pytestRunner)
-	case only(text, ".sxXFE"):
+	case only(text, pytestMarks):
 		p.sawMarks = true
-	case strings.HasSuffix(text, "%]") || strings.HasPrefix(text, "[gw"):
+	case len(text) > 8 && (isDigit(text[0]) || strings.HasPrefix(text, "no tests ")) && p.summary(text, barred):
+	default:
 		p.progress(text)
-	case len(text) > 8 && (text[0] >= '0' && text[0] <= '9' || strings.HasPrefix(text, "no tests ")):
-		p.summary(text, barred)
+	}
+}
+
+// pytestMarks are the letters of a progress line; R is a rerun.
+const pytestMarks = ".sxXFER"
+
+func (p *pytest) startSection(title string) {
+	if file, ok := strings.CutPrefix(title, "ERROR collecting "); ok {
+		p.names.pytestUnbuilt(file)
+		return
+	}
+	if p.messages == nil {
+		p.messages = map[string]string{}
+	}
+	if len(p.messages) < maxExplained {
+		p.section = strings.TrimPrefix(strings.TrimPrefix(title, "ERROR at setup of "), "ERROR at teardown of ")
+	}
+}
+
+func (r *Result) pytestUnbuilt(file string) { r.unbuilt("%s could not be collected", file) }
+
+// listedFailure reads "FAILED path::name - message", where pytest cuts the
+// message to the width of the terminal.
+func (p *pytest) listedFailure(text string) {
+	p.sawFailure = true
+	_, rest, _ := strings.Cut(text, " ")
+	id, rest := cutNodeID(rest)
+	file, name, isTest := strings.Cut(id, "::")
+	if !isTest {
+		p.names.pytestUnbuilt(file)
+		return
+	}
+	p.test(Failed, id)
+	p.names.explain(file+"::", name, p.messages[strings.ReplaceAll(name, "::", ".")])
+	p.names.explain(file+"::", name, strings.TrimPrefix(rest, "- "))
+}
+
+// cutNodeID parts "a.py::test_x[1 2] PASSED" after the ID, whose path and
+// parameters may hold spaces.
+func cutNodeID(text string) (id, rest string) {
+	from := max(0, strings.Index(text, ".py::"))
+	if dash := strings.Index(text, " - "); dash >= 0 && dash < from {
+		from = 0
+	}
+	end := strings.IndexAny(text[from:], " [")
+	if end < 0 {
+		return text, ""
+	}
+	end += from
+	if text[end] == ' ' {
+		return text[:end], text[end+1:]
+	}
+	for at := range occurrences(text, "] ", end) {
+		if rest := text[at+2:]; pytestStatus(rest) != 0 || strings.HasPrefix(rest, "- ") || strings.HasPrefix(rest, "<- ") {
+			return text[:at+1], rest
+		}
+	}
+	if id, rest, ok := strings.Cut(text, "] "); ok && !strings.HasSuffix(text, "]") {
+		return id + "]", rest
+	}
+	return text, ""
+}
+
+// pytestStatus reads the word with which text starts.
+func pytestStatus(text string) Outcome {
+	word, _, _ := strings.Cut(text, " ")
+	switch word {
+	case "PASSED", "XPASS":
+		return Passed
+	case "RERUN":
+		return Flaky // until a failure outranks it
+	case "SKIPPED", "XFAIL":
+		return Skipped
+	case "FAILED", "ERROR":
+		return Failed
+	}
+	return 0
+}
+
+func (p *pytest) test(outcome Outcome, id string) {
+	if file, name, ok := strings.Cut(id, "::"); ok {
+		p.names.name(outcome, file+"::", name)
 	}
 }
 
 // progress reads "..F [100%]", "path::name PASSED [ 50%]" and the same from
 // a worker, "[gw0] [ 50%] PASSED path::name".
 func (p *pytest) progress(text string) {
-	if marks, _, _ := strings.Cut(text, " "); only(marks, ".sxXFE") {
-		p.sawMarks, p.sawFailure = true, p.sawFailure || strings.ContainsAny(marks, "FE")
+	if p.pending == "" && !strings.HasSuffix(text, "%]") && !strings.Contains(text, "::") {
 		return
 	}
-	for word, o := range map[string]outcome{" PASSED ": passed, " XPASS ": passed, " SKIPPED ": skipped, " XFAIL ": skipped, " FAILED ": failed} {
-		if name, rest, ok := strings.Cut(text, word); ok {
-			if strings.HasPrefix(name, "[gw") {
-				name = rest
-			}
-			p.names.name(o, name)
+	first, rest, _ := strings.Cut(text, " ")
+	switch {
+	case only(first, pytestMarks):
+		p.sawMarks, p.sawFailure = true, p.sawFailure || strings.ContainsAny(first, "FE")
+	case strings.HasPrefix(first, "[gw"):
+		if strings.HasPrefix(rest, "[") {
+			_, rest, _ = strings.Cut(rest, "] ")
 		}
+		if _, id, _ := strings.Cut(rest, " "); pytestStatus(rest) != 0 {
+			id, _, _ = strings.Cut(id, " <- ")
+			p.test(pytestStatus(rest), id)
+		}
+		p.pending = ""
+	case pytestStatus(text) != 0:
+		p.test(pytestStatus(text), p.pending)
+		p.pending = ""
+	case strings.Contains(first, ".") && strings.Contains(first, "::") || first != "" && strings.Contains(text, ".py::"):
+		p.startTest(text)
+	case strings.HasSuffix(text, "PASSED"): // after what the test printed without a line end
+		p.test(Passed, p.pending)
+		p.pending = ""
 	}
 }
 
-func (p *pytest) summary(text string, barred bool) {
+func (p *pytest) startTest(text string) {
+	id, rest := cutNodeID(text)
+	if inherited, ok := strings.CutPrefix(rest, "<- "); ok {
+		_, rest, _ = strings.Cut(inherited, " ")
+	}
+	outcome := pytestStatus(rest)
+	if outcome == 0 && strings.HasSuffix(rest, "PASSED") && !strings.HasSuffix(rest, "SUBPASSED") {
+		outcome = Passed
+	}
+	p.pending = id
+	if outcome != 0 {
+		p.test(outcome, id)
+		p.pending = ""
+	}
+}
+
+// stopped reads the banner of an interruption, which may follow the closing line.
+func (p *pytest) stopped(l line) {
+	stop := failure(pytestRunner, "pytest stopped early: %s", strings.Trim(l.text, "! "))
+	if p.endedAt > 0 && p.endedAt == l.number-1 {
+		p.log.add(stop)
+	} else {
+		p.names.addProblem(stop.Problems[0])
+	}
+}
+
+// summary reports whether text is a closing line.
+func (p *pytest) summary(text string, barred bool) bool {
 	list, duration, _ := strings.Cut(text, " in ")
+	if !startsWithDuration(duration) {
+		return false
+	}
 	n, ok := pytestCounts(list)
-	if !ok || !startsWithDuration(duration) {
-		return
+	if !ok {
+		return false
 	}
 	result := p.names
-	result.Format, result.Counted = pytestRunner, true
+	result.Format, result.Counted, result.Retried = pytestRunner, true, n["rerun"] > 0
 	result.Passed, result.Skipped = n["passed"]+n["xpassed"], n["skipped"]+n["xfailed"]
 	result.Failed = n["failed"] + n["error"] + n["errors"] + n["subtests failed"]
+	result.dropUncountedFailures()
 	if result.Failed == 0 {
-		result.Failing = nil
-	} else if len(p.listed.Failing) > 0 {
-		result.Failing = p.listed.Failing
+		result.Problems = slices.DeleteFunc(slices.Clone(result.Problems), func(p Problem) bool { return p.Unbuilt })
 	}
+	p.endedAt = p.log.lines
 	explained := result.Failed == 0 || p.sawFailure
 	switch inside := p.log.inside(pytestRunner); {
 	case inside && (!barred || !explained): // stands only if no summary follows
@@ -87,25 +231,27 @@ func (p *pytest) summary(text string, barred bool) {
 		if barred {
 			p.log.excuse(pytestRunner)
 		}
-		return
+		return true
 	case inside:
 		p.log.finish(p, pytestRunner, result)
 	case p.sawMarks && explained:
-		p.log.claimFragments(p, false)
+		p.log.dropFragments(p, false)
 		p.log.add(result)
 	case p.sawFailure:
 		p.log.add(result)
 	default:
 		p.log.fragment(result)
-		return
+		return true
 	}
-	*p = pytest{log: p.log}
+	*p = pytest{log: p.log, endedAt: p.endedAt}
+	return true
 }
 
 // pytestCounts refuses a list without one of pytest's own words, such as
 // "3 files copied".
 func pytestCounts(list string) (counts, bool) {
-	if first, rest, _ := strings.Cut(list, ", "); strings.HasPrefix(first, "no tests ran") || strings.HasPrefix(first, "no tests collected") ||
+	first, rest, _ := strings.Cut(list, ", ")
+	if strings.HasPrefix(first, "no tests ran") || strings.HasPrefix(first, "no tests collected") ||
 		strings.Contains(first, " tests collected") || strings.Contains(first, " test collected") {
 		n, _ := parseCounts(rest, ", ")
 		return n, true

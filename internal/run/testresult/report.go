@@ -68,6 +68,7 @@ func ParseReport(r io.Reader) (Result, error) {
 			in := bufio.NewReaderSize(io.MultiReader(bytes.NewReader(rest), r), 32<<10)
 			result := Result{Format: f.name, Counted: true}
 			err := f.parse(in, number, &result)
+			result.discountIdle()
 			return result, err
 		}
 		end := bytes.IndexAny(rest, "\r\n")
@@ -95,4 +96,20 @@ func firstLineOf(head []byte) string {
 	}
 	plain, _ := stripEscapes(bytes.Clone(head))
 	return string(bytes.TrimRight(plain, " \t"))
+}
+
+// AddConsole completes the result of a run's reports with what its console
+// showed. The counts stay those of the reports.
+func (r *Result) AddConsole(printed Result) {
+	// A report may cover only a part of what the command ran.
+	if r.Fails() || !printed.Fails() {
+		return
+	}
+	r.problem("the runner's output shows a failure that no report has")
+	for _, name := range printed.Names(Failed, maxProblems) {
+		r.problem("%s", name)
+	}
+	for _, p := range printed.Problems {
+		r.addProblem(p)
+	}
 }

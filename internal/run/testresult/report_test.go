@@ -5,7 +5,6 @@ import (
 	"flag"
 	"io"
 	"os"
-	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -14,6 +13,7 @@ import (
 
 	textunicode "golang.org/x/text/encoding/unicode"
 
+	"github.com/claimpin/claimpin/internal/base/digest"
 	"github.com/claimpin/claimpin/internal/run/testresult"
 )
 
@@ -65,7 +65,7 @@ var mixed = map[string]string{
 	junitMixed: `junit 1/1/1; Sums.négates & "more"`,
 	trxMixed:   "trx 1/1/1; Row 1",
 	ctrfMixed:  "ctrf 1/1/1; négates",
-	goMixed:    "go test -json 1/1/1; a.TestHangs",
+	goMixed:    "go test -json 1/1/1; m/a.TestHangs",
 	tapMixed:   "tap 1/1/1; négates",
 }
 
@@ -140,7 +140,7 @@ func TestReportOddities(t *testing.T) {
 		{"no plan", "ok 1\nok 2\n", "tap 2/0/0", "cut off at line 2, before the plan"},
 		{"empty", " \n", " 0/0/0?", "the file is empty"},
 		{"HTML", "<html><body>502</body></html>", " 0/0/0?", `it starts with "<html>`},
-		{"no half of a word is kept", "1..1\nnot ok 1 - token " + strings.Repeat("s", 400), "tap 0/1/0; token …", ""},
+		{"no half of a word is kept", "1..1\nnot ok 1 - token " + strings.Repeat("s", 1400), "tap 0/1/0; token …" + digest.Short("token "+strings.Repeat("s", 1400)), ""},
 		{"plain go test", "ok  \tm/a\t0.1s\n", " 0/0/0?", "not a JUnit"},
 	} {
 		got, err := testresult.ParseReport(strings.NewReader(c.report))
@@ -179,10 +179,10 @@ func TestAdd(t *testing.T) {
 	if !sum.RanNothing() {
 		t.Errorf("only skips: %s", describe(sum))
 	}
-	sum.Add(testresult.Result{Format: "tap", Passed: 2, Passing: make([]string, 2*testresult.MaxNames)})
-	sum.Add(testresult.Result{Format: "junit", Counted: true, Failed: 1, Failing: []string{"a"}})
-	if got := describe(sum); got != "junit, tap 2/1/1?; a" || len(sum.Passing) != testresult.MaxNames {
-		t.Errorf("got %s with %d names", got, len(sum.Passing))
+	sum.Add(testresult.Result{Format: "tap", Passed: 2})
+	sum.Add(testresult.Result{Format: "junit", Counted: true, Failed: 1})
+	if got := describe(sum); got != "junit, tap 2/1/1?" {
+		t.Errorf("got %s", got)
 	}
 }
 
@@ -192,8 +192,18 @@ func checkSane(t *testing.T, r testresult.Result) {
 	if min(r.Passed, r.Failed, r.Skipped) < 0 {
 		t.Errorf("negative count: %s", describe(r))
 	}
-	for _, text := range slices.Concat(r.Failing, r.Passing, r.Skipping, r.Problems) {
-		if !utf8.ValidString(text) || strings.ContainsFunc(text, unicode.IsControl) || len(text) > 400 {
+	outcomes, texts := r.Outcomes(nil), r.ProblemTexts()
+	if outcomes == nil {
+		t.Fatal("the outcomes cannot be stored")
+	}
+	for test := range outcomes.All() {
+		texts = append(texts, test.Name, test.Failure)
+		if _, ok := outcomes.Find(test.Name); !ok {
+			t.Errorf("%q is not found by its name", test.Name)
+		}
+	}
+	for _, text := range texts {
+		if !utf8.ValidString(text) || strings.ContainsFunc(text, unicode.IsControl) || len(text) > 4000 {
 			t.Errorf("not printable: %q", text)
 		}
 	}

@@ -1,5 +1,6 @@
 // Package testresult finds out what a test run did, from its report file or
-// from its console output. Both are read as streams, in bounded memory.
+// from its console output. Both are read as streams, in bounded memory. What
+// became of each test is stored and looked up as [Outcomes].
 //
 // A report format is one file and one entry in [formats]; a runner is one file
 // and one entry in [NewConsole].
@@ -9,17 +10,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 )
 
-// Bounds on what a Result keeps. Counts go on past them, so a list that is
-// shorter than its count is incomplete.
-const (
-	MaxNames    = 10_000 // in each of Failing, Passing and Skipping
-	maxProblems = 20
-	maxNameSize = 300
-)
+// maxProblems bounds the problems that a Result keeps.
+const maxProblems = 1000
 
 // Result is what a report or a runner's output says about a run.
 type Result struct {
@@ -29,18 +23,65 @@ type Result struct {
 	// Counted is false where the numbers are only lower bounds, as with plain
 	// `go test`, which prints "ok" without counts. Failures count either way.
 	Counted bool
-	// Problems are failures outside any case, such as a build error.
-	Problems []string
-	// Failing, Passing and Skipping hold the names that the runner gave.
-	Failing, Passing, Skipping []string
+	// Retried is set where the runner says that it ran a failed test again.
+	Retried  bool
+	Problems []Problem
+
+	tests testList
+	// idle counts those among Passed whose subtests were all skipped or
+	// filtered out. Their outcome in tests is Skipped.
+	idle int
 }
 
-// Fails reports whether a case failed or something went wrong outside one.
+// Problem is a failure outside any test.
+type Problem struct {
+	Text string
+	// Unbuilt is set where tests did not compile, import or collect.
+	Unbuilt bool
+	// Place is the package, module or file that is Unbuilt, where that is known.
+	Place string
+}
+
+// Hides reports whether a test of another run lies in the place that is unbuilt.
+func (p Problem) Hides(t Test) bool {
+	rest, ok := strings.CutPrefix(t.Suite, p.Place)
+	if !ok || p.Place == "" {
+		return false
+	}
+	// A Python module holds classes, and a directory holds files. A Go package
+	// does not hold the packages below it.
+	return rest == "" || rest[0] == '.' || rest[0] == '/' && strings.HasSuffix(rest, ".py")
+}
+
+// Fails reports whether a test failed or something went wrong outside one.
 func (r *Result) Fails() bool { return r.Failed > 0 || len(r.Problems) > 0 }
 
 // RanNothing reports whether it is known that no test ran. A skipped test did
 // not run.
 func (r *Result) RanNothing() bool { return r.Counted && r.Passed+r.Failed == 0 }
+
+// Names returns the first full names with that outcome, in the runner's order.
+func (r *Result) Names(o Outcome, most int) []string {
+	var names []string
+	for e := range r.tests.all() {
+		if len(names) == most {
+			break
+		}
+		if e.outcome == o && !slices.Contains(names, e.fullName()) {
+			names = append(names, e.fullName())
+		}
+	}
+	return names
+}
+
+// ProblemTexts returns the text of each problem.
+func (r *Result) ProblemTexts() []string {
+	var texts []string
+	for _, p := range r.Problems {
+		texts = append(texts, p.Text)
+	}
+	return texts
+}
 
 // Add merges other into r. The zero Result is the empty sum.
 func (r *Result) Add(other Result) {
@@ -58,95 +99,86 @@ func (r *Result) Add(other Result) {
 	r.Passed += other.Passed
 	r.Failed += other.Failed
 	r.Skipped += other.Skipped
-	for _, problem := range other.Problems {
-		r.problem("%s", problem)
+	r.idle += other.idle
+	r.Retried = r.Retried || other.Retried
+	for _, p := range other.Problems {
+		r.addProblem(p)
 	}
-	r.Failing = appendBounded(r.Failing, other.Failing)
-	r.Passing = appendBounded(r.Passing, other.Passing)
-	r.Skipping = appendBounded(r.Skipping, other.Skipping)
+	r.tests.addAll(other.tests)
 }
 
 func (r *Result) empty() bool {
 	return r.Format == "" && !r.Counted && r.Passed+r.Skipped == 0 && !r.Fails()
 }
 
-// outcome is how one case ended. A later constant outranks an earlier one.
-type outcome int
-
-const (
-	passed outcome = iota
-	skipped
-	failed
-)
-
-// count records one case.
-func (r *Result) count(o outcome, name string) {
-	r.tally(o, 1)
-	r.name(o, name)
+// discountIdle makes a run in which only idle parents passed one in which no
+// test ran. Any other run keeps the runner's counts.
+func (r *Result) discountIdle() {
+	if r.Failed == 0 && r.Passed == r.idle {
+		r.Passed, r.Skipped, r.idle = 0, r.Skipped+r.idle, 0
+	}
 }
 
-// tally records n cases without their names.
-func (r *Result) tally(o outcome, n int) {
+// count records one test. Its full name is prefix and name; see [entry].
+func (r *Result) count(o Outcome, prefix, name string) {
 	switch o {
-	case passed:
-		r.Passed += n
-	case skipped:
-		r.Skipped += n
-	case failed:
-		r.Failed += n
+	case Passed:
+		r.Passed++
+	case Flaky:
+		r.Passed++
+		r.Retried = true
+	case Skipped:
+		r.Skipped++
+	case Failed:
+		r.Failed++
+	}
+	r.name(o, prefix, name)
+}
+
+// name records the outcome of a test that is counted elsewhere.
+func (r *Result) name(o Outcome, prefix, name string) {
+	r.tests.add(entry{outcome: o, prefix: printablePrefix(prefix), name: printableName(name)})
+}
+
+// explain records why a test failed, if it turns out that it did. The first
+// explanation counts.
+func (r *Result) explain(prefix, name, failure string) {
+	first, _, _ := strings.Cut(strings.TrimSpace(failure), "\n")
+	if first != "" {
+		r.tests.add(entry{prefix: printablePrefix(prefix), name: printableName(name), failure: printable(first)})
 	}
 }
 
-// name records the name of a case that is counted elsewhere.
-func (r *Result) name(o outcome, name string) {
-	list := [...]*[]string{passed: &r.Passing, skipped: &r.Skipping, failed: &r.Failing}[o]
-	if len(*list) == MaxNames {
-		return
-	}
-	if name = printable(name); name != "" {
-		*list = append(*list, name)
+// dropUncountedFailures forgets the names of failed tests where the runner
+// counts none: a test printed them.
+func (r *Result) dropUncountedFailures() {
+	if r.Failed == 0 && r.tests.failures > 0 {
+		r.tests = r.tests.edited(func(e *entry) bool { return e.outcome != Failed })
 	}
 }
 
 func (r *Result) problem(format string, args ...any) {
-	text := printable(fmt.Sprintf(format, args...))
-	if len(r.Problems) < maxProblems && !slices.Contains(r.Problems, text) {
-		r.Problems = append(r.Problems, text)
+	r.addProblem(Problem{Text: printable(fmt.Sprintf(format, args...))})
+}
+
+// unbuilt records that the tests in place did not compile, import or collect.
+// The format has one verb, for the place.
+func (r *Result) unbuilt(format, place string) {
+	r.addProblem(Problem{Text: printable(fmt.Sprintf(format, place)), Unbuilt: true, Place: printable(place)})
+}
+
+func (r *Result) addProblem(p Problem) {
+	if len(r.Problems) < maxProblems && !slices.Contains(r.Problems, p) {
+		r.Problems = append(slices.Clip(r.Problems), p)
 	}
 }
 
-func appendBounded(list, more []string) []string {
-	return append(list, more[:max(0, min(len(more), MaxNames-len(list)))]...)
+// failure returns the result of a runner that shows nothing but one problem.
+func failure(runner, format string, args ...any) Result {
+	result := Result{Format: runner}
+	result.problem(format, args...)
+	return result
 }
 
-// withoutLastWord ends a text that was cut short. Half a secret would get past
-// redaction, so the word that was cut goes too.
-func withoutLastWord(text string) string {
-	return text[:strings.LastIndexAny(text, " \"'([{<,")+1] + "…"
-}
-
-// printable returns text as one short line of UTF-8 without escape sequences.
-// Bytes that are not UTF-8 are read as Latin-1.
-func printable(text string) string {
-	if strings.IndexByte(text, escape) >= 0 {
-		plain, _ := stripEscapes([]byte(text))
-		text = string(plain)
-	}
-	var out strings.Builder
-	out.Grow(min(len(text), maxNameSize))
-	for text = strings.TrimSpace(text); text != ""; {
-		if out.Len() >= maxNameSize {
-			return withoutLastWord(out.String())
-		}
-		r, size := utf8.DecodeRuneInString(text)
-		if r == utf8.RuneError && size == 1 {
-			r = rune(text[0])
-		}
-		if unicode.IsControl(r) {
-			r = ' '
-		}
-		out.WriteRune(r)
-		text = text[size:]
-	}
-	return strings.TrimSpace(out.String())
-}
+// nothingRan returns the result of a runner that says that it ran no test.
+func nothingRan(runner string) Result { return Result{Format: runner, Counted: true} }

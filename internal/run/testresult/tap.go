@@ -13,7 +13,7 @@ func startsTAP(head []byte) bool {
 	text := firstLineOf(head)
 	_, isPlan := tapPlan(text)
 	point, isPoint := parseTAPPoint(text)
-	return isPlan || isTAPVersion(text) || isPoint && (point.number > 0 || point.outcome == failed || text == "ok" || strings.HasPrefix(text, "ok - ")) ||
+	return isPlan || isTAPVersion(text) || isPoint && (point.number > 0 || point.outcome == Failed || text == "ok" || strings.HasPrefix(text, "ok - ")) ||
 		isBailOut(text)
 }
 
@@ -39,13 +39,14 @@ func tapPlan(text string) (int, bool) {
 type tapPoint struct {
 	number  int // 0 where it has none
 	name    string
-	outcome outcome
+	outcome Outcome
 }
 
 // parseTAPPoint reads a line such as "not ok 2 - name # TODO why".
 func parseTAPPoint(text string) (p tapPoint, ok bool) {
+	p.outcome = Passed
 	if rest, not := strings.CutPrefix(text, "not "); not {
-		text, p.outcome = rest, failed
+		text, p.outcome = rest, Failed
 	}
 	text, ok = strings.CutPrefix(text, "ok")
 	if !ok || text != "" && text[0] != ' ' || strings.HasPrefix(text, "  \t") { // the last is go test's
@@ -59,7 +60,7 @@ func parseTAPPoint(text string) (p tapPoint, ok bool) {
 			directive := strings.TrimSpace(text[i+1:])
 			directive = strings.ToLower(directive[:min(len(directive), 5)])
 			if strings.HasPrefix(directive, "skip") || strings.TrimRight(directive, " :") == "todo" {
-				p.outcome, text = skipped, text[:i]
+				p.outcome, text = Skipped, text[:i]
 			} else if directive == "time=" {
 				text = text[:i]
 			}
@@ -123,7 +124,7 @@ func (s *tapStream) read(text string) {
 			s.firstNumber = p.number
 		}
 		s.lastNumber = p.number
-		s.result.count(p.outcome, cmp.Or(p.name, "test "+strconv.Itoa(cmp.Or(p.number, s.points))))
+		s.result.count(p.outcome, "", cmp.Or(p.name, "test "+strconv.Itoa(cmp.Or(p.number, s.points))))
 	} else if n, ok := tapPlan(text); ok {
 		s.planned, s.hasPlan, s.planLast = n, true, s.points > 0
 	} else if isTAPVersion(text) {
@@ -137,7 +138,7 @@ func (s *tapStream) read(text string) {
 func (s *tapStream) watchLeaves(text string, depth int) {
 	if p, ok := parseTAPPoint(text); ok {
 		isGroup := depth < s.depth || strings.HasSuffix(text, " {")
-		s.leafPassed, s.depth = s.leafPassed || !isGroup && p.outcome == passed, depth
+		s.leafPassed, s.depth = s.leafPassed || !isGroup && p.outcome == Passed, depth
 	} else if text == "}" {
 		s.depth = depth
 	} else if text == "# pass 0" && depth == 0 && s.planLast { // node's count, which leaves out empty suites
@@ -149,8 +150,8 @@ func (s *tapStream) watchLeaves(text string, depth int) {
 func (s *tapStream) end() Result {
 	s.result.Format, s.result.Counted = tapFormat, true
 	if r := &s.result; !s.leafPassed && r.Failed == 0 {
-		r.Skipped, r.Skipping = r.Skipped+r.Passed, appendBounded(r.Skipping, r.Passing)
-		r.Passed, r.Passing = 0, nil
+		r.Passed, r.Skipped = 0, r.Skipped+r.Passed
+		r.tests = r.tests.edited(func(e *entry) bool { e.outcome = Skipped; return true })
 	}
 	if s.hasPlan && s.planned != s.points && !s.bailedOut {
 		s.result.problem("the plan is %d tests, but %d reported", s.planned, s.points)

@@ -14,8 +14,8 @@ func parseTRX(in *bufio.Reader, firstLine int, result *Result) error {
 		switch {
 		case t.end:
 		case t.name == "UnitTestResult":
-			result.count(trxOutcome(t.get("outcome")), t.get("testName"))
-		case t.name == "ResultSummary" && t.get("outcome") != "" && trxOutcome(t.get("outcome")) == failed:
+			result.count(trxOutcome(t.get("outcome")), "", t.get("testName"))
+		case t.name == "ResultSummary" && t.get("outcome") != "" && trxOutcome(t.get("outcome")) == Failed:
 			runOutcome = t.get("outcome")
 		}
 		return true
@@ -28,12 +28,12 @@ func parseTRX(in *bufio.Reader, firstLine int, result *Result) error {
 
 // trxOutcome takes what it does not know as a failure. That includes no
 // outcome at all, which is how the format writes its default, Error.
-func trxOutcome(name string) outcome {
+func trxOutcome(name string) Outcome {
 	switch strings.ToLower(name) {
 	case "passed", "completed", "warning", "passedbutrunaborted":
-		return passed
+		return Passed
 	case "notexecuted", "inconclusive", "pending", "notrunnable", "skipped":
-		return skipped
+		return Skipped
 	}
-	return failed
+	return Failed
 }

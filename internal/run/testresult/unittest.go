@@ -1,6 +1,9 @@
 package testresult
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 const (
 	unittestRunner = "unittest"
@@ -16,6 +19,12 @@ type unittest struct {
 	ruleAt, barAt, ranAt int
 	ran                  int
 	ruled                bool // a rule stood before the "Ran" line
+
+	// running is the test that -v has announced, whose status follows what it
+	// prints. failing is the one whose traceback is being shown.
+	running, failing entry
+	inTraceback      bool
+	sawFailure       bool
 
 	// The last summary is held, since a test may have printed it: then the
 	// very next line finishes that test, and a summary follows that counts
@@ -35,8 +44,14 @@ func (u *unittest) read(l line) {
 	case text == unittestBar:
 		u.barAt = l.number
 	case u.barAt > 0 && u.barAt == l.number-1 && isUnittestFailure(text):
-		_, name, _ := strings.Cut(text, ": ")
-		u.names.name(failed, unittestName(name))
+		_, title, _ := strings.Cut(text, ": ")
+		u.failure(title)
+	case u.failing.name != "" && text == "Traceback (most recent call last):":
+		u.inTraceback = true
+	case u.inTraceback && text[0] != ' ':
+		u.names.explain(u.failing.prefix, u.failing.name, text)
+		u.names.explain(u.failing.prefix, unittestMethod(u.failing.name), text)
+		u.inTraceback, u.failing = false, entry{}
 	case strings.HasPrefix(text, "Ran "):
 		n, rest, ok := cutNumber(text[len("Ran "):])
 		if noun, duration, _ := strings.Cut(rest, " in "); ok && (noun == " tests" || noun == " test") && startsWithDuration(duration) {
@@ -44,18 +59,12 @@ func (u *unittest) read(l line) {
 		}
 	case strings.HasPrefix(text, "OK"), strings.HasPrefix(text, "FAILED ("), strings.HasPrefix(text, "NO TESTS RAN"):
 		u.verdict(l)
-	case text == "ok":
-		u.resumed = u.resumed || u.heldAt == l.number-1
-		u.marks++
 	case only(text, ".sx"):
 		u.resumed = u.resumed || u.heldAt == l.number-1
 		u.marks += len(text)
-	case strings.HasSuffix(text, ") ... ok"):
-		u.names.name(passed, unittestName(strings.TrimSuffix(text, " ... ok")))
-		u.marks++
 	default:
-		if name, _, ok := strings.Cut(text, " ... skipped "); ok {
-			u.names.name(skipped, unittestName(name))
+		u.resumed = u.resumed || text == "ok" && u.heldAt == l.number-1
+		if u.progress(text) || text == "ok" {
 			u.marks++
 		} else {
 			u.chatter = true
@@ -63,19 +72,75 @@ func (u *unittest) read(l line) {
 	}
 }
 
+// progress reads "test_a (pkg.Case.test_a) ... ok", in which a docstring or what
+// the test prints may push the status to a later line. It reports whether the
+// line ends a test.
+func (u *unittest) progress(text string) (ended bool) {
+	if u.running.name == "" && !strings.HasSuffix(text, ")") && !strings.Contains(text, ") ...") {
+		return false
+	}
+	status := ""
+	for status = range strings.SplitSeq(strings.TrimSuffix(text, " ..."), " ... ") {
+		if test, ok := parseUnittestName(strings.TrimLeft(status, " ")); ok {
+			u.running = test
+		}
+	}
+	switch {
+	case u.running.name == "":
+		return false
+	case strings.HasSuffix(status, "expected failure"), strings.Contains(status, "skipped '"), strings.Contains(status, `skipped "`):
+		u.names.name(Skipped, u.running.prefix, u.running.name)
+	case strings.HasSuffix(status, "ok"):
+		// If the test only printed this word, its real status follows and is worse.
+		u.names.name(Passed, u.running.prefix, unittestMethod(u.running.name))
+	default:
+		return false
+	}
+	return true
+}
+
+// failure reads the title above a traceback.
+func (u *unittest) failure(title string) {
+	test, ok := parseUnittestName(title)
+	if !ok {
+		test = entry{name: title}
+	}
+	u.running, u.failing, u.sawFailure = entry{}, entry{}, true
+	switch {
+	case strings.HasPrefix(test.prefix, "unittest.loader._FailedTest"):
+		u.names.unbuilt("%s could not be imported", test.name)
+	case slices.Contains([]string{"setUpClass", "tearDownClass", "setUpModule", "tearDownModule"}, test.name):
+		u.names.problem("%s failed", test.fullName())
+	default:
+		u.names.name(Failed, test.prefix, unittestMethod(test.name))
+		u.names.name(Failed, test.prefix, test.name)
+		u.failing = test
+	}
+}
+
 func isUnittestFailure(text string) bool {
 	return strings.HasPrefix(text, "FAIL: ") || strings.HasPrefix(text, "ERROR: ") || strings.HasPrefix(text, "UNEXPECTED SUCCESS: ")
 }
 
-// unittestName turns "test_a (pkg.Case.test_a)", or before Python 3.11
-// "test_a (pkg.Case)", into "pkg.Case.test_a".
-func unittestName(text string) string {
+// parseUnittestName reads "test_a (pkg.Case.test_a)", or before Python 3.11
+// "test_a (pkg.Case)". A subtest's parameters may follow.
+func parseUnittestName(text string) (test entry, ok bool) {
 	method, rest, _ := strings.Cut(text, " (")
 	path, subtest, ok := strings.Cut(rest, ")")
-	if !ok {
-		return text
+	if !ok || !isDottedName(method) || !isDottedName(path) || subtest != "" && subtest[0] != ' ' {
+		return entry{}, false
 	}
-	return strings.TrimSuffix(path, "."+method) + "." + method + subtest
+	return entry{prefix: strings.TrimSuffix(path, "."+method) + ".", name: method + subtest}, true
+}
+
+func isDottedName(text string) bool {
+	return text != "" && !strings.ContainsFunc(text, func(r rune) bool { return r < 0x80 && r != '.' && r != '-' && !isWordByte(byte(r)) })
+}
+
+// unittestMethod returns a test's name without a subtest's parameters.
+func unittestMethod(name string) string {
+	method, _, _ := strings.Cut(name, " ")
+	return method
 }
 
 func (u *unittest) verdict(l line) {
@@ -92,7 +157,8 @@ func (u *unittest) verdict(l line) {
 	switch {
 	case word == "FAILED" && result.Failed > 0:
 	case word == "OK" && result.Counted:
-		result.Failing = nil
+		result.Problems = nil
+		result.dropUncountedFailures()
 	case word == "NO TESTS RAN":
 		result.Counted = true
 		u.ran = 0
@@ -103,7 +169,7 @@ func (u *unittest) verdict(l line) {
 		// Each failed or skipped subtest is counted, though its test ran once.
 		result.Passed = max(0, u.ran-result.Failed-result.Skipped)
 	}
-	if !result.Counted || !u.ruled || result.Failed > 0 && len(result.Failing) == 0 {
+	if !result.Counted || !u.ruled || result.Failed > 0 && !u.sawFailure {
 		u.log.fragment(result)
 		return
 	}
@@ -112,7 +178,7 @@ func (u *unittest) verdict(l line) {
 	}
 	u.flush()
 	if u.ruleAt > 1 { // else the output was cut just here
-		u.log.claimFragments(u, true)
+		u.log.dropFragments(u, true)
 	}
 	*u = unittest{log: u.log, held: result, heldAt: l.number}
 }

@@ -32,14 +32,14 @@ func (v *vitest) read(l line) {
 		file, _, _ := strings.Cut(rest, " [")
 		v.names.problem("%s failed outside any test", file)
 	case label == "FAIL" && strings.Contains(rest, " > "):
-		v.names.name(failed, rest)
+		v.names.name(Failed, "", rest)
 	case label == "✓" && strings.Contains(rest, " > "):
 		if at := strings.LastIndexByte(rest, ' '); strings.HasSuffix(rest, "ms") && only(rest[at+1:], "0123456789ms") {
 			rest = rest[:at]
 		}
-		v.names.name(passed, rest)
+		v.names.name(Passed, "", rest)
 	case label == "↓" && strings.Contains(rest, " > "):
-		v.names.name(skipped, rest)
+		v.names.name(Skipped, "", rest)
 	case label == "Test" && strings.HasPrefix(rest, "Files "):
 		if n, ok := vitestCounts(rest[len("Files "):]); ok {
 			v.files, v.block, v.blockAt = n, Result{}, l.number
@@ -74,9 +74,10 @@ func vitestCounts(text string) (counts, bool) {
 
 func (v *vitest) summary() {
 	result := v.block
-	result.Passing, result.Skipping = v.names.Passing, v.names.Skipping
+	result.tests = v.names.tests
+	result.dropUncountedFailures()
 	if result.Failed > 0 || v.files["failed"] > 0 {
-		result.Failing, result.Problems = v.names.Failing, append(v.names.Problems, result.Problems...)
+		result.Problems = append(v.names.Problems, result.Problems...)
 	}
 	if v.files["failed"] > 0 && !result.Fails() {
 		result.problem("a test file failed outside any test")

@@ -1,0 +1,85 @@
+package evidence
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/claimpin/claimpin/internal/base/list"
+	"github.com/claimpin/claimpin/internal/run/checkrun"
+	"github.com/claimpin/claimpin/internal/run/testresult"
+)
+
+// maxSeenSize keeps the Seen blob within what a store takes.
+const maxSeenSize = 60 << 20
+
+// recordTests keeps the reports, the counts and each test's outcome.
+func (c *capture) recordTests(ran *checkrun.Result) {
+	for _, report := range ran.Reports {
+		c.Run.Reports = append(c.Run.Reports, Report{Path: report.Path, Blob: c.keep(report.Copy), Error: report.Error})
+	}
+	result := ran.Tests
+	if result == nil {
+		return
+	}
+	clean := func(texts []string) []string {
+		texts = list.First(texts, maxNamed)
+		for i, text := range texts {
+			texts[i] = ran.Clean(text)
+		}
+		return texts
+	}
+	c.Run.Tests = &Tests{
+		Format: result.Format, Counted: result.Counted, Passed: result.Passed, Failed: result.Failed, Skipped: result.Skipped,
+		Failing: clean(result.Names(testresult.Failed, maxNamed)), Problems: clean(result.ProblemTexts()),
+		Outcomes: c.keep(ran.Outcomes.Bytes()),
+	}
+	c.findLostTests(ran.Outcomes)
+}
+
+// findLostTests compares with all earlier runs, not just the last, so that
+// running twice does not hide a test that was skipped.
+func (c *capture) findLostTests(now *testresult.Outcomes) {
+	tests := c.Run.Tests
+	var seen []byte
+	for test := range now.All() {
+		if test.Outcome != testresult.Skipped && len(seen) < maxSeenSize {
+			seen = append(append(seen, test.Name...), '\n')
+		}
+	}
+	tests.MostRan = tests.Ran()
+	if c.Earlier != nil && (c.Earlier.Format == tests.Format || len(seen) == 0) {
+		tests.MostRan = max(tests.MostRan, c.Earlier.MostRan)
+		seen = c.compareNames(now, seen)
+	}
+	tests.Seen = c.keep(seen)
+}
+
+// compareNames notes the tests that are lost, and adds to seen all that ran
+// earlier and did not now.
+func (c *capture) compareNames(now *testresult.Outcomes, seen []byte) []byte {
+	if c.Earlier.Outcomes == "" { // such a run has short names, which match none of today's
+		return seen
+	}
+	tests := c.Run.Tests
+	ranNow := make([]string, 0, now.Len())
+	for name := range strings.Lines(string(seen)) {
+		ranNow = append(ranNow, name[:len(name)-1])
+	}
+	slices.Sort(ranNow)
+	for name := range strings.Lines(string(c.EarlierSeen)) {
+		name = strings.TrimSuffix(name, "\n")
+		if _, didRun := slices.BinarySearch(ranNow, name); didRun || len(seen) >= maxSeenSize {
+			continue
+		}
+		seen = append(append(seen, name...), '\n')
+		if len(tests.Lost) < maxNamed && (now.Complete() || isSkipped(now, name)) {
+			tests.Lost = append(tests.Lost, name)
+		}
+	}
+	return seen
+}
+
+func isSkipped(outcomes *testresult.Outcomes, name string) bool {
+	test, _ := outcomes.Find(name)
+	return test.Outcome == testresult.Skipped
+}

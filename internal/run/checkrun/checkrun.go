@@ -1,0 +1,128 @@
+// Package checkrun runs a check's command and reads what its tests did, from
+// the console and from the reports that it wrote. It pins and stores nothing.
+package checkrun
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/claimpin/claimpin/internal/base/clip"
+	"github.com/claimpin/claimpin/internal/base/redact"
+	"github.com/claimpin/claimpin/internal/run/process"
+	"github.com/claimpin/claimpin/internal/run/testresult"
+)
+
+// Spec says what to run.
+type Spec struct {
+	// Command is a program and its arguments or, with Shell, one script.
+	Command []string
+	Shell   bool
+	// Root is the absolute path of the tree. Dir and the glob Report are
+	// slash-separated and relative to it; Report may be empty.
+	Root, Dir, Report string
+	// Env is the whole environment; nil is this process's.
+	Env []string
+	// AllowCache leaves the runners' result caches on.
+	AllowCache bool
+	Timeout    time.Duration
+	// A nil stream gives no input, or discards output.
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+}
+
+// Result is what a command left. All its text but that in Tests is redacted.
+type Result struct {
+	Exit                  process.Exit
+	StartedAt, FinishedAt time.Time
+	Log                   []byte
+	// Reports are the report files that this run wrote.
+	Reports []Report
+	// Tests and Outcomes are nil where neither a report nor the output said
+	// anything of tests.
+	Tests    *testresult.Result
+	Outcomes *testresult.Outcomes
+	// Clean redacts a text from Tests, and makes the paths in it relative.
+	Clean func(string) string
+}
+
+// Argv returns the program and the arguments that run a command.
+func Argv(command []string, shell bool) ([]string, error) {
+	switch {
+	case len(command) == 0:
+		return nil, errors.New("the check has no command")
+	case !shell:
+		return command, nil
+	case len(command) > 1:
+		return nil, errors.New("a command for the shell must be one script, and this one has several words: join them, or run them without a shell")
+	}
+	return process.Shell(command[0]), nil
+}
+
+// Run runs the command to its end. One that fails is a Result like any other;
+// the error is for one that could not be run.
+func Run(ctx context.Context, spec Spec) (*Result, error) {
+	argv, err := Argv(spec.Command, spec.Shell)
+	if err != nil {
+		return nil, err
+	}
+	env := spec.Env
+	if env == nil {
+		env = os.Environ()
+	}
+	redactor := redact.New(env)
+	if !spec.AllowCache {
+		env = withoutResultCaches(env)
+	}
+	reports := watchReports(spec.Root, spec.Report, redactor)
+	log, console := clip.New(), testresult.NewConsole()
+	console.ForCommand(spec.Command)
+	redacted := redactor.Writer(log)
+
+	result := &Result{StartedAt: time.Now().UTC(), Clean: cleaner(spec.Root, redactor)}
+	result.Exit, err = process.Run(ctx, process.Spec{
+		Argv: argv, Dir: filepath.Join(spec.Root, filepath.FromSlash(spec.Dir)), Env: env, Timeout: spec.Timeout,
+		Stdin: spec.Stdin, Stdout: spec.Stdout, Stderr: spec.Stderr,
+		Capture: io.MultiWriter(console, redacted),
+	})
+	err = errors.Join(err, redacted.Close())
+	if err != nil {
+		return nil, err
+	}
+	result.FinishedAt, result.Log = time.Now().UTC(), log.Bytes()
+
+	tests, known := console.Result()
+	if spec.Report != "" {
+		printed := tests
+		result.Reports, tests = reports.readNew()
+		tests.AddConsole(printed)
+		known = len(result.Reports) > 0 || tests.Fails()
+	}
+	if known {
+		result.Tests, result.Outcomes = &tests, tests.Outcomes(result.Clean)
+	}
+	return result, nil
+}
+
+// cleaner returns a function that redacts a name and takes the root out of it,
+// so that it is the same on another machine.
+func cleaner(root string, redactor *redact.Redactor) func(string) string {
+	roots := []string{root + string(filepath.Separator)}
+	if real, err := filepath.EvalSymlinks(root); err == nil && real != root {
+		roots = []string{real + string(filepath.Separator), roots[0]}
+	}
+	return func(text string) string {
+		for _, root := range roots {
+			// A short root, such as /app, may also be part of a test's title.
+			text = strings.TrimPrefix(text, root)
+			if strings.Count(root, string(filepath.Separator)) > 2 {
+				text = strings.ReplaceAll(text, root, "")
+			}
+		}
+		return redactor.String(text)
+	}
+}

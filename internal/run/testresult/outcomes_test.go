@@ -1,0 +1,151 @@
+package testresult_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/claimpin/claimpin/internal/run/testresult"
+)
+
+func names(tests []testresult.Test) string {
+	var all []string
+	for _, test := range tests {
+		all = append(all, test.Name)
+	}
+	return strings.Join(all, ",")
+}
+
+const storedTests = `tests 1 complete
+?example.com/m/broken	package example.com/m/broken did not build
+=cart.test.js > 
+pcart > adds
+pcart > adds (twice)
+scart > adds/removes
+=example.com/m/cart.
+pTestAdd
+fTestAdd/empty	a_test.go:6: wrong
+pTestAdd/empty#01
+pTestAddAll
+=test_add.Sums.
+ptest_sub (i=1)
+=tests/test_add.py::
+pTestCart::test_total[1 2]
+rtest_other
+`
+
+func stored(t testing.TB) *testresult.Outcomes {
+	t.Helper()
+	outcomes, err := testresult.ParseOutcomes([]byte(storedTests))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return outcomes
+}
+
+func TestMatch(t *testing.T) {
+	const add = "example.com/m/cart.TestAdd"
+	const empty = add + "/empty," + add + "/empty#01"
+	for pattern, want := range map[string]string{
+		add:                    add + "," + empty,
+		"TestAdd":              add + "," + empty,
+		"cart.TestAdd":         add + "," + empty,
+		"TestAdd/empty":        empty,
+		"empty":                empty,
+		"TestAdd*":             add + "," + empty + "," + add + "All",
+		"m/*All":               add + "All",
+		"adds":                 "cart.test.js > cart > adds",
+		"cart › adds":          "cart.test.js > cart > adds",
+		"cart":                 "cart.test.js > cart > adds,cart.test.js > cart > adds (twice),cart.test.js > cart > adds/removes",
+		"test_sub":             "test_add.Sums.test_sub (i=1)",
+		"TestCart::test_total": "tests/test_add.py::TestCart::test_total[1 2]",
+		"test_add.py::*":       "tests/test_add.py::TestCart::test_total[1 2],tests/test_add.py::test_other",
+		// Neither a part of a word nor a suite is a test.
+		"Add": "", "art.TestAdd": "", "TestAd": "", "test_add": "", "tests": "", "example.com/m": "", "cart.test.js": "", "": "",
+	} {
+		if got := names(stored(t).Match(pattern)); got != want {
+			t.Errorf("%q matches %s, want %s", pattern, got, want)
+		}
+	}
+}
+
+func TestTheIndexFindsWhatAScanDoes(t *testing.T) {
+	outcomes := stored(t)
+	all := slices.Collect(outcomes.All())
+	rapid.Check(t, func(rt *rapid.T) {
+		name := rapid.SampledFrom(all).Draw(rt, "test").Name
+		from := rapid.IntRange(0, len(name)).Draw(rt, "from")
+		pattern := name[from:rapid.SampledFrom([]int{len(name), (from + len(name)) / 2}).Draw(rt, "to")]
+		want := slices.DeleteFunc(slices.Clone(all), func(test testresult.Test) bool { return !test.Matches(pattern) })
+		if got := names(outcomes.Match(pattern)); got != names(want) {
+			rt.Fatalf("%q: got %s, want %s", pattern, got, names(want))
+		}
+	})
+}
+
+func TestAnUnbuiltPlaceHidesItsTests(t *testing.T) {
+	for _, c := range []struct {
+		place, suite string
+		want         bool
+	}{
+		{"m/a", "m/a", true}, {"m/a", "m/a/b", false}, {"m/a", "m/ab", false},
+		{"test_a", "test_a.Sums", true}, {"tests", "tests/test_a.py", true}, {"", "", false},
+	} {
+		if got := (testresult.Problem{Unbuilt: true, Place: c.place}).Hides(testresult.Test{Suite: c.suite}); got != c.want {
+			t.Errorf("%q hides %q: %v", c.place, c.suite, got)
+		}
+	}
+}
+
+// manyTests is the output of `go test -v` for a thousand tests in each package.
+func manyTests(n int) string {
+	var out strings.Builder
+	for i := range n {
+		fmt.Fprintf(&out, "=== RUN   TestCase%d\n--- PASS: TestCase%d (0.00s)\n", i, i)
+		if i%1000 == 999 {
+			fmt.Fprintf(&out, "PASS\nok  \texample.com/shop/internal/p%d\t0.1s\n", i/1000)
+		}
+	}
+	return out.String()
+}
+
+func TestAListThatIsFullSaysSoAndStillTakesFailures(t *testing.T) {
+	result, _ := console(manyTests(testresult.MaxTests+1000) + "=== RUN   TestLast\n--- FAIL: TestLast (0.00s)\nFAIL\nFAIL\tz\t0.1s\n")
+	outcomes := result.Outcomes(nil)
+	last, _ := outcomes.Find("z.TestLast")
+	if outcomes.Complete() || outcomes.Len() != testresult.MaxTests+1 || last.Outcome != testresult.Failed || result.Passed != testresult.MaxTests+1000 {
+		t.Errorf("complete: %v, %d names, %d passed, last %v", outcomes.Complete(), outcomes.Len(), result.Passed, last)
+	}
+}
+
+func FuzzParseOutcomes(f *testing.F) {
+	f.Add(storedTests, "cart*a")
+	f.Fuzz(func(t *testing.T, text, pattern string) {
+		outcomes, err := testresult.ParseOutcomes([]byte(text))
+		if err != nil {
+			return
+		}
+		for _, test := range outcomes.Match(pattern) {
+			if test.Outcome == 0 {
+				t.Errorf("%q has no outcome", test.Name)
+			}
+		}
+	})
+}
+
+// BenchmarkOutcomes is what `verify` does for a hundred claims on 200,000 tests.
+func BenchmarkOutcomes(b *testing.B) {
+	result, _ := console(manyTests(200_000))
+	data := result.Outcomes(nil).Bytes()
+	for b.Loop() {
+		outcomes, _ := testresult.ParseOutcomes(data)
+		for i := range 100 {
+			if len(outcomes.Match(fmt.Sprint("TestCase", i*1999))) != 1 {
+				b.Fatal("no match")
+			}
+		}
+	}
+}
