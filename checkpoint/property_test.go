@@ -15,7 +15,7 @@ import (
 	"github.com/claimpin/claimpin/checkpoint"
 	"github.com/claimpin/claimpin/evidence"
 	"github.com/claimpin/claimpin/internal/model/ledger"
-	"github.com/claimpin/claimpin/internal/state/workspace"
+	"github.com/claimpin/claimpin/internal/state/project"
 )
 
 // walk takes random steps in a real repository, and keeps a trail of them.
@@ -258,7 +258,7 @@ func TestVerdictsDependOnNeitherClocksNorReadingOrder(t *testing.T) {
 			w.concurrently(func() { w.must(w.run("lint", w.IntN(2) == 0, nil)) })
 			want := verdicts(w.verify())
 
-			space, err := workspace.Open(workspace.Options{Dir: w.dir, Task: "walk"})
+			space, err := project.Open(project.Options{Dir: w.dir, Task: "walk"})
 			w.must(err)
 			stored, err := space.Load(w.Context())
 			w.must(err)

@@ -2,8 +2,7 @@ package checkpoint
 
 import "github.com/claimpin/claimpin/report"
 
-// The parts of a report. They marshal to the JSON of `claimpin verify --json`,
-// and docs/report.md describes each field.
+// The results of a Task's methods. Package report documents their fields.
 type (
 	// Report says which items hold now. It passes if OK is set.
 	Report = report.Report
@@ -19,7 +18,24 @@ type (
 	Checkpoint = report.Checkpoint
 	// Verdict is the outcome for an item. Its zero value does not pass.
 	Verdict = report.Verdict
+	// Outcome is the result of one run.
+	Outcome = report.Outcome
+	// Ran is the result of Run.
+	Ran = report.Ran
+	// Confirmed is the result of Confirm.
+	Confirmed = report.Confirmed
+	// Dropped says what an item was when it was dropped.
+	Dropped = report.Dropped
+	// Summary describes a task without judging it.
+	Summary = report.TaskSummary
+	// Shown is one item with its past.
+	Shown = report.Shown
+	// Event is one record as history shows it.
+	Event = report.Event
 )
+
+// Status returns the first status that is not 0, if there is one.
+func Status(outcomes []Outcome) int { return report.Status(outcomes) }
 
 // The verdicts, worst first. Only Unchanged and Verified pass.
 const (
@@ -32,13 +48,3 @@ const (
 	Unchanged = report.Unchanged
 	Verified  = report.Verified
 )
-
-// find returns the report's item with that ID, or nil.
-func find(r *Report, id string) *Item {
-	for i := range r.Items {
-		if r.Items[i].ID == id {
-			return &r.Items[i]
-		}
-	}
-	return nil
-}

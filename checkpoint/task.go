@@ -5,24 +5,17 @@
 // compares all that was pinned with the present, and Resume words the result as
 // a prompt. Paths given to a method are relative to Options.Dir; paths in a
 // Report are relative to the root of the work tree.
+//
+// Package report documents the results. Errors can be tested with errors.Is
+// against ErrNotFound and its like.
 package checkpoint
 
 import (
 	"context"
-	"fmt"
-	"os"
-	"strings"
 
 	"github.com/claimpin/claimpin/evidence"
-	"github.com/claimpin/claimpin/internal/base/hint"
-	"github.com/claimpin/claimpin/internal/base/redact"
-	"github.com/claimpin/claimpin/internal/model/judge"
-	"github.com/claimpin/claimpin/internal/model/ledger"
-	"github.com/claimpin/claimpin/internal/state/workspace"
+	"github.com/claimpin/claimpin/internal/app/task"
 )
-
-// maxText bounds a claim, a todo, a summary and the like, in bytes.
-const maxText = 64 << 10
 
 // Options says where and how a Task works. The zero value is the current task
 // of the current directory, with commands' output discarded.
@@ -55,67 +48,27 @@ type Options struct {
 // Task is a named set of records in a work tree. Each method reads the records
 // and the tree anew; the config is read once. A Task is not safe for concurrent
 // use, but any number of them may work on one store at once.
-type Task struct {
-	options Options
-	w       *workspace.Workspace
-}
+type Task struct{ task *task.Task }
 
 // Open finds the work tree and reads its config. It writes nothing.
 func Open(options Options) (*Task, error) {
-	w, err := workspace.Open(workspace.Options{
-		Dir: options.Dir, Task: options.Task, Rehash: options.Rehash, Offline: options.Offline, Trust: options.Trust,
-		SkipEnvironment: options.SkipEnvironment, Agent: options.Agent, Progress: options.Progress,
-	})
+	opened, err := public(task.Open(task.Options(options)))
 	if err != nil {
 		return nil, err
 	}
-	return &Task{options: options, w: w}, nil
+	return &Task{task: opened}, nil
 }
 
 // Name returns the task's name.
-func (t *Task) Name(ctx context.Context) (string, error) {
-	choice, err := t.w.Choice(ctx)
-	return choice.Name, err
-}
+func (t *Task) Name(ctx context.Context) (string, error) { return public(t.task.Name(ctx)) }
 
-// load starts an operation on the records and the tree as they are now.
-func (t *Task) load(ctx context.Context) (*ledger.Task, error) {
-	t.w.Forget()
-	return t.w.Load(ctx)
-}
+// Tasks lists the current task and all that have records, by name.
+func (t *Task) Tasks(ctx context.Context) ([]Summary, error) { return public(t.task.Tasks(ctx)) }
 
-// judged starts an operation that needs the verdicts.
-func (t *Task) judged(ctx context.Context) (*ledger.Task, *judge.Judge, *Report, error) {
-	task, err := t.load(ctx)
-	if err != nil {
-		return nil, nil, nil, err
-	}
-	j, r, err := t.judge(ctx, task)
-	return task, j, r, err
-}
+// Use binds a task to this worktree, whatever branch is checked out. The empty
+// name goes back to the branch.
+func (t *Task) Use(name string) error { return withoutHint(t.task.Use(name)) }
 
-func (t *Task) judge(ctx context.Context, task *ledger.Task) (*judge.Judge, *Report, error) {
-	j, err := t.w.Judge(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
-	r, err := t.w.Verify(ctx, j, task)
-	return j, r, err
-}
-
-// storable returns a person's words trimmed and without secrets.
-func storable(what, text string) (string, error) {
-	if len(text) > maxText {
-		return "", hint.Wrap(fmt.Errorf("the %s has %d bytes, and the limit is %d", what, len(text), maxText), "put the details in a file, and name that")
-	}
-	return redact.New(os.Environ()).String(strings.TrimSpace(strings.ToValidUTF8(text, "\uFFFD"))), nil
-}
-
-// sentence is storable for a text that must not be empty.
-func sentence(what, text string) (string, error) {
-	text, err := storable(what, text)
-	if err == nil && text == "" {
-		err = hint.Wrap(fmt.Errorf("the %s has no text", what), "say it in one sentence, in quotes")
-	}
-	return text, err
-}
+// Close retires all the task's records, so that its name starts afresh, and
+// returns the last report on them. What was not verified counts as dropped.
+func (t *Task) Close(ctx context.Context) (*Report, error) { return public(t.task.Close(ctx)) }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"io"
 	"os"
 	"os/signal"
@@ -9,10 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/claimpin/claimpin/checkpoint"
 	"github.com/claimpin/claimpin/evidence"
+	"github.com/claimpin/claimpin/internal/app/task"
 	"github.com/claimpin/claimpin/internal/base/progress"
-	"github.com/claimpin/claimpin/internal/state/workspace"
+	"github.com/claimpin/claimpin/internal/state/observe"
+	"github.com/claimpin/claimpin/internal/state/project"
 	"github.com/claimpin/claimpin/internal/view/render"
 	"github.com/claimpin/claimpin/report"
 )
@@ -26,16 +28,28 @@ type app struct {
 }
 
 // open opens the task that the common flags choose.
-func (a *app) open(options checkpoint.Options) (*checkpoint.Task, error) {
+func (a *app) open(options task.Options) (*task.Task, error) {
 	options.Dir, options.Task, options.Progress = a.dir, a.task, progress.Bar(a.stderr)
 	options.Streams = a.streams()
-	return checkpoint.Open(options)
+	return task.Open(options)
 }
 
-// workspace is open for the commands that work below the public API.
-func (a *app) workspace() (*workspace.Workspace, error) {
-	return workspace.Open(workspace.Options{Dir: a.dir, Task: a.task, Progress: progress.Bar(a.stderr)})
+// project is open for the commands that work on no task.
+func (a *app) project() (*project.Project, error) {
+	return project.Open(project.Options{Dir: a.dir, Task: a.task})
 }
+
+// present is open for the commands that look at the work tree once.
+func (a *app) present(ctx context.Context) (*observe.Present, error) {
+	t, err := a.open(task.Options{})
+	if err != nil {
+		return nil, err
+	}
+	return t.Now(ctx), nil
+}
+
+// warnOf prints warnings on standard error, where --json leaves them visible.
+func (a *app) warnOf(warnings ...string) { render.New(a.stderr).Warnings(warnings...) }
 
 func (a *app) streams() evidence.Streams {
 	return evidence.Streams{Stdin: a.stdin, Stdout: a.stdout, Stderr: a.stderr}

@@ -3,13 +3,13 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/claimpin/claimpin/checkpoint"
+	"github.com/claimpin/claimpin/internal/app/task"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/view/render"
 )
 
 func newClaimCommand(a *app) *cobra.Command {
-	var claim checkpoint.Claim
+	var claim task.Claim
 	cmd := &cobra.Command{
 		Use:   "claim TEXT",
 		Short: "State something, with the checks and requirements behind it",
@@ -23,22 +23,16 @@ accepts a requirement, command or file that has changed.`,
   claimpin claim "DNS may cause the flake" --guess`,
 		Args: arguments(1, 1, "one text, in quotes"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			task, err := a.open(checkpoint.Options{})
+			t, err := a.open(task.Options{})
 			if err != nil {
 				return err
 			}
 			claim.Text = args[0]
-			item, err := task.Claim(cmd.Context(), claim)
+			item, err := t.Claim(cmd.Context(), claim)
 			if err != nil {
 				return err
 			}
-			return emit(a, item, func(p *render.Printer) {
-				if claim.Guess {
-					p.Labelled("guess", item.ID+"  "+item.Text)
-				} else {
-					p.Items([]checkpoint.Item{item})
-				}
-			})
+			return emit(a, item, func(p *render.Printer) { p.Claim(item) })
 		},
 	}
 	flags := cmd.Flags()

@@ -3,9 +3,10 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/claimpin/claimpin/checkpoint"
+	"github.com/claimpin/claimpin/internal/app/task"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/view/render"
+	"github.com/claimpin/claimpin/report"
 )
 
 func newConfirmCommand(a *app) *cobra.Command {
@@ -23,24 +24,16 @@ code and tests match the new words. The exit status is as for run.`,
 		ValidArgsFunction: a.completeIDs(record.KindClaim),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			p := render.New(a.stderr)
-			task, err := a.open(checkpoint.Options{Trust: trust, Starting: announce(p, true)})
+			t, err := a.open(task.Options{Trust: trust, Starting: announce(p, true)})
 			if err != nil {
 				return err
 			}
-			result, err := task.Confirm(cmd.Context(), checkpoint.ConfirmOptions{IDs: args, Accepting: func(id string, differences []checkpoint.Reason) {
-				p.Labelled("confirm", id)
-				for _, difference := range differences {
-					p.Detail(difference.String())
-				}
-			}})
-			summarise(p, result.Outcomes, result.Items...)
-			for _, id := range result.Refused {
-				p.Line(id, " is not confirmed, since a check did not pass; its pins are as they were")
-			}
+			result, err := t.Confirm(cmd.Context(), task.ConfirmOptions{IDs: args, Accepting: p.Differences})
+			p.Confirmed(result)
 			if err != nil {
 				return err
 			}
-			return exit(checkpoint.Status(result.Outcomes))
+			return exit(report.Status(result.Outcomes))
 		},
 	}
 	cmd.Flags().BoolVar(&trust, "trust", false, "allow a command that another machine recorded")

@@ -25,7 +25,8 @@ behind is neither.`,
 			}
 			err = emit(a, r, func(p *render.Printer) {
 				for _, f := range r.Findings {
-					if p.Labelled(string(f.Status), string(f.Area)+": "+f.Detail); f.Fix != "" {
+					p.Labelled(string(f.Status), string(f.Area)+": "+f.Detail)
+					if f.Fix != "" {
 						p.Detail("fix: " + f.Fix)
 					}
 				}

@@ -3,8 +3,9 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/claimpin/claimpin/checkpoint"
+	"github.com/claimpin/claimpin/internal/app/task"
 	"github.com/claimpin/claimpin/internal/view/render"
+	"github.com/claimpin/claimpin/report"
 )
 
 func newDropCommand(a *app) *cobra.Command {
@@ -18,22 +19,23 @@ effect that was dropped while it was not verified, and of a failed check.`,
 		Args:              arguments(1, -1, "the IDs to drop"),
 		ValidArgsFunction: a.completeItems(),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			task, err := a.open(checkpoint.Options{})
+			t, err := a.open(task.Options{})
 			if err != nil {
 				return err
 			}
-			dropped, err := task.Drop(cmd.Context(), why, args...)
+			dropped, err := t.Drop(cmd.Context(), why, args...)
 			if err != nil {
 				return err
 			}
 			return emit(a, struct {
-				Dropped []checkpoint.Dropped `json:"dropped"`
+				Dropped []report.Dropped `json:"dropped"`
 			}{dropped}, func(p *render.Printer) {
 				for _, d := range dropped {
 					if d.Verdict != "" {
 						d.ID += ", which was " + string(d.Verdict)
 					}
-					if p.Line("dropped ", d.ID); d.Stays {
+					p.Line("dropped ", d.ID)
+					if d.Stays {
 						p.Line("  it is required or cited by a claim, so it stays listed until it is run again")
 					}
 				}

@@ -6,13 +6,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/claimpin/claimpin/checkpoint"
+	"github.com/claimpin/claimpin/internal/app/task"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/view/render"
+	"github.com/claimpin/claimpin/report"
 )
 
 type effectFlags struct {
-	effect         checkpoint.Effect
+	effect         task.Effect
 	outcome        string
 	inspect, trust bool
 }
@@ -36,18 +37,18 @@ exit status is the command's, or with --inspect the probe's.`,
 			if err := f.parse(cmd, args); err != nil {
 				return usageError(cmd, err)
 			}
-			task, err := a.open(checkpoint.Options{Trust: f.trust})
+			t, err := a.open(task.Options{Trust: f.trust})
 			if err != nil {
 				return err
 			}
-			var outcome checkpoint.Outcome
+			var outcome report.Outcome
 			switch {
 			case f.inspect:
-				outcome, err = task.Inspect(cmd.Context(), f.effect.Name)
+				outcome, err = t.Inspect(cmd.Context(), f.effect.Name)
 			case f.outcome != "":
-				outcome, err = task.Settle(cmd.Context(), f.effect.Name, f.outcome == string(record.Done))
+				outcome, err = t.Settle(cmd.Context(), f.effect.Name, f.outcome == string(record.Done))
 			default:
-				outcome, err = task.Effect(cmd.Context(), f.effect)
+				outcome, err = t.Effect(cmd.Context(), f.effect)
 			}
 			if err != nil {
 				return err

@@ -2,13 +2,12 @@ package main
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"github.com/claimpin/claimpin/internal/app/exchange"
-	"github.com/claimpin/claimpin/internal/base/plain"
 	"github.com/claimpin/claimpin/internal/view/render"
+	"github.com/claimpin/claimpin/report"
 )
 
 const logsUsage = "also send logs and test reports, which otherwise stay on this machine"
@@ -35,56 +34,30 @@ content, failures too.`,
 			case output == "-" && a.json:
 				return usageError(cmd, errors.New("-o - and --json both need standard output"))
 			}
-			w, err := a.workspace()
+			present, err := a.present(cmd.Context())
 			if err != nil {
 				return err
 			}
-			var sent *exchange.Sent
+			var sent *report.Sent
 			switch output {
 			case "":
-				sent, err = exchange.Export(cmd.Context(), w, logs)
+				sent, err = exchange.Export(cmd.Context(), present, logs)
 			case "-":
-				sent, err = exchange.ExportStream(cmd.Context(), w, a.stdout, logs)
+				sent, err = exchange.ExportStream(cmd.Context(), present, a.stdout, logs)
 			default:
-				sent, err = exchange.ExportFile(cmd.Context(), w, output, logs)
+				sent, err = exchange.ExportFile(cmd.Context(), present, output, logs)
 			}
 			if err != nil {
 				return err
 			}
-			if a.warnOf(sent.Warnings...); output == "-" {
+			a.warnOf(sent.Warnings...)
+			if output == "-" {
 				return nil
 			}
-			return emit(a, sent, func(p *render.Printer) { printExported(p, sent) })
+			return emit(a, sent, func(p *render.Printer) { p.Exported(sent) })
 		},
 	}
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write the whole task to `FILE`, or to standard output for -")
 	cmd.Flags().BoolVar(&logs, "logs", false, logsUsage)
 	return a.withJSON(cmd)
-}
-
-func printExported(p *render.Printer, sent *exchange.Sent) {
-	if sent.Bytes == 0 {
-		p.Line("nothing to export: .claimpin/ has all of task ", sent.Task)
-		return
-	}
-	p.Line("exported ", cargoWords(sent), " to ", sent.To)
-}
-
-func cargoWords(sent *exchange.Sent) string {
-	words := plain.Count(sent.Records, "record")
-	if sent.Borrowed > 0 {
-		words += fmt.Sprintf(" (%d from other tasks)", sent.Borrowed)
-	}
-	if sent.Logs > 0 {
-		words += " and " + plain.Count(sent.Logs, "log")
-	}
-	return words + " of task " + sent.Task
-}
-
-// warnOf prints warnings on standard error, where --json leaves them visible.
-func (a *app) warnOf(warnings ...string) {
-	p := render.New(a.stderr)
-	for _, warning := range warnings {
-		p.Line("claimpin: warning: ", warning)
-	}
 }

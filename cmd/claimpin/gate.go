@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/claimpin/claimpin/checkpoint"
 	"github.com/claimpin/claimpin/ciadapter"
 	"github.com/claimpin/claimpin/internal/base/atomicfile"
+	"github.com/claimpin/claimpin/report"
 )
 
 // gateOutput says where the gate's report goes.
@@ -74,7 +74,7 @@ work; 3 if the policy has no required check, require or protect.`,
 	return a.withJSON(cmd)
 }
 
-func (o gateOutput) write(a *app, r *checkpoint.Report, format ciadapter.Format) error {
+func (o gateOutput) write(a *app, r *report.Report, format ciadapter.Format) error {
 	// Annotations stay out of output that a program will read.
 	log := a.stderr
 	if format == ciadapter.Text {
@@ -86,7 +86,7 @@ func (o gateOutput) write(a *app, r *checkpoint.Report, format ciadapter.Format)
 
 // saveReport replaces the file, and does not write through a link that the
 // change may have put in its place.
-func saveReport(dir, path string, r *checkpoint.Report, format ciadapter.Format) error {
+func saveReport(dir, path string, r *report.Report, format ciadapter.Format) error {
 	if path == "" {
 		return nil
 	}

@@ -26,11 +26,11 @@ again. It is safe to run beside other claimpin commands.`,
 		Example: "  claimpin gc --dry-run\n  claimpin task close && claimpin gc",
 		Args:    arguments(0, 0, "no arguments"),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			w, err := a.workspace()
+			proj, err := a.project()
 			if err != nil {
 				return err
 			}
-			result, err := gc.Collect(cmd.Context(), w.Store, gc.Options{KeepLogs: w.Config.Retention.Logs, Now: time.Now(), DryRun: dryRun})
+			result, err := gc.Collect(cmd.Context(), proj.Store, gc.Options{KeepLogs: proj.Config.Retention.Logs, Now: time.Now(), DryRun: dryRun})
 			if err != nil {
 				return err
 			}

@@ -6,9 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/claimpin/claimpin/checkpoint"
+	"github.com/claimpin/claimpin/internal/app/task"
 	"github.com/claimpin/claimpin/internal/base/when"
 	"github.com/claimpin/claimpin/internal/view/render"
+	"github.com/claimpin/claimpin/report"
 )
 
 func newHistoryCommand(a *app) *cobra.Command {
@@ -25,21 +26,17 @@ func newHistoryCommand(a *app) *cobra.Command {
 			if err != nil {
 				return fmt.Errorf("--since: %w", err)
 			}
-			task, err := a.open(checkpoint.Options{})
+			t, err := a.open(task.Options{})
 			if err != nil {
 				return err
 			}
-			events, err := task.History(cmd.Context(), from)
+			events, err := t.History(cmd.Context(), from)
 			if err != nil {
 				return err
 			}
 			return emit(a, struct {
-				History []checkpoint.Event `json:"history"`
-			}{events}, func(p *render.Printer) {
-				if p.History(events); len(events) == 0 {
-					p.Line("no records")
-				}
-			})
+				History []report.Event `json:"history"`
+			}{events}, func(p *render.Printer) { p.History(events) })
 		},
 	}
 	cmd.Flags().StringVar(&since, "since", "", "start at `TIME`: a date, a span such as 2d, yesterday, or a weekday")

@@ -7,7 +7,7 @@ import (
 
 	"github.com/claimpin/claimpin/internal/app/exchange"
 	"github.com/claimpin/claimpin/internal/base/plain"
-	"github.com/claimpin/claimpin/internal/state/workspace"
+	"github.com/claimpin/claimpin/internal/state/project"
 	"github.com/claimpin/claimpin/internal/view/render"
 	"github.com/claimpin/claimpin/report"
 )
@@ -24,23 +24,23 @@ Exports that are committed in .claimpin/ need no import.`,
 		Example: `  claimpin import ../task.intoto.jsonl`,
 		Args:    arguments(1, -1, "the files that export wrote"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			w, err := a.workspace()
+			proj, err := a.project()
 			if err != nil {
 				return err
 			}
-			received, err := exchange.Import(w, args, a.stdin)
+			received, err := exchange.Import(proj, args, a.stdin)
 			if err != nil {
 				return err
 			}
-			return a.printReceived(cmd.Context(), w, "imported", received)
+			return a.printReceived(cmd.Context(), proj, "imported", received)
 		},
 	})
 }
 
-func (a *app) printReceived(ctx context.Context, w *workspace.Workspace, verb string, received *exchange.Received) error {
+func (a *app) printReceived(ctx context.Context, proj *project.Project, verb string, received *report.Received) error {
 	a.warnOf(received.Warnings...)
 	// Without a current task, each line merely says how to reach its own.
-	current, _ := w.Choice(ctx)
+	current, _ := proj.Choice(ctx)
 	return emit(a, received, func(p *render.Printer) {
 		if len(received.Tasks) == 0 {
 			p.Line(verb, " nothing new")

@@ -10,8 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/claimpin/claimpin/internal/app/setup"
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/config"
-	"github.com/claimpin/claimpin/internal/state/workspace"
+	"github.com/claimpin/claimpin/internal/state/project"
 	"github.com/claimpin/claimpin/internal/view/agenthost"
 	"github.com/claimpin/claimpin/internal/view/render"
 )
@@ -41,19 +42,19 @@ left alone. --remove takes them out again, and keeps the config and the records.
 			case len(agents) == 0 && given(cmd, "agent") != "":
 				agents = []string{""} // for the error that lists the hosts
 			}
-			hosts, err := workspace.Each(agents, agenthost.Lookup)
+			hosts, err := list.Convert(agents, agenthost.Lookup)
 			if err != nil {
 				return err
 			}
 			slices.SortFunc(hosts, func(a, b agenthost.Host) int { return cmp.Compare(a.Name, b.Name) })
 			request.Hosts = slices.CompactFunc(hosts, func(a, b agenthost.Host) bool { return a.Name == b.Name })
 			// A broken config must not keep anyone from removing the hooks.
-			w, err := workspace.Open(workspace.Options{Dir: a.dir, Config: &config.Config{}})
+			proj, err := project.OpenWithoutConfig(project.Options{Dir: a.dir})
 			if err != nil {
 				return err
 			}
-			request.Root = w.Tree.Root
-			if inside, err := w.Path(request.From); err == nil && (strings.HasPrefix(request.From, ".") || filepath.IsAbs(request.From)) {
+			request.Root = proj.Tree.Root
+			if inside, err := proj.Path(request.From); err == nil && (strings.HasPrefix(request.From, ".") || filepath.IsAbs(request.From)) {
 				request.From = "./" + inside
 			}
 			result, err := setup.Init(cmd.Context(), request)

@@ -10,9 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/claimpin/claimpin/internal/base/digest"
-	"github.com/claimpin/claimpin/internal/model/config"
 	"github.com/claimpin/claimpin/internal/state/keys"
-	"github.com/claimpin/claimpin/internal/state/workspace"
+	"github.com/claimpin/claimpin/internal/state/project"
 	"github.com/claimpin/claimpin/internal/view/render"
 	"github.com/claimpin/claimpin/signing"
 )
@@ -46,14 +45,14 @@ machine can usually read this machine's.`,
   claimpin key show --pem >machine.pub`,
 		Args: arguments(0, 0, "only flags (name a key with --key)"),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			w, err := a.keyWorkspace()
+			proj, err := a.keyProject()
 			if err != nil {
 				return err
 			}
 			if !cmd.Flags().Changed("key") {
-				return a.showMachineKey(w, name, pem)
+				return a.showMachineKey(proj, name, pem)
 			}
-			public, err := keys.Public(cmd.Context(), ref, w.Dir)
+			public, err := keys.Public(cmd.Context(), ref, proj.Dir)
 			if err != nil {
 				return err
 			}
@@ -78,7 +77,7 @@ key unless it has one. No key is ever replaced.`,
 		Example: `  claimpin key generate ~/release.key --encrypt --name release >>claimpin.toml`,
 		Args:    arguments(0, 1, "at most one file name"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			w, err := a.keyWorkspace()
+			proj, err := a.keyProject()
 			if err != nil {
 				return err
 			}
@@ -86,14 +85,14 @@ key unless it has one. No key is ever replaced.`,
 				if flag := given(cmd, "type", "encrypt"); flag != "" {
 					return usageError(cmd, errors.New(flag+" needs a FILE: this machine's own key is always Ed25519, without a passphrase"))
 				}
-				return a.showMachineKey(w, name, false)
+				return a.showMachineKey(proj, name, false)
 			}
-			path := w.Abs(args[0])
+			path := proj.Abs(args[0])
 			public, err := keys.Generate(path, signing.Algorithm(strings.ToLower(algorithm)), encrypt)
 			if err != nil {
 				return err
 			}
-			if inside, err := w.Path(path); err == nil && w.Tree.GitDir != "" {
+			if inside, err := proj.Path(path); err == nil && proj.Tree.GitDir != "" {
 				a.warnOf("the private key " + inside + " lies in the work tree; move it out before you commit")
 			}
 			return a.showKey(public, cmp.Or(name, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))), path, false)
@@ -105,17 +104,17 @@ key unless it has one. No key is ever replaced.`,
 	return a.withJSON(cmd)
 }
 
-// keyWorkspace leaves the config unread: a key may be just what it lacks.
-func (a *app) keyWorkspace() (*workspace.Workspace, error) {
-	return workspace.Open(workspace.Options{Dir: a.dir, Config: &config.Config{}})
+// keyProject leaves the config unread: a key may be just what it lacks.
+func (a *app) keyProject() (*project.Project, error) {
+	return project.OpenWithoutConfig(project.Options{Dir: a.dir})
 }
 
 // showMachineKey makes a store only where the key has no other place.
-func (a *app) showMachineKey(w *workspace.Workspace, name string, pem bool) error {
-	key, err := w.Key()
+func (a *app) showMachineKey(proj *project.Project, name string, pem bool) error {
+	key, err := proj.Key()
 	if err == nil && key == nil {
 		if key, err = keys.EnsureMachine(""); err != nil {
-			key, err = w.Signer()
+			key, err = proj.EnsureKey()
 		}
 	}
 	if err != nil {

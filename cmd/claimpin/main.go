@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -59,8 +58,8 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 		return int(code)
 	}
 	fmt.Fprintln(stderr, "claimpin: "+plain.Lines(err.Error()))
-	// A flag that this release lacks can hide the hook from cobra, and hosts read 2 as "block".
-	if cmd == root && slices.Contains(args, "hook") {
+	// Agent hosts read exit status 2 as "block", and claimpin's own errors must block nothing.
+	if isHookCall(root, args) && !isTerminal(stdin) {
 		return 0
 	}
 	return errorCode(cmd, err)

@@ -32,14 +32,14 @@ requirements and quotes that it rests on, and is marked when they change.`,
 
 // book opens the project's notes or, if dir is given, another memory folder.
 func (a *app) book(dir string) (*notes.Book, error) {
-	w, err := a.workspace()
+	proj, err := a.project()
 	switch {
 	case err != nil:
 		return nil, err
 	case dir != "":
-		return notes.OpenDir(w.Tree, w.Abs(dir))
+		return notes.OpenDir(proj.Tree, proj.Abs(dir))
 	default:
-		return notes.Open(w.Tree)
+		return notes.Open(proj.Tree)
 	}
 }
 

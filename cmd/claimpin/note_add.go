@@ -11,7 +11,6 @@ import (
 	"github.com/claimpin/claimpin/internal/base/hint"
 	"github.com/claimpin/claimpin/internal/base/limit"
 	"github.com/claimpin/claimpin/internal/base/textfile"
-	"github.com/claimpin/claimpin/internal/state/workspace"
 	"github.com/claimpin/claimpin/internal/view/render"
 	"github.com/claimpin/claimpin/report"
 )
@@ -33,11 +32,11 @@ has. Change that note with --update, or keep it as history with --supersedes.`,
 		Args:              arguments(1, 1, "the note's name"),
 		ValidArgsFunction: a.completeNotes,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			draft.Name, draft.Agent = args[0], workspace.DetectAgent()
-			w, err := a.workspace()
+			proj, err := a.project()
 			if err != nil {
 				return err
 			}
+			draft.Name, draft.Agent = args[0], proj.Writer()
 			if draft.Quotes, err = parseQuotes(quotes); err != nil {
 				return err
 			}
@@ -46,11 +45,11 @@ has. Change that note with --update, or keep it as history with --supersedes.`,
 					return hint.Wrap(fmt.Errorf("read the body: %w", err), "keep to one lesson, in text")
 				}
 			}
-			book, err := notes.Open(w.Tree)
+			book, err := notes.Open(proj.Tree)
 			if err != nil {
 				return err
 			}
-			added, err := book.Add(cmd.Context(), draft, w)
+			added, err := book.Add(cmd.Context(), draft, proj)
 			if err != nil {
 				return err
 			}

@@ -28,7 +28,7 @@ not work.`,
 			if out == "" {
 				return usageError(cmd, errors.New("review needs --out, the new folder to write"))
 			}
-			w, err := a.workspace()
+			proj, err := a.project()
 			if err != nil {
 				return err
 			}
@@ -37,9 +37,9 @@ not work.`,
 				return err
 			}
 			for at, typed := range args {
-				args[at] = w.Abs(typed)
+				args[at] = proj.Abs(typed)
 			}
-			result, err := review.Write(cmd.Context(), book, args, w.Abs(out))
+			result, err := review.Write(cmd.Context(), book, args, proj.Abs(out))
 			if err != nil {
 				return err
 			}

@@ -20,15 +20,15 @@ No branch or file changes, and no command in a record is run.`,
   claimpin pull upstream --task retry-fix`,
 		Args: arguments(0, 1, "at most one remote"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			w, err := a.workspace()
+			proj, err := a.project()
 			if err != nil {
 				return err
 			}
-			received, err := exchange.Pull(cmd.Context(), w, strings.Join(args, ""))
+			received, err := exchange.Pull(cmd.Context(), proj, strings.Join(args, ""))
 			if received == nil {
 				return err
 			}
-			return errors.Join(err, a.printReceived(cmd.Context(), w, "pulled", received))
+			return errors.Join(err, a.printReceived(cmd.Context(), proj, "pulled", received))
 		},
 	})
 }

@@ -21,22 +21,16 @@ transport, with your credentials. Machines that push at once lose nothing.`,
   claimpin push upstream --logs`,
 		Args: arguments(0, 1, "at most one remote"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			w, err := a.workspace()
+			present, err := a.present(cmd.Context())
 			if err != nil {
 				return err
 			}
-			sent, err := exchange.Push(cmd.Context(), w, strings.Join(args, ""), logs)
+			sent, err := exchange.Push(cmd.Context(), present, strings.Join(args, ""), logs)
 			if err != nil {
 				return err
 			}
 			a.warnOf(sent.Warnings...)
-			return emit(a, sent, func(p *render.Printer) {
-				if sent.Bytes == 0 {
-					p.Line("nothing to push: ", sent.To, " has all of task ", sent.Task)
-				} else {
-					p.Line("pushed ", cargoWords(sent), " to ", sent.Ref, " on ", sent.To)
-				}
-			})
+			return emit(a, sent, func(p *render.Printer) { p.Pushed(sent) })
 		},
 	}
 	cmd.Flags().BoolVar(&logs, "logs", false, logsUsage)

@@ -5,8 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/claimpin/claimpin/checkpoint"
+	"github.com/claimpin/claimpin/internal/app/task"
 	"github.com/claimpin/claimpin/internal/view/render"
+	"github.com/claimpin/claimpin/report"
 )
 
 func newRequireCommand(a *app) *cobra.Command {
@@ -22,20 +23,20 @@ is never-run until a verified claim answers it.`,
 			if len(args) == 0 && !list {
 				return usageError(cmd, errors.New("require needs a REF, such as SPEC.md"))
 			}
-			task, err := a.open(checkpoint.Options{})
+			t, err := a.open(task.Options{})
 			if err != nil {
 				return err
 			}
-			do := task.Require
+			do := t.Require
 			if list {
-				do = task.Requirements
+				do = t.Requirements
 			}
 			items, err := do(cmd.Context(), args...)
 			if err != nil {
 				return err
 			}
 			return emit(a, struct {
-				Items []checkpoint.Item `json:"items"`
+				Items []report.Item `json:"items"`
 			}{items}, func(p *render.Printer) { p.Checklist(items) })
 		},
 	}

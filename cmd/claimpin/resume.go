@@ -6,12 +6,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/claimpin/claimpin/checkpoint"
+	"github.com/claimpin/claimpin/internal/app/task"
 	"github.com/claimpin/claimpin/internal/view/render"
+	"github.com/claimpin/claimpin/report"
 )
 
 func newResumeCommand(a *app) *cobra.Command {
-	var options checkpoint.ResumeOptions
+	var options task.ResumeOptions
 	var offline bool
 	cmd := &cobra.Command{
 		Use:   "resume",
@@ -25,17 +26,17 @@ a prompt was printed. With --json, the report has the prompt as one more field.`
 			if options.MaxBytes < 0 {
 				return usageError(cmd, errors.New("--max-bytes cannot be negative"))
 			}
-			task, err := a.open(checkpoint.Options{Offline: offline})
+			t, err := a.open(task.Options{Offline: offline})
 			if err != nil {
 				return err
 			}
-			prompt, r, err := task.Resume(cmd.Context(), options)
+			prompt, r, err := t.Resume(cmd.Context(), options)
 			if err != nil {
 				return err
 			}
 			if a.json {
 				return render.JSON(a.stdout, struct {
-					*checkpoint.Report
+					*report.Report
 					Prompt string `json:"prompt"`
 				}{r, prompt})
 			}

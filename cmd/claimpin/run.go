@@ -6,18 +6,19 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/claimpin/claimpin/checkpoint"
 	"github.com/claimpin/claimpin/evidence"
+	"github.com/claimpin/claimpin/internal/app/task"
 	"github.com/claimpin/claimpin/internal/base/hint"
 	"github.com/claimpin/claimpin/internal/base/when"
 	"github.com/claimpin/claimpin/internal/model/config"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/view/render"
+	"github.com/claimpin/claimpin/report"
 )
 
 type runFlags struct {
 	definition   evidence.Definition
-	claim        checkpoint.Claim
+	claim        task.Claim
 	timeout      string
 	stale, trust bool
 }
@@ -46,23 +47,19 @@ time-out; 125 for claimpin's own errors.`,
 				return err
 			}
 			p := render.New(a.stderr)
-			task, err := a.open(checkpoint.Options{Trust: f.trust, Starting: announce(p, options.Stale || len(options.Checks) > 1)})
+			t, err := a.open(task.Options{Trust: f.trust, Starting: announce(p, options.Stale || len(options.Checks) > 1)})
 			if err != nil {
 				return err
 			}
-			ran, err := task.Run(cmd.Context(), options)
+			ran, err := t.Run(cmd.Context(), options)
 			if err == nil && len(ran.Outcomes) == 0 {
 				p.Line("no check is stale")
 			}
-			if ran.Claim != nil {
-				summarise(p, ran.Outcomes, *ran.Claim)
-			} else {
-				summarise(p, ran.Outcomes)
-			}
+			p.Ran(ran)
 			if err != nil {
 				return err
 			}
-			return exit(checkpoint.Status(ran.Outcomes))
+			return exit(report.Status(ran.Outcomes))
 		},
 	}
 	flags := cmd.Flags()
@@ -81,9 +78,9 @@ time-out; 125 for claimpin's own errors.`,
 	return relaying(cmd)
 }
 
-func (f *runFlags) parse(cmd *cobra.Command, args []string) (options checkpoint.RunOptions, err error) {
+func (f *runFlags) parse(cmd *cobra.Command, args []string) (options task.RunOptions, err error) {
 	names, command, defined := splitAtDash(cmd, args)
-	options = checkpoint.RunOptions{Checks: names, Stale: f.stale}
+	options = task.RunOptions{Checks: names, Stale: f.stale}
 	switch flag := given(cmd, "input", "exclude", "env", "tool", "report", "artifact"); {
 	case defined && len(command) == 0:
 		return options, usageError(cmd, errors.New("there is no command after --"))
@@ -112,18 +109,4 @@ func announce(p *render.Printer, several bool) func(string) {
 		return nil
 	}
 	return func(check string) { p.Line("==> ", check) }
-}
-
-// summarise ends a command's output with the verdicts of its runs and claims.
-func summarise(p *render.Printer, outcomes []checkpoint.Outcome, claims ...checkpoint.Item) {
-	var items []checkpoint.Item
-	for _, outcome := range outcomes {
-		items = append(items, outcome.Item)
-	}
-	if len(outcomes) > 1 {
-		p.Line()
-	}
-	if p.Items(append(items, claims...)); len(outcomes) > 1 {
-		p.Line(render.Tally(items))
-	}
 }

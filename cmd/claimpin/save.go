@@ -1,14 +1,9 @@
 package main
 
 import (
-	"context"
-	"fmt"
-
 	"github.com/spf13/cobra"
 
-	"github.com/claimpin/claimpin/checkpoint"
-	"github.com/claimpin/claimpin/internal/app/exchange"
-	"github.com/claimpin/claimpin/internal/model/record"
+	"github.com/claimpin/claimpin/internal/app/task"
 	"github.com/claimpin/claimpin/internal/view/render"
 )
 
@@ -25,47 +20,28 @@ With export = true in claimpin.toml, save also exports.`,
 		Example: `  claimpin save --summary "Retries are in; time-outs are not" --next "Open the pull request"`,
 		Args:    arguments(0, 0, "only flags"),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			var options checkpoint.SaveOptions
+			var options task.SaveOptions
 			if cmd.Flags().Changed("summary") {
 				options.Summary = &summary
 			}
 			if cmd.Flags().Changed("next") {
 				options.Next = &next
 			}
-			task, err := a.open(checkpoint.Options{})
+			t, err := a.open(task.Options{})
 			if err != nil {
 				return err
 			}
-			r, err := task.Save(cmd.Context(), options)
+			saved, err := t.Save(cmd.Context(), options)
 			if err != nil {
 				return err
 			}
-			sent, err := a.exportIfConfigured(cmd.Context())
-			if err != nil {
-				return fmt.Errorf("the checkpoint is saved, but not exported: %w", err)
+			if saved.Exported != nil {
+				a.warnOf(saved.Exported.Warnings...)
 			}
-			return emit(a, r, func(p *render.Printer) {
-				p.Line("saved ", record.ID(r.Checkpoint.ID).Short(), " of task ", r.Task, render.Place(r.Checkpoint), "; ", render.Tally(r.Items))
-				if sent != nil {
-					printExported(p, sent)
-				}
-			})
+			return emit(a, saved.Report, func(p *render.Printer) { p.Saved(saved.Report, saved.Exported) })
 		},
 	}
 	cmd.Flags().StringVar(&summary, "summary", "", "`TEXT` that says where the work stands")
 	cmd.Flags().StringVar(&next, "next", "", "`TEXT` that says what to do next")
 	return a.withJSON(cmd)
-}
-
-// exportIfConfigured returns nil unless the config says export = true.
-func (a *app) exportIfConfigured(ctx context.Context) (*exchange.Sent, error) {
-	w, err := a.workspace()
-	if err != nil || !w.Config.Export {
-		return nil, err
-	}
-	sent, err := exchange.Export(ctx, w, false)
-	if err == nil {
-		a.warnOf(sent.Warnings...)
-	}
-	return sent, err
 }

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/claimpin/claimpin/checkpoint"
+	"github.com/claimpin/claimpin/internal/app/task"
 	"github.com/claimpin/claimpin/internal/base/plain"
 	"github.com/claimpin/claimpin/internal/view/render"
 )
@@ -20,29 +20,22 @@ each, when, and at which commit. The ID may also be the start of a record's.`,
 		Args:              arguments(1, 1, "one ID"),
 		ValidArgsFunction: a.completeItems(),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			task, err := a.open(checkpoint.Options{})
+			t, err := a.open(task.Options{})
 			if err != nil {
 				return err
 			}
 			if log {
-				text, err := task.Log(cmd.Context(), args[0])
+				text, err := t.Log(cmd.Context(), args[0])
 				if err != nil {
 					return err
 				}
 				return a.printLog(args[0], string(text))
 			}
-			shown, err := task.Show(cmd.Context(), args[0])
+			shown, err := t.Show(cmd.Context(), args[0])
 			if err != nil {
 				return err
 			}
-			return emit(a, shown, func(p *render.Printer) {
-				if shown.Item != nil {
-					p.Item(*shown.Item)
-				} else {
-					p.Line(shown.ID, " is not a judged item now")
-				}
-				p.Events(shown.History)
-			})
+			return emit(a, shown, func(p *render.Printer) { p.Shown(shown) })
 		},
 	}
 	cmd.Flags().BoolVar(&log, "log", false, "print the stored output of the check, effect or claim")

@@ -8,7 +8,7 @@ import (
 	"github.com/claimpin/claimpin/internal/app/exchange"
 	"github.com/claimpin/claimpin/internal/base/plain"
 	"github.com/claimpin/claimpin/internal/state/keys"
-	"github.com/claimpin/claimpin/internal/state/workspace"
+	"github.com/claimpin/claimpin/internal/state/observe"
 	"github.com/claimpin/claimpin/internal/view/render"
 	"github.com/claimpin/claimpin/signing"
 )
@@ -42,7 +42,7 @@ comes from SIGSTORE_ID_TOKEN or from GitHub Actions.`,
 			if keyless && (services.FulcioURL == "" || cmd.Flags().Changed("key")) {
 				return usageError(cmd, errors.New("--keyless takes no --key, and needs --fulcio with --rekor or --timestamp"))
 			}
-			w, err := a.workspace()
+			present, err := a.present(cmd.Context())
 			if err != nil {
 				return err
 			}
@@ -52,20 +52,20 @@ comes from SIGSTORE_ID_TOKEN or from GitHub Actions.`,
 				if err != nil {
 					return err
 				}
-				return a.sign(cmd, w, signer, identity.Issuer, trust)
+				return a.sign(cmd, present, signer, identity.Issuer, trust)
 			case cmd.Flags().Changed("key"):
-				key, err := keys.Open(cmd.Context(), ref, w.Dir)
+				key, err := keys.Open(cmd.Context(), ref, present.Project.Dir)
 				if err != nil {
 					return err
 				}
 				defer key.Close()
-				return a.sign(cmd, w, key, "", trust)
+				return a.sign(cmd, present, key, "", trust)
 			default:
-				key, err := w.Signer()
+				key, err := present.Project.EnsureKey()
 				if err != nil {
 					return err
 				}
-				return a.sign(cmd, w, key, "", trust)
+				return a.sign(cmd, present, key, "", trust)
 			}
 		},
 	}
@@ -80,8 +80,8 @@ comes from SIGSTORE_ID_TOKEN or from GitHub Actions.`,
 }
 
 // sign takes the issuer of a keyless signer, which a policy must list too.
-func (a *app) sign(cmd *cobra.Command, w *workspace.Workspace, signer signing.Signer, issuer string, trust bool) error {
-	signed, err := exchange.Sign(cmd.Context(), w, signer, trust)
+func (a *app) sign(cmd *cobra.Command, present *observe.Present, signer signing.Signer, issuer string, trust bool) error {
+	signed, err := exchange.Sign(cmd.Context(), present, signer, trust)
 	if err != nil {
 		return err
 	}
@@ -89,7 +89,8 @@ func (a *app) sign(cmd *cobra.Command, w *workspace.Workspace, signer signing.Si
 		a.warnOf(signed.Unsigned() + "; if you vouch for them, add --trust")
 	}
 	who := string(signed.Signer)
-	if signed.Issuer = issuer; issuer != "" {
+	signed.Issuer = issuer
+	if issuer != "" {
 		who += " (issuer " + issuer + ")"
 	}
 	return emit(a, signed, func(p *render.Printer) {

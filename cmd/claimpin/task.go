@@ -6,10 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/claimpin/claimpin/checkpoint"
+	"github.com/claimpin/claimpin/internal/app/task"
 	"github.com/claimpin/claimpin/internal/base/plain"
 	"github.com/claimpin/claimpin/internal/base/when"
 	"github.com/claimpin/claimpin/internal/view/render"
+	"github.com/claimpin/claimpin/report"
 )
 
 func newTaskCommand(a *app) *cobra.Command {
@@ -31,16 +32,16 @@ func newTaskListCommand(a *app) *cobra.Command {
 		Example: "  claimpin task list",
 		Args:    arguments(0, 0, "only flags"),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			task, err := a.open(checkpoint.Options{})
+			t, err := a.open(task.Options{})
 			if err != nil {
 				return err
 			}
-			tasks, err := task.Tasks(cmd.Context())
+			tasks, err := t.Tasks(cmd.Context())
 			if err != nil {
 				return err
 			}
 			return emit(a, struct {
-				Tasks []checkpoint.Summary `json:"tasks"`
+				Tasks []report.TaskSummary `json:"tasks"`
 			}{tasks}, func(p *render.Printer) {
 				var rows [][]string
 				for _, t := range tasks {
@@ -52,7 +53,7 @@ func newTaskListCommand(a *app) *cobra.Command {
 	})
 }
 
-func taskRow(p *render.Printer, t checkpoint.Summary) []string {
+func taskRow(p *render.Printer, t report.TaskSummary) []string {
 	name := "  " + t.Name
 	if t.Current {
 		name = "* " + t.Name
@@ -84,19 +85,20 @@ func newTaskUseCommand(a *app) *cobra.Command {
 			if (name == "") != unbind {
 				return usageError(cmd, errors.New("give either a task's name or --clear"))
 			}
-			task, err := a.open(checkpoint.Options{})
+			t, err := a.open(task.Options{})
 			if err == nil {
-				err = task.Use(name)
+				err = t.Use(name)
 			}
 			if err != nil {
 				return err
 			}
-			current, err := task.Name(cmd.Context())
+			current, err := t.Name(cmd.Context())
 			if err != nil {
 				return err
 			}
 			return emit(a, map[string]string{"task": current}, func(p *render.Printer) {
-				if p.Line("this worktree is on task ", cmp.Or(name, current)); name != "" && current != name {
+				p.Line("this worktree is on task ", cmp.Or(name, current))
+				if name != "" && current != name {
 					p.Line("but --task or CLAIMPIN_TASK comes first, and says ", current)
 				}
 			})
@@ -116,11 +118,11 @@ func newTaskCloseCommand(a *app) *cobra.Command {
 		ValidArgsFunction: a.completeTasks,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			a.task = cmp.Or(cmp.Or(args...), a.task)
-			task, err := a.open(checkpoint.Options{})
+			t, err := a.open(task.Options{})
 			if err != nil {
 				return err
 			}
-			r, err := task.Close(cmd.Context())
+			r, err := t.Close(cmd.Context())
 			if err != nil {
 				return err
 			}

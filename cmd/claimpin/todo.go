@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/claimpin/claimpin/checkpoint"
+	"github.com/claimpin/claimpin/internal/app/task"
 	"github.com/claimpin/claimpin/internal/view/render"
 )
 
@@ -16,15 +16,15 @@ func newTodoCommand(a *app) *cobra.Command {
 		Example: `  claimpin todo "Decide whether a 429 is retried"`,
 		Args:    arguments(1, 1, "one text, in quotes"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			task, err := a.open(checkpoint.Options{})
+			t, err := a.open(task.Options{})
 			if err != nil {
 				return err
 			}
-			todo, err := task.Todo(cmd.Context(), args[0], id)
+			todo, err := t.Todo(cmd.Context(), args[0], id)
 			if err != nil {
 				return err
 			}
-			return emit(a, todo, func(p *render.Printer) { p.Labelled("todo", todo.ID+"  "+todo.Text) })
+			return emit(a, todo, func(p *render.Printer) { p.Entry("todo", todo) })
 		},
 	}
 	cmd.Flags().StringVar(&id, "id", "", "the todo's `ID` (default: a slug of its text)")

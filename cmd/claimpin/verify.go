@@ -3,13 +3,14 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/claimpin/claimpin/checkpoint"
+	"github.com/claimpin/claimpin/internal/app/task"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/view/render"
+	"github.com/claimpin/claimpin/report"
 )
 
 func newVerifyCommand(a *app) *cobra.Command {
-	var options checkpoint.Options
+	var options task.Options
 	var earlier string
 	cmd := &cobra.Command{
 		Use:   "verify",
@@ -22,15 +23,15 @@ could not work; 3 if there is nothing to judge.`,
   claimpin verify --json --task retry-fix`,
 		Args: arguments(0, 0, "only flags"),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			task, err := a.open(options)
+			t, err := a.open(options)
 			if err != nil {
 				return err
 			}
-			var r *checkpoint.Report
+			var r *report.Report
 			if cmd.Flags().Changed("checkpoint") {
-				r, err = task.VerifyCheckpoint(cmd.Context(), earlier)
+				r, err = t.VerifyCheckpoint(cmd.Context(), earlier)
 			} else {
-				r, err = task.Verify(cmd.Context())
+				r, err = t.Verify(cmd.Context())
 			}
 			if err != nil {
 				return err

@@ -11,8 +11,7 @@ import (
 	"strings"
 
 	"github.com/claimpin/claimpin/internal/base/hint"
-	"github.com/claimpin/claimpin/internal/model/config"
-	"github.com/claimpin/claimpin/internal/state/workspace"
+	"github.com/claimpin/claimpin/internal/state/project"
 )
 
 // Status says how much a finding matters.
@@ -54,13 +53,14 @@ type Report struct {
 
 // Examine looks at the work tree that holds dir, and believes no cache. It
 // fails only where there is no such directory.
-func Examine(ctx context.Context, dir, task string) (*Report, error) {
+func Examine(ctx context.Context, dir, taskName string) (*Report, error) {
+	options := project.Options{Dir: dir, Task: taskName, Rehash: true}
 	// The config is read later, so that a broken one is a finding among others.
-	w, err := workspace.Open(workspace.Options{Dir: dir, Task: task, Config: &config.Config{}, Rehash: true})
+	p, err := project.OpenWithoutConfig(options)
 	if err != nil {
 		return nil, err
 	}
-	e := &examination{w: w}
+	e := &examination{project: p, options: options}
 	e.git(ctx)
 	e.config()
 	e.key()
@@ -71,7 +71,8 @@ func Examine(ctx context.Context, dir, task string) (*Report, error) {
 }
 
 type examination struct {
-	w        *workspace.Workspace
+	project  *project.Project
+	options  project.Options
 	findings []Finding
 }
 

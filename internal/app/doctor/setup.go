@@ -10,17 +10,18 @@ import (
 	"strings"
 
 	"github.com/claimpin/claimpin/internal/app/setup"
+	"github.com/claimpin/claimpin/internal/app/task"
 	"github.com/claimpin/claimpin/internal/base/plain"
 	"github.com/claimpin/claimpin/internal/model/config"
 	"github.com/claimpin/claimpin/internal/model/spec"
 	"github.com/claimpin/claimpin/internal/run/process"
+	"github.com/claimpin/claimpin/internal/state/project"
 	"github.com/claimpin/claimpin/internal/tree/git"
-	"github.com/claimpin/claimpin/internal/view/prompt"
 	"github.com/claimpin/claimpin/report"
 )
 
 func (e *examination) git(ctx context.Context) {
-	tree := e.w.Tree
+	tree := e.project.Tree
 	if tree.GitDir == "" {
 		e.add(Git, Warning, "git init", "%s is in no git repository: checks work, but the gate, push and pull do not", tree.Root)
 		return
@@ -41,19 +42,21 @@ func (e *examination) git(ctx context.Context) {
 }
 
 func (e *examination) config() {
-	loaded, err := config.Load(e.w.Tree.Root)
+	configured, err := project.Open(e.options)
 	if err != nil {
 		e.fail(Config, err, "correct "+config.FileName)
 		return
 	}
-	if e.w.Config = loaded; !loaded.Exists {
+	e.project = configured
+	loaded := configured.Config
+	if !loaded.Exists {
 		e.add(Config, OK, "", "there is no %s, and none is needed; `claimpin init` writes one", config.FileName)
 		return
 	}
-	if _, err := e.w.Policy(); err != nil {
+	if _, err := e.project.ListedSigners(); err != nil {
 		e.fail(Config, err, "correct the [[signers]] block; `claimpin key show` prints one")
 	}
-	if _, err := prompt.Load(e.w, ""); err != nil {
+	if _, err := task.LoadTemplate(e.project, ""); err != nil {
 		e.fail(Config, err, "correct the template that [resume] names")
 	}
 	for _, name := range slices.Sorted(maps.Keys(loaded.Checks)) {
@@ -65,7 +68,7 @@ func (e *examination) config() {
 
 // check only warns: a build step may yet make the directory or the program.
 func (e *examination) check(name string, check config.Check) {
-	dir := filepath.Join(e.w.Tree.Root, filepath.FromSlash(check.Dir))
+	dir := filepath.Join(e.project.Tree.Root, filepath.FromSlash(check.Dir))
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		e.add(Config, Warning, "create it, or correct the check's dir", "check %s runs in %s, which is no directory", name, check.Dir)
 	} else if len(check.Argv) > 0 {
@@ -76,7 +79,7 @@ func (e *examination) check(name string, check config.Check) {
 }
 
 func (e *examination) requirements(refs []string) {
-	root, err := os.OpenRoot(e.w.Tree.Root)
+	root, err := os.OpenRoot(e.project.Tree.Root)
 	if err != nil {
 		e.fail(Config, err, "check the work tree's permissions")
 		return
@@ -94,7 +97,7 @@ func (e *examination) requirements(refs []string) {
 }
 
 func (e *examination) key() {
-	key, err := e.w.Key()
+	key, err := e.project.Key()
 	switch {
 	case err != nil:
 		e.fail(Key, err, "restore the key, or move it away to get a new one")
@@ -107,7 +110,7 @@ func (e *examination) key() {
 	if info, err := os.Stat(key.Path()); err == nil && info.Mode().Perm()&0o077 != 0 && runtime.GOOS != "windows" {
 		e.add(Key, Warning, report.Command{"chmod", "600", key.Path()}.String(), "other users may read the key, and so sign as this machine")
 	}
-	if filepath.Dir(key.Path()) == e.w.Store.Home() {
+	if filepath.Dir(key.Path()) == e.project.Store.Home() {
 		e.add(Key, Warning, "make the user's config directory writable, and move the key to claimpin/ in it",
 			"the key lies in the store, so it serves this repository alone and travels with any copy of it")
 	}
@@ -116,7 +119,7 @@ func (e *examination) key() {
 func (e *examination) hooks() {
 	home, _ := os.UserHomeDir() // Without one, only the project's settings count.
 	var absent []string
-	for _, f := range setup.Inspect(e.w.Tree.Root, home) {
+	for _, f := range setup.Inspect(e.project.Tree.Root, home) {
 		switch {
 		case f.State == setup.Broken:
 			e.add(Hooks, Problem, f.Fix, "%s: %s", f.Host, f.Detail)

@@ -21,8 +21,8 @@ import (
 )
 
 func (e *examination) store(ctx context.Context) {
-	s := e.w.Store
-	current, err := e.w.Choice(ctx)
+	s := e.project.Store
+	current, err := e.project.Choice(ctx)
 	if err != nil {
 		e.fail(Store, err, "name the task with `claimpin task use NAME`")
 	}
@@ -49,7 +49,7 @@ func (e *examination) store(ctx context.Context) {
 
 // writable makes trial writes, without creating a store.
 func (e *examination) writable() {
-	dirs := e.w.Store.Dirs
+	dirs := e.project.Store.Dirs
 	if os.Getenv("CLAIMPIN_DIR") != "" {
 		dirs = dirs[:1] // The user's choice has no fallback.
 	}
@@ -94,7 +94,7 @@ func (e *examination) files(dir string) int {
 		case err == nil || errors.Is(err, fs.ErrNotExist): // gc may be at work
 		case !errors.Is(err, store.ErrBadBlob):
 			e.add(Store, Problem, "make it readable by this user", "a blob cannot be read: %v", err)
-		case dir == e.w.Store.Home():
+		case dir == e.project.Store.Home():
 			e.add(Store, Problem, "claimpin gc", "blob %s was altered or cut", file.Path)
 		default: // gc keeps to the directory that is written.
 			e.add(Store, Problem, report.Command{"rm", file.Path}.String(), "blob %s was altered or cut", file.Path)
@@ -157,14 +157,14 @@ func (e *examination) lost(r *record.Record, manifests *store.Manifests) (what, 
 		return "its list of files (under blob " + record.ID(root).Short() + "), so changes cannot all be named", "claimpin gc; "
 	}
 	var wanted []gitstate.Digest
-	if keep := e.w.Config.Retention.Logs; keep == 0 || time.Since(r.At) <= keep {
+	if keep := e.project.Config.Retention.Logs; keep == 0 || time.Since(r.At) <= keep {
 		wanted = r.Logs()
 	}
 	if r.Run != nil && r.Run.Tests != nil && r.Run.Tests.Seen != "" {
 		wanted = append(wanted, r.Run.Tests.Seen)
 	}
 	for _, name := range wanted {
-		if !e.w.Store.HasBlob(name) {
+		if !e.project.Store.HasBlob(name) {
 			return "its log, report or list of tests (blob " + record.ID(name).Short() + ")", ""
 		}
 	}

@@ -13,10 +13,14 @@ import (
 
 	"github.com/claimpin/claimpin/internal/base/atomicfile"
 	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/model/ledger"
+	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/state/bundle"
+	"github.com/claimpin/claimpin/internal/state/observe"
+	"github.com/claimpin/claimpin/internal/state/project"
 	"github.com/claimpin/claimpin/internal/state/store"
-	"github.com/claimpin/claimpin/internal/state/workspace"
 	"github.com/claimpin/claimpin/internal/tree/git"
+	"github.com/claimpin/claimpin/report"
 )
 
 // An export is made to be shared, unlike the store.
@@ -25,18 +29,19 @@ const exportMode = 0o644
 // Export adds one file to .claimpin/ with all that the task's exports there
 // lack, and none if they lack nothing. The file is named by its digest, so
 // branches never conflict over it. Sent.To is relative to the root.
-func Export(ctx context.Context, w *workspace.Workspace, logs bool) (*Sent, error) {
-	c, err := gather(ctx, w)
+func Export(ctx context.Context, present *observe.Present, logs bool) (*report.Sent, error) {
+	p := present.Project
+	o, err := selectOutgoing(ctx, present)
 	if err != nil {
 		return nil, err
 	}
-	dir := w.Store.Exports
+	dir := p.Store.Exports
 	inTree := func(path string) bool { return filepath.Dir(path) == dir }
-	if err := c.refuseHiddenDamage(inTree); err != nil {
+	if err := o.refuseHiddenDamage(inTree); err != nil {
 		return nil, err
 	}
-	earlier := slices.DeleteFunc(w.Store.Bundles(), func(path string) bool { return !inTree(path) })
-	data, sent, err := c.pack(ctx, heldIn(ofTask(c.task.Name, earlier)), logs)
+	earlier := slices.DeleteFunc(p.Store.Bundles(), func(path string) bool { return !inTree(path) })
+	data, sent, err := o.pack(ctx, contentsOf(ofTask(o.task.Name, earlier)), logs)
 	if err != nil || data == nil {
 		return sent, err
 	}
@@ -46,20 +51,34 @@ func Export(ctx context.Context, w *workspace.Workspace, logs bool) (*Sent, erro
 	if err := writeFile(filepath.Join(dir, bundle.Name(data)), data); err != nil {
 		return nil, err
 	}
-	w.Store.Refresh()
-	if sent.To = store.TreeDir + "/" + bundle.Name(data); ignored(ctx, w, sent.To) {
-		sent.warn("git ignores the export, so `git add` will pass it over; take " + store.TreeDir + " out of the ignore rules")
+	p.Store.Refresh()
+	sent.To = store.TreeDir + "/" + bundle.Name(data)
+	if ignored(ctx, p, sent.To) {
+		warn(sent, "git ignores the export, so `git add` will pass it over; take "+store.TreeDir+" out of the ignore rules")
 	}
 	return sent, nil
 }
 
+// Pending reports whether the task has records that no export in .claimpin/
+// holds, or an export there is not committed. Checkpoints do not count, since
+// the hooks write one after every export.
+func Pending(ctx context.Context, p *project.Project, task *ledger.Task) bool {
+	inTree := func(file string) bool { return filepath.Dir(file) == p.Store.Exports }
+	if slices.ContainsFunc(task.SinceClose, func(r *record.Record) bool { return r.Checkpoint == nil && !slices.ContainsFunc(r.Bundles, inTree) }) {
+		return true
+	}
+	out, err := git.Output(ctx, p.Tree.Root, "status", "--porcelain", "--untracked-files=all", "--", store.TreeDir+"/*"+bundle.Suffix)
+	return err == nil && len(out) > 0
+}
+
 // ExportFile writes the whole task to the file at a path as typed.
-func ExportFile(ctx context.Context, w *workspace.Workspace, typed string, logs bool) (*Sent, error) {
-	path := w.Abs(typed)
+func ExportFile(ctx context.Context, present *observe.Present, typed string, logs bool) (*report.Sent, error) {
+	p := present.Project
+	path := p.Abs(typed)
 	if bundle.IsName(filepath.Base(path)) {
 		return nil, hint.Wrap(errors.New("a name of that form promises the digest of the file's content"), "choose another, such as task"+bundle.Suffix)
 	}
-	data, sent, err := whole(ctx, w, logs)
+	data, sent, err := whole(ctx, present, logs)
 	if err != nil {
 		return nil, err
 	}
@@ -67,33 +86,33 @@ func ExportFile(ctx context.Context, w *workspace.Workspace, typed string, logs 
 		return nil, err
 	}
 	sent.To = typed
-	if inside, err := w.Path(typed); err == nil && !strings.HasPrefix(inside, store.TreeDir+"/") && !strings.HasPrefix(inside, ".git/") && !ignored(ctx, w, inside) {
-		sent.warn(inside + " is now an input of every check that names no inputs; write it outside the work tree, or have git ignore it")
+	if inside, err := p.Path(typed); err == nil && !strings.HasPrefix(inside, store.TreeDir+"/") && !strings.HasPrefix(inside, ".git/") && !ignored(ctx, p, inside) {
+		warn(sent, inside+" is now an input of every check that names no inputs; write it outside the work tree, or have git ignore it")
 	}
 	return sent, nil
 }
 
 // ExportStream writes the whole task to out.
-func ExportStream(ctx context.Context, w *workspace.Workspace, out io.Writer, logs bool) (*Sent, error) {
-	data, sent, err := whole(ctx, w, logs)
+func ExportStream(ctx context.Context, present *observe.Present, out io.Writer, logs bool) (*report.Sent, error) {
+	data, sent, err := whole(ctx, present, logs)
 	if err == nil {
 		_, err = out.Write(data)
 	}
 	return sent, err
 }
 
-func whole(ctx context.Context, w *workspace.Workspace, logs bool) ([]byte, *Sent, error) {
-	c, err := gather(ctx, w)
+func whole(ctx context.Context, present *observe.Present, logs bool) ([]byte, *report.Sent, error) {
+	o, err := selectOutgoing(ctx, present)
 	if err == nil {
-		err = c.refuseHiddenDamage(never)
+		err = o.refuseHiddenDamage(noFile)
 	}
 	if err != nil {
 		return nil, nil, err
 	}
-	return c.pack(ctx, newHoldings(), logs)
+	return o.pack(ctx, newContents(), logs)
 }
 
-func never(string) bool { return false }
+func noFile(string) bool { return false }
 
 // writeFile writes through a link, a pipe or a device, which a rename would replace.
 func writeFile(path string, data []byte) error {
@@ -109,7 +128,7 @@ func writeFile(path string, data []byte) error {
 	return nil
 }
 
-func ignored(ctx context.Context, w *workspace.Workspace, path string) bool {
-	_, err := git.Output(ctx, w.Tree.Root, "check-ignore", "--quiet", "--", path)
+func ignored(ctx context.Context, p *project.Project, path string) bool {
+	_, err := git.Output(ctx, p.Tree.Root, "check-ignore", "--quiet", "--", path)
 	return err == nil
 }

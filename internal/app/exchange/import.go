@@ -11,47 +11,40 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/claimpin/claimpin/internal/base/fault"
 	"github.com/claimpin/claimpin/internal/base/hint"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/state/bundle"
+	"github.com/claimpin/claimpin/internal/state/project"
 	"github.com/claimpin/claimpin/internal/state/store"
-	"github.com/claimpin/claimpin/internal/state/workspace"
+	"github.com/claimpin/claimpin/report"
 )
 
 // maxExpanded bounds what the blobs of one bundle come to when decompressed.
 const maxExpanded int64 = 4 << 30
 
-// Received says what an import or a pull brought.
-type Received struct {
-	// Tasks lists, by name, those of which something came that was not in the store.
-	Tasks    []Arrival `json:"tasks"`
-	Warnings []string  `json:"warnings"`
-}
-
-// Arrival is what came for one task.
-type Arrival struct {
-	Task string `json:"task"`
-	// Records counts those that were not known here. It is zero where only
-	// logs, signatures or further copies came.
-	Records int `json:"records"`
-}
+// Stdin stands for standard input among the paths given to Import.
+const Stdin = "-"
 
 // Import checks the export files at the paths as typed, and keeps them in the
-// store. If any is not intact, none is kept. The path "-" stands for stdin.
-func Import(w *workspace.Workspace, typed []string, stdin io.Reader) (*Received, error) {
+// store. If any is not intact, none is kept.
+func Import(p *project.Project, typed []string, stdin io.Reader) (*report.Received, error) {
 	var files []incoming
 	for _, name := range typed {
-		data, err := readTyped(w, name, stdin)
+		data, err := readTyped(p, name, stdin)
 		var file incoming
 		if err == nil {
 			file, err = inspect(filepath.Base(name), data)
+		}
+		if err != nil && data != nil {
+			err = fault.Mark(fault.ErrDamaged, err)
 		}
 		if err != nil {
 			return nil, hint.Wrap(fmt.Errorf("import %s: %w", name, err), adviceOn(data, err))
 		}
 		files = append(files, file)
 	}
-	in := newIntake(w)
+	in := newImporter(p)
 	for _, file := range files {
 		if err := in.keep(file); err != nil {
 			return nil, err
@@ -61,14 +54,14 @@ func Import(w *workspace.Workspace, typed []string, stdin io.Reader) (*Received,
 }
 
 // readTyped also reads a pipe: unlike a file in the store, the user chose it.
-func readTyped(w *workspace.Workspace, name string, stdin io.Reader) ([]byte, error) {
-	if name == "-" {
+func readTyped(p *project.Project, name string, stdin io.Reader) ([]byte, error) {
+	if name == Stdin {
 		return bundle.ReadAll(stdin)
 	}
-	if info, err := os.Stat(w.Abs(name)); err != nil || info.Mode()&fs.ModeNamedPipe == 0 {
-		return bundle.Read(w.Abs(name))
+	if info, err := os.Stat(p.Abs(name)); err != nil || info.Mode()&fs.ModeNamedPipe == 0 {
+		return bundle.Read(p.Abs(name))
 	}
-	pipe, err := os.Open(w.Abs(name))
+	pipe, err := os.Open(p.Abs(name))
 	if err != nil {
 		return nil, err
 	}
@@ -101,7 +94,7 @@ type incoming struct {
 func inspect(name string, data []byte) (incoming, error) {
 	b, records, err := unpack(name, data)
 	if err == nil {
-		err = workspace.CheckTaskName(b.Task)
+		err = project.CheckTaskName(b.Task)
 	}
 	if err != nil {
 		return incoming{}, err
@@ -112,27 +105,28 @@ func inspect(name string, data []byte) (incoming, error) {
 		if err != nil {
 			return incoming{}, fmt.Errorf("blob %.12q: %w", digest, err)
 		}
-		if expanded += int64(len(blob)); expanded > maxExpanded {
+		expanded += int64(len(blob))
+		if expanded > maxExpanded {
 			return incoming{}, fmt.Errorf("its logs and manifests expand to more than the limit of %d GiB", maxExpanded>>30)
 		}
 	}
 	return incoming{data, b.Task, records}, nil
 }
 
-// intake keeps bundles and counts what is new in them.
-type intake struct {
-	w *workspace.Workspace
+// importer keeps bundles and counts what is new in them.
+type importer struct {
+	project *project.Project
 	// imported maps the names of the earlier imports to their paths.
 	imported map[string]string
 	known    map[string]map[record.ID]bool
 	arrived  map[string]int
 }
 
-func newIntake(w *workspace.Workspace) *intake {
-	in := &intake{w, map[string]string{}, map[string]map[record.ID]bool{}, map[string]int{}}
-	for _, path := range w.Store.Bundles() {
+func newImporter(p *project.Project) *importer {
+	in := &importer{w, map[string]string{}, map[string]map[record.ID]bool{}, map[string]int{}}
+	for _, path := range p.Store.Bundles() {
 		// An export in the work tree goes with its branch, so it does not count.
-		if filepath.Dir(path) != w.Store.Exports {
+		if filepath.Dir(path) != p.Store.Exports {
 			in.imported[filepath.Base(path)] = path
 		}
 	}
@@ -140,19 +134,19 @@ func newIntake(w *workspace.Workspace) *intake {
 }
 
 // has is false for a damaged copy, so that importing again mends it.
-func (in *intake) has(name string) bool {
+func (in *importer) has(name string) bool {
 	data, err := bundle.Read(in.imported[name])
 	return err == nil && bundle.Name(data) == name
 }
 
-func (in *intake) keep(file incoming) error {
+func (in *importer) keep(file incoming) error {
 	if in.has(bundle.Name(file.data)) {
 		return nil
 	}
 	known := in.known[file.task]
 	if known == nil {
 		known = map[record.ID]bool{}
-		for _, r := range in.w.Store.Task(file.task).All {
+		for _, r := range in.project.Store.Task(file.task).All {
 			known[r.ID] = true
 		}
 		in.known[file.task], in.arrived[file.task] = known, 0
@@ -163,19 +157,19 @@ func (in *intake) keep(file incoming) error {
 			in.arrived[file.task]++
 		}
 	}
-	unlock, err := in.w.Store.LockForWriting()
+	unlock, err := in.project.Store.LockForWriting()
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	return in.w.Store.Import(file.data)
+	return in.project.Store.Import(file.data)
 }
 
-func (in *intake) summary() *Received {
-	received := &Received{Tasks: []Arrival{}, Warnings: []string{}}
+func (in *importer) summary() *Received {
+	received := &report.Received{Tasks: []report.Arrival{}, Warnings: []string{}}
 	for _, task := range slices.Sorted(maps.Keys(in.arrived)) {
-		received.Tasks = append(received.Tasks, Arrival{task, in.arrived[task]})
-		if slices.ContainsFunc(in.w.Store.Task(task).UndroppedDamage(), func(d record.Damage) bool { return d.Path == "" }) {
+		received.Tasks = append(received.Tasks, report.Arrival{Task: task, Records: in.arrived[task]})
+		if slices.ContainsFunc(in.project.Store.Task(task).UndroppedDamage(), func(d record.Damage) bool { return d.Path == "" }) {
 			received.Warnings = append(received.Warnings,
 				"task "+task+" names records that are not here; import its earlier exports too, or one written with -o")
 		}

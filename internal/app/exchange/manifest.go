@@ -46,8 +46,8 @@ func upperLevels(root gitstate.Digest, load gitstate.NodeLoader) map[gitstate.Di
 		packed := store.Compress(node)
 		below, err := gitstate.Subtrees(node)
 		if err != nil || len(packed) > budget {
-			// One huge directory should not keep its small neighbours at home;
-			// many misses in a row mean that the budget is spent.
+			// A huge directory is skipped so that small ones still fit. Each skip
+			// costs a little, so that the walk ends.
 			budget -= manifestBudget / 64
 			continue
 		}

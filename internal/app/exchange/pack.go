@@ -11,52 +11,37 @@ import (
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/state/bundle"
 	"github.com/claimpin/claimpin/internal/state/store"
+	"github.com/claimpin/claimpin/report"
 )
 
-// Sent says what an export or a push came to.
-type Sent struct {
-	Task string `json:"task"`
-	// To is the file that was written, or the remote.
-	To string `json:"to"`
-	// Ref is set by a push.
-	Ref string `json:"ref,omitempty"`
-	// Records counts those that were new there, or had a new signature.
-	// Borrowed of them are runs of other tasks.
-	Records  int `json:"records"`
-	Borrowed int `json:"borrowed"`
-	Logs     int `json:"logs"`
-	// Bytes is zero where nothing was new, and so nothing was written.
-	Bytes    int      `json:"bytes"`
-	Warnings []string `json:"warnings"`
-}
-
-// pack returns a bundle of what held lacks, or nil if that is nothing.
-func (c *cargo) pack(ctx context.Context, held *holdings, logs bool) ([]byte, *Sent, error) {
-	parcels, err := c.parcels(ctx)
+// pack returns a bundle of what known lacks, or nil if that is nothing.
+func (o *outgoing) pack(ctx context.Context, known *contents, logs bool) ([]byte, *report.Sent, error) {
+	signedRecords, err := o.signedRecords(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
-	sent := &Sent{Task: c.task.Name, Warnings: []string{}}
-	b := &bundle.Bundle{Task: c.task.Name, Blobs: c.aids()}
-	for _, p := range parcels {
-		if held.lacks(p.envelope) {
+	sent := &report.Sent{Task: o.task.Name, Warnings: []string{}}
+	b := &bundle.Bundle{Task: o.task.Name, Blobs: o.detailBlobs()}
+	for _, p := range signedRecords {
+		if known.lacks(p.envelope) {
 			b.Envelopes = append(b.Envelopes, p.envelope)
-			if sent.Records++; p.record.Task != c.task.Name {
+			sent.Records++
+			if p.record.Task != o.task.Name {
 				sent.Borrowed++
 			}
 		}
-		if p.result != nil && len(p.result.Signatures) > 0 && held.lacks(p.result) {
+		if p.result != nil && len(p.result.Signatures) > 0 && known.lacks(p.result) {
 			b.Envelopes = append(b.Envelopes, p.result)
 		}
 	}
-	maps.DeleteFunc(b.Blobs, func(name gitstate.Digest, _ []byte) bool { return held.blobs[name] })
+	maps.DeleteFunc(b.Blobs, func(name gitstate.Digest, _ []byte) bool { return known.blobs[name] })
 	if logs {
-		c.addLogs(b, held, sent)
+		o.addLogs(b, known, sent)
 	}
-	if damage := c.task.UndroppedDamage(); len(damage) > 0 {
-		sent.warn("record " + damage[0].ID.Short() + " " + damage[0].Detail + "; see `claimpin verify`")
+	if damage := o.task.UndroppedDamage(); len(damage) > 0 {
+		warn(sent, "record "+damage[0].ID.Short()+" "+damage[0].Detail+"; see `claimpin verify`")
 	}
-	sent.warn(untrackedWarning(ctx, c.w.Tree.Root, c.deciding, c.w.Store.Blob))
+	warn(sent, untrackedWarning(ctx, o.project.Tree.Root, o.deciding, o.project.Store.Blob))
 	if len(b.Envelopes)+len(b.Blobs) == 0 {
 		return nil, sent, nil
 	}
@@ -68,14 +53,14 @@ func (c *cargo) pack(ctx context.Context, held *holdings, logs bool) ([]byte, *S
 	return data, sent, nil
 }
 
-// aids returns the blobs that let a report elsewhere name changed files and
+// detailBlobs returns the blobs that let a report elsewhere name changed files and
 // lost tests. No verdict needs them, so only the newest travel.
-func (c *cargo) aids() map[gitstate.Digest][]byte {
-	newest := slices.Clone(c.deciding)
-	for _, check := range c.task.Items(record.KindRun) {
-		newest = append(newest, c.task.Latest(record.KindRun, check)...)
+func (o *outgoing) detailBlobs() map[gitstate.Digest][]byte {
+	newest := slices.Clone(o.deciding)
+	for _, check := range o.task.Items(record.KindRun) {
+		newest = append(newest, o.task.Latest(record.KindRun, check)...)
 	}
-	if saved := c.task.Checkpoint(); saved != nil {
+	if saved := o.task.Checkpoint(); saved != nil {
 		newest = append(newest, saved)
 	}
 	blobs := map[gitstate.Digest][]byte{}
@@ -83,12 +68,12 @@ func (c *cargo) aids() map[gitstate.Digest][]byte {
 	for _, r := range newest {
 		if !done[r.Manifest()] {
 			done[r.Manifest()] = true
-			maps.Copy(blobs, upperLevels(r.Manifest(), c.w.Store.Blob))
+			maps.Copy(blobs, upperLevels(r.Manifest(), o.project.Store.Blob))
 		}
 		if r.Run == nil || r.Run.Tests == nil {
 			continue
 		}
-		if names, err := c.w.Store.Blob(r.Run.Tests.Seen); err == nil {
+		if names, err := o.project.Store.Blob(r.Run.Tests.Seen); err == nil {
 			if packed := store.Compress(names); len(packed) <= manifestBudget {
 				blobs[r.Run.Tests.Seen] = packed
 			}
@@ -97,14 +82,14 @@ func (c *cargo) aids() map[gitstate.Digest][]byte {
 	return blobs
 }
 
-func (c *cargo) addLogs(b *bundle.Bundle, held *holdings, sent *Sent) {
+func (o *outgoing) addLogs(b *bundle.Bundle, known *contents, sent *report.Sent) {
 	var lacking []string
-	for _, r := range c.records {
+	for _, r := range o.records {
 		for _, name := range r.Logs() {
-			if held.blobs[name] || b.Blobs[name] != nil {
+			if known.blobs[name] || b.Blobs[name] != nil {
 				continue
 			}
-			if log, err := c.w.Store.Blob(name); err != nil {
+			if log, err := o.project.Store.Blob(name); err != nil {
 				lacking = append(lacking, r.Item())
 			} else {
 				b.Blobs[name] = store.Compress(log)
@@ -112,12 +97,13 @@ func (c *cargo) addLogs(b *bundle.Bundle, held *holdings, sent *Sent) {
 			}
 		}
 	}
-	if slices.Sort(lacking); len(lacking) > 0 {
-		sent.warn(fmt.Sprintf("some logs of %s are not on this machine, or are damaged", some(slices.Compact(lacking))))
+	slices.Sort(lacking)
+	if len(lacking) > 0 {
+		warn(sent, fmt.Sprintf("some logs of %s are not on this machine, or are damaged", some(slices.Compact(lacking))))
 	}
 }
 
-func (s *Sent) warn(text string) {
+func warn(s *report.Sent, text string) {
 	if text != "" {
 		s.Warnings = append(s.Warnings, text)
 	}

@@ -8,69 +8,72 @@ import (
 
 	"github.com/claimpin/claimpin/internal/base/hint"
 	"github.com/claimpin/claimpin/internal/state/bundle"
+	"github.com/claimpin/claimpin/internal/state/observe"
+	"github.com/claimpin/claimpin/internal/state/project"
 	"github.com/claimpin/claimpin/internal/state/recordref"
-	"github.com/claimpin/claimpin/internal/state/workspace"
+	"github.com/claimpin/claimpin/report"
 )
 
 // Push adds to the task's ref on a remote all that it lacks. The remote is a
 // name or a URL; the empty one is the default.
-func Push(ctx context.Context, w *workspace.Workspace, name string, logs bool) (*Sent, error) {
-	remote, err := openRemote(ctx, w, name)
+func Push(ctx context.Context, present *observe.Present, name string, logs bool) (*report.Sent, error) {
+	p := present.Project
+	remote, err := openRemote(ctx, p, name)
 	if err != nil {
 		return nil, err
 	}
-	c, err := gather(ctx, w)
+	o, err := selectOutgoing(ctx, present)
 	if err == nil {
-		err = c.refuseHiddenDamage(never)
+		err = o.refuseHiddenDamage(noFile)
 	}
 	if err != nil {
 		return nil, err
 	}
-	set, err := remote.Fetch(ctx, c.task.Name)
+	set, err := remote.Fetch(ctx, o.task.Name)
 	if err != nil {
 		return nil, err
 	}
-	held := newHoldings()
+	known := newContents()
 	var warnings []string
 	for _, file := range set.Files {
 		if !bundle.IsName(file.Name) {
 			continue
 		}
 		data, err := download(ctx, remote, file)
-		if err == nil && bundle.TaskOf(data) != c.task.Name {
+		if err == nil && bundle.TaskOf(data) != o.task.Name {
 			err = errors.New("it is not an export of this task")
 		}
 		if err == nil {
-			err = held.add(file.Name, data)
+			err = known.add(file.Name, data)
 		}
 		if err != nil {
 			warnings = append(warnings, unusable(remote, file, err).Error())
 		}
 	}
-	data, sent, err := c.pack(ctx, held, logs)
+	data, sent, err := o.pack(ctx, known, logs)
 	if err == nil && data != nil {
 		err = set.Add(ctx, bundle.Name(data), data)
 	}
 	if err != nil {
 		return nil, err
 	}
-	sent.To, sent.Ref, sent.Warnings = remote.Name, recordref.Ref(c.task.Name), append(sent.Warnings, warnings...)
+	sent.To, sent.Ref, sent.Warnings = remote.Name, recordref.Ref(o.task.Name), append(sent.Warnings, warnings...)
 	return sent, nil
 }
 
 // Pull imports what was pushed to a remote: every task, or only the one that
-// w was opened on by name. Files that are not intact are left out and are the
+// p was opened on by name. Files that are not intact are left out and are the
 // error, which then comes with the rest.
-func Pull(ctx context.Context, w *workspace.Workspace, name string) (*Received, error) {
-	remote, err := openRemote(ctx, w, name)
+func Pull(ctx context.Context, p *project.Project, name string) (*report.Received, error) {
+	remote, err := openRemote(ctx, p, name)
 	if err != nil {
 		return nil, err
 	}
-	files, err := remote.Files(ctx, w.Task)
+	files, err := remote.Files(ctx, p.Task)
 	if err != nil {
 		return nil, err
 	}
-	in := newIntake(w)
+	in := newImporter(p)
 	var refused []error
 	for _, file := range files {
 		if !bundle.IsName(file.Name) || in.has(file.Name) {
@@ -100,15 +103,15 @@ func Pull(ctx context.Context, w *workspace.Workspace, name string) (*Received, 
 	return received, nil
 }
 
-func openRemote(ctx context.Context, w *workspace.Workspace, name string) (*recordref.Remote, error) {
-	if w.Tree.GitDir == "" {
+func openRemote(ctx context.Context, p *project.Project, name string) (*recordref.Remote, error) {
+	if p.Tree.GitDir == "" {
 		return nil, hint.Wrap(errors.New("this is not a git repository, so it has no remotes"), "use `claimpin export -o FILE` and `claimpin import FILE`")
 	}
 	// A path is as typed, but git reads it from the root.
-	if strings.HasPrefix(name, ".") && w.Dir != w.Tree.Root {
-		name = w.Abs(name)
+	if strings.HasPrefix(name, ".") && p.Dir != p.Tree.Root {
+		name = p.Abs(name)
 	}
-	return recordref.Open(ctx, w.Tree.Root, name)
+	return recordref.Open(ctx, p.Tree.Root, name)
 }
 
 func download(ctx context.Context, remote *recordref.Remote, file recordref.File) ([]byte, error) {

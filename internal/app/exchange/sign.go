@@ -10,7 +10,7 @@ import (
 	"github.com/claimpin/claimpin/internal/base/hint"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/state/bundle"
-	"github.com/claimpin/claimpin/internal/state/workspace"
+	"github.com/claimpin/claimpin/internal/state/observe"
 	"github.com/claimpin/claimpin/report"
 	"github.com/claimpin/claimpin/signing"
 )
@@ -36,25 +36,26 @@ type Signed struct {
 //
 // If the signer fails half-way, nothing is kept, since a set in which only the
 // passes are signed would mislead the gate.
-func Sign(ctx context.Context, w *workspace.Workspace, signer signing.Signer, trust bool) (*Signed, error) {
-	c, err := gather(ctx, w)
+func Sign(ctx context.Context, present *observe.Present, signer signing.Signer, trust bool) (*Signed, error) {
+	p := present.Project
+	o, err := selectOutgoing(ctx, present)
 	if err == nil {
-		err = c.refuseHiddenDamage(never)
+		err = o.refuseHiddenDamage(noFile)
 	}
 	if err != nil {
 		return nil, err
 	}
-	parcels, err := c.parcels(ctx)
+	signedRecords, err := o.signedRecords(ctx)
 	if err != nil {
 		return nil, err
 	}
-	own, err := w.KeyID()
+	own, err := p.KeyID()
 	if err != nil {
 		return nil, err
 	}
-	signed := &Signed{Task: c.task.Name, Signer: signer.ID(), Commands: []string{}}
-	b := &bundle.Bundle{Task: c.task.Name}
-	for _, p := range parcels {
+	signed := &Signed{Task: o.task.Name, Signer: signer.ID(), Commands: []string{}}
+	b := &bundle.Bundle{Task: o.task.Name}
+	for _, p := range signedRecords {
 		if has, _ := p.envelope.Verify(); slices.Contains(has, signer.ID()) {
 			continue
 		}
@@ -75,7 +76,7 @@ func Sign(ctx context.Context, w *workspace.Workspace, signer signing.Signer, tr
 	}
 	slices.Sort(signed.Commands)
 	signed.Commands = slices.Compact(signed.Commands)
-	if signed.Foreign == len(parcels) {
+	if signed.Foreign == len(signedRecords) {
 		return nil, hint.Wrap(errors.New(signed.Unsigned()), "if you vouch for them, add --trust")
 	}
 	if signed.Records == 0 {
@@ -85,7 +86,7 @@ func Sign(ctx context.Context, w *workspace.Workspace, signer signing.Signer, tr
 	if err != nil {
 		return nil, err
 	}
-	return signed, newIntake(w).keep(incoming{data: data, task: b.Task})
+	return signed, newImporter(p).keep(incoming{data: data, task: b.Task})
 }
 
 // Unsigned describes the records that were left unsigned, for a person to

@@ -17,7 +17,8 @@ import (
 
 	"github.com/claimpin/claimpin/checkpoint"
 	"github.com/claimpin/claimpin/internal/app/exchange"
-	"github.com/claimpin/claimpin/internal/state/workspace"
+	"github.com/claimpin/claimpin/internal/state/observe"
+	"github.com/claimpin/claimpin/internal/state/project"
 	"github.com/claimpin/claimpin/signing"
 )
 
@@ -59,14 +60,14 @@ func TestStrangersCanReadAnExport(t *testing.T) {
 	must(task.Todo(t.Context(), "Later", ""))
 	must(task.Save(t.Context(), checkpoint.SaveOptions{}))
 
-	w := must(workspace.Open(workspace.Options{Dir: dir, Task: "fix"}))
+	present := observe.Now(t.Context(), must(project.Open(project.Options{Dir: dir, Task: "fix"})), observe.Options{})
 	release, _, err := signing.GenerateKey(signing.ECDSA, nil)
 	must(0, err)
-	must(exchange.Sign(t.Context(), w, release, false))
+	must(exchange.Sign(t.Context(), present, release, false))
 	var export bytes.Buffer
-	sent := must(exchange.ExportStream(t.Context(), w, &export, false))
+	sent := must(exchange.ExportStream(t.Context(), present, &export, false))
 
-	machineKey := must(signerverifier.LoadKey(must(w.Key()).Public().PEM()))
+	machineKey := must(signerverifier.LoadKey(must(present.Project.Key()).Public().PEM()))
 	releaseKey := must(signerverifier.LoadKey(release.Public().PEM()))
 	machineKey.KeyID, releaseKey.KeyID = "", "" // so that the library derives them, as DSSE tools do
 	verifier := must(dsse.NewMultiEnvelopeVerifier(2,

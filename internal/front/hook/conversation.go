@@ -1,12 +1,12 @@
 package hook
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"maps"
 	"slices"
 
+	"github.com/claimpin/claimpin/internal/app/task"
+	"github.com/claimpin/claimpin/internal/base/digest"
 	"github.com/claimpin/claimpin/internal/view/prompt"
 	"github.com/claimpin/claimpin/report"
 )
@@ -33,7 +33,7 @@ type conversation struct {
 	// Streak counts the stops in a row that were blocked.
 	Streak int `json:"streak,omitempty"`
 	// Work is as it was when the turn began, and zero if that was not seen.
-	Work work `json:"work"`
+	Work task.Fingerprint `json:"work"`
 	// Last tells a second call for one event from a new event.
 	Last call `json:"last"`
 }
@@ -61,7 +61,7 @@ func troubleOf(item *report.Item) string {
 		return ""
 	}
 	slices.Sort(causes)
-	return digest(causes...)
+	return shortDigest(causes...)
 }
 
 // challenge is the verdicts for which an item has blocked, and the passing runs
@@ -138,7 +138,8 @@ func (c *conversation) news(r *report.Report) (items []report.Item, gone []itemK
 	rest := maps.Clone(c.Told)
 	for n := range r.Items {
 		item := &r.Items[n]
-		if delete(rest, keyOf(item)); c.Told[keyOf(item)] != troubleOf(item) {
+		delete(rest, keyOf(item))
+		if c.Told[keyOf(item)] != troubleOf(item) {
 			items = append(items, *item)
 		}
 	}
@@ -175,8 +176,5 @@ func (c *conversation) challenge(r *report.Report, items []report.Item) {
 	}
 }
 
-// digest is short: it tells states apart and guards nothing.
-func digest(parts ...string) string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q", parts))
-	return hex.EncodeToString(sum[:12])
-}
+// shortDigest tells states apart, and guards nothing.
+func shortDigest(parts ...string) string { return digest.Short(fmt.Sprintf("%q", parts)) }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/claimpin/claimpin/internal/app/task"
 	"github.com/claimpin/claimpin/internal/model/config"
 	"github.com/claimpin/claimpin/internal/view/agenthost"
 	"github.com/claimpin/claimpin/internal/view/prompt"
@@ -23,35 +24,9 @@ const (
 	echoWindow = 10 * time.Second
 	// notesShare is the part of a host's cap that notes may take: one in so many bytes.
 	notesShare = 4
+	// maxNotes is how many notes one prompt brings.
+	maxNotes = 3
 )
-
-// project is the work tree in which an event happened.
-type project interface {
-	// look judges the task as it is now.
-	look(ctx context.Context) (view, error)
-	// recovery renders the recovery prompt within limit bytes, and says which notes it offered.
-	recovery(ctx context.Context, v view, limit int) (string, []prompt.Note, error)
-	// notes returns the few that bear on what the user asked.
-	notes(ctx context.Context, v view, asked string) []prompt.Note
-	// save writes a checkpoint if anything changed since the last, and never
-	// exports. A task without records gets one only if this turn edited a file.
-	save(ctx context.Context, v view, edited bool) error
-	// exportPending reports whether the config asks for exports and one is not committed.
-	exportPending(ctx context.Context) bool
-}
-
-// view is one judgement of a project.
-type view struct {
-	report *report.Report
-	work   work
-	stop   config.StopMode
-}
-
-// work identifies the files, and every record but the checkpoints.
-type work struct {
-	Files   string `json:"files"`
-	Records string `json:"records"`
-}
 
 // call is one call of the hook.
 type call struct {
@@ -63,9 +38,9 @@ type call struct {
 // handler answers one event and updates the conversation to match.
 type handler struct {
 	*conversation
-	project project
-	event   agenthost.Event
-	now     time.Time
+	judge func(context.Context) (judgedTask, error)
+	event agenthost.Event
+	now   time.Time
 }
 
 // handle returns the reply, which stands even if there is also an error.
@@ -76,32 +51,33 @@ func (h handler) handle(ctx context.Context) (agenthost.Reply, error) {
 	if h.event.Moment == agenthost.Compact || h.event.Moment == agenthost.Start {
 		h.Briefed, h.Notes = false, nil
 	}
-	v, err := h.project.look(ctx)
+	judged, err := h.judge(ctx)
 	if err != nil {
 		if h.event.Moment == agenthost.AfterTool {
 			h.Due, h.Briefed = false, true // or the failure would follow every tool call
 		}
 		return agenthost.Reply{}, err
 	}
-	h.observe(v.report)
+	h.observe(judged.report)
 	switch h.event.Moment {
 	case agenthost.Start:
-		if !h.event.MidTurn || h.Work == (work{}) {
-			h.Work = v.work
+		if !h.event.MidTurn || h.Work == (task.Fingerprint{}) {
+			h.Work = judged.work
 		}
-		return h.inform(ctx, v)
+		return h.inform(ctx, judged)
 	case agenthost.Prompt:
-		h.Work, h.Waiting = v.work, h.project.notes(ctx, v, h.event.Prompt)
-		if h.Due = !h.event.Host.Hears(agenthost.Prompt); h.Due {
+		h.Work, h.Waiting = judged.work, judged.NotesFor(ctx, h.event.Prompt, maxNotes)
+		h.Due = !h.event.Host.Hears(agenthost.Prompt)
+		if h.Due {
 			return agenthost.Reply{}, nil
 		}
-		return h.inform(ctx, v)
+		return h.inform(ctx, judged)
 	case agenthost.AfterTool:
-		return h.inform(ctx, v)
+		return h.inform(ctx, judged)
 	case agenthost.Stop:
-		return h.stop(ctx, v)
+		return h.stop(ctx, judged)
 	default:
-		return agenthost.Reply{}, h.project.save(ctx, v, v.work.Files != h.Work.Files)
+		return agenthost.Reply{}, judged.Autosave(ctx, judged.work.Files != h.Work.Files)
 	}
 }
 
@@ -122,14 +98,14 @@ func (h handler) echo() bool {
 }
 
 // inform gives the recovery prompt to a model that lacks it, and otherwise the news.
-func (h handler) inform(ctx context.Context, v view) (reply agenthost.Reply, err error) {
+func (h handler) inform(ctx context.Context, judged judgedTask) (reply agenthost.Reply, err error) {
 	limit := h.event.Host.ContextBytes
 	if len(h.Waiting) > 0 {
 		limit -= limit / notesShare
 	}
 	if !h.Briefed {
 		var offered []prompt.Note
-		reply.Context, offered, err = h.project.recovery(ctx, v, limit)
+		reply.Context, offered, err = judged.Prompt(ctx, task.ResumeOptions{MaxBytes: limit})
 		for _, n := range offered {
 			if strings.Contains(reply.Context, n.Name) {
 				h.Notes[n.Name] = markOf(n)
@@ -137,17 +113,17 @@ func (h handler) inform(ctx context.Context, v view) (reply agenthost.Reply, err
 		}
 	}
 	if h.Briefed || err != nil { // a broken template must not hide what is stale
-		items, gone := h.news(v.report)
+		items, gone := h.news(judged.report)
 		reply.Context = describeNews(items, gone, limit)
 	}
 	reply.Context += h.unseenNotes(h.event.Host.ContextBytes - len(reply.Context))
 	clear(h.Told)
-	h.tell(v.report.Items)
+	h.tell(judged.report.Items)
 	h.Briefed, h.Due = true, false
 	return reply, err
 }
 
-func markOf(n prompt.Note) string { return digest(n.State, n.Summary) }
+func markOf(n prompt.Note) string { return shortDigest(n.State, n.Summary) }
 
 // unseenNotes words the waiting notes that the model has not had in their present state.
 func (h handler) unseenNotes(limit int) string {
@@ -159,43 +135,44 @@ func (h handler) unseenNotes(limit int) string {
 			h.Notes[n.Name], text = markOf(n), text+entry
 		}
 	}
-	if h.Waiting = nil; len(text) == head {
+	h.Waiting = nil
+	if len(text) == head {
 		return ""
 	}
 	return text
 }
 
-func (h handler) stop(ctx context.Context, v view) (agenthost.Reply, error) {
-	err := h.project.save(ctx, v, v.work.Files != h.Work.Files)
-	worked := v.work != h.Work
-	if h.Work == (work{}) {
+func (h handler) stop(ctx context.Context, judged judgedTask) (agenthost.Reply, error) {
+	err := judged.Autosave(ctx, judged.work.Files != h.Work.Files)
+	worked := judged.work != h.Work
+	if h.Work == (task.Fingerprint{}) {
 		h.Briefed = true // the hooks were silent until this turn made the first record
 	}
 	// A turn that another hook prolonged may be in a loop that is not counted here.
-	mayBlock := v.stop == config.StopBlock && h.Streak < maxStreak && (!h.event.Prolonged || h.Streak > 0)
+	mayBlock := judged.stop == config.StopBlock && h.Streak < maxStreak && (!h.event.Prolonged || h.Streak > 0)
 	streak := h.Streak
-	h.Work, h.Streak = v.work, 0
-	h.credit(v.report)
-	if v.stop == config.StopOff || h.event.Aborted {
+	h.Work, h.Streak = judged.work, 0
+	h.credit(judged.report)
+	if judged.stop == config.StopOff || h.event.Aborted {
 		return agenthost.Reply{}, err
 	}
-	pending := (worked || h.ExportAsked) && h.project.exportPending(ctx)
+	pending := (worked || h.ExportAsked) && judged.ExportPending(ctx)
 	askExport := pending && worked && !h.ExportAsked
 	h.ExportAsked = pending
 	var items []report.Item
 	if worked {
-		items = h.unchallenged(v.report)
+		items = h.unchallenged(judged.report)
 	}
 	if len(items) == 0 && !askExport {
 		return agenthost.Reply{}, err
 	}
 	if !mayBlock {
-		if v.stop == config.StopWarn {
-			h.challenge(v.report, items)
+		if judged.stop == config.StopWarn {
+			h.challenge(judged.report, items)
 		}
 		return agenthost.Reply{Notice: describeWarning(items, askExport)}, err
 	}
-	h.challenge(v.report, items)
+	h.challenge(judged.report, items)
 	h.tell(items)
 	h.Streak = streak + 1
 	return agenthost.Reply{Block: describeBlock(items, askExport, h.event.Host.ContextBytes)}, err

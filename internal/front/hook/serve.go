@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/claimpin/claimpin/internal/app/task"
 	"github.com/claimpin/claimpin/internal/base/hint"
 	"github.com/claimpin/claimpin/internal/base/plain"
 	"github.com/claimpin/claimpin/internal/view/agenthost"
@@ -84,15 +85,15 @@ func guard(ctx context.Context, limit time.Duration, respond func(context.Contex
 
 // openFirst returns the first of the event's directories in which claimpin is
 // used, or nil if there is none.
-func openFirst(ctx context.Context, event agenthost.Event, options Options) (*tree, error) {
+func openFirst(ctx context.Context, event agenthost.Event, options Options) (*task.Task, error) {
 	dirs := event.Dirs
 	if len(dirs) == 0 {
 		dirs = []string{options.Dir}
 	}
 	var failures []error
 	for _, dir := range dirs {
-		t, err := openTree(ctx, dir, options.Task, event.Host.Name)
-		if err == nil && t.inUse() {
+		t, err := openTask(ctx, dir, options.Task, event.Host.Name)
+		if t != nil {
 			return t, nil
 		}
 		failures = append(failures, err)
@@ -101,22 +102,22 @@ func openFirst(ctx context.Context, event agenthost.Event, options Options) (*tr
 }
 
 // answer handles the event under the conversation's lock.
-func answer(ctx context.Context, t *tree, event agenthost.Event) (agenthost.Reply, error) {
+func answer(ctx context.Context, t *task.Task, event agenthost.Event) (agenthost.Reply, error) {
 	var m *memory
-	home, err := t.w.Store.Dir()
+	home, err := t.Project.Store.Dir()
 	if err == nil {
-		m, err = recall(ctx, filepath.Join(home, stateDir), digest(string(event.Host.Name), event.Conversation, t.w.Tree.Root))
+		m, err = recall(ctx, filepath.Join(home, stateDir), shortDigest(string(event.Host.Name), event.Conversation, t.Project.Tree.Root))
 	}
 	if err != nil {
 		err = fmt.Errorf("remember the conversation: %w", err)
 		if event.Moment != agenthost.Start {
 			return agenthost.Reply{}, err
 		}
-		reply, failure := handler{&conversation{}, t, event, time.Now()}.handle(ctx)
+		reply, failure := handler{&conversation{}, judgeWith(t), event, time.Now()}.handle(ctx)
 		return reply, errors.Join(failure, err)
 	}
 	defer m.release()
-	reply, err := handler{&m.conversation, t, event, time.Now()}.handle(ctx)
+	reply, err := handler{&m.conversation, judgeWith(t), event, time.Now()}.handle(ctx)
 	if ctx.Err() != nil {
 		return agenthost.Reply{}, ctx.Err() // nobody hears this reply, so it must not count as told
 	}

@@ -8,9 +8,10 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/claimpin/claimpin/checkpoint"
+	"github.com/claimpin/claimpin/internal/app/task"
 	"github.com/claimpin/claimpin/internal/base/plain"
 	"github.com/claimpin/claimpin/internal/base/when"
+	"github.com/claimpin/claimpin/report"
 )
 
 func (s *server) addJudging() {
@@ -27,16 +28,16 @@ type verifyInput struct {
 }
 
 type reportOutput struct {
-	checkpoint.Report
+	report.Report
 	Bounded
 }
 
-func verify(c *call, task *checkpoint.Task, in verifyInput) (out *reportOutput, err error) {
-	var r *checkpoint.Report
+func verify(c *call, t *task.Task, in verifyInput) (out *reportOutput, err error) {
+	var r *report.Report
 	if in.Checkpoint != "" {
-		r, err = task.VerifyCheckpoint(c.ctx, in.Checkpoint)
+		r, err = t.VerifyCheckpoint(c.ctx, in.Checkpoint)
 	} else {
-		r, err = task.Verify(c.ctx)
+		r, err = t.Verify(c.ctx)
 	}
 	if err != nil {
 		return nil, err
@@ -56,11 +57,11 @@ type resumeOutput struct {
 	Bounded
 }
 
-func resume(c *call, task *checkpoint.Task, in resumeInput) (*resumeOutput, error) {
+func resume(c *call, t *task.Task, in resumeInput) (*resumeOutput, error) {
 	if in.MaxBytes == 0 || in.MaxBytes > MaxProseBytes {
 		in.MaxBytes = MaxProseBytes
 	}
-	text, r, err := task.Resume(c.ctx, checkpoint.ResumeOptions{MaxBytes: int(in.MaxBytes)})
+	text, r, err := t.Resume(c.ctx, task.ResumeOptions{MaxBytes: int(in.MaxBytes)})
 	if err != nil {
 		return nil, err
 	}
@@ -70,11 +71,11 @@ func resume(c *call, task *checkpoint.Task, in resumeInput) (*resumeOutput, erro
 
 func (s *server) recoveryPrompt(ctx context.Context, _ *mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
 	c := &call{ctx: ctx, options: s.Options}
-	task, err := c.open()
+	t, err := c.open()
 	if err != nil {
 		return nil, err
 	}
-	out, err := resume(c, task, resumeInput{})
+	out, err := resume(c, t, resumeInput{})
 	if err != nil {
 		return nil, err
 	}
@@ -87,32 +88,29 @@ type showInput struct {
 }
 
 type showOutput struct {
-	checkpoint.Shown
+	report.Shown
 	Log string `json:"log,omitempty"`
 	Bounded
 }
 
-func show(c *call, task *checkpoint.Task, in showInput) (*showOutput, error) {
+func show(c *call, t *task.Task, in showInput) (*showOutput, error) {
 	if in.Log {
-		log, err := task.Log(c.ctx, in.ID)
+		log, err := t.Log(c.ctx, in.ID)
 		if err != nil {
 			return nil, err
 		}
 		whole := plain.Lines(string(log))
-		out := &showOutput{Shown: checkpoint.Shown{ID: in.ID, History: []checkpoint.Event{}}, Log: logExcerpt(whole, MaxProseBytes)}
+		out := &showOutput{Shown: report.Shown{ID: in.ID, History: []report.Event{}}, Log: logExcerpt(whole, MaxProseBytes)}
 		out.Truncated = out.Log != whole
 		c.text.WriteString(out.Log)
 		return out, nil
 	}
-	shown, err := task.Show(c.ctx, in.ID)
+	shown, err := t.Show(c.ctx, in.ID)
 	if err != nil {
 		return nil, err
 	}
-	if shown.Item != nil {
-		c.Item(*shown.Item)
-	}
 	slices.Reverse(shown.History)
-	c.Events(shown.History)
+	c.Shown(shown)
 	return &showOutput{Shown: shown}, nil
 }
 
@@ -124,22 +122,20 @@ type historyInput struct {
 }
 
 type historyOutput struct {
-	History []checkpoint.Event `json:"history"`
+	History []report.Event `json:"history"`
 	Bounded
 }
 
-func history(c *call, task *checkpoint.Task, in historyInput) (*historyOutput, error) {
+func history(c *call, t *task.Task, in historyInput) (*historyOutput, error) {
 	since, err := when.Since(in.Since, time.Now())
 	if err != nil {
 		return nil, fmt.Errorf("since: %w", err)
 	}
-	events, err := task.History(c.ctx, since)
+	events, err := t.History(c.ctx, since)
 	if err != nil {
 		return nil, err
 	}
 	slices.Reverse(events)
-	if c.History(events); len(events) == 0 {
-		c.Line("no records")
-	}
+	c.History(events)
 	return &historyOutput{History: events}, nil
 }

@@ -24,11 +24,11 @@ func (s *server) addNotes() {
 
 func addNoteTool[In, Out any](s *server, name string, kind access, description string, handle func(*call, *notes.Book, In) (*Out, error)) {
 	addTool(s, name, kind, description, func(c *call, in In) (*Out, error) {
-		w, err := c.workspace()
+		t, err := c.open()
 		if err != nil {
 			return nil, err
 		}
-		book, err := notes.Open(w.Tree)
+		book, err := notes.Open(t.Project.Tree)
 		if err != nil {
 			return nil, err
 		}
@@ -113,12 +113,12 @@ func checkNotes(c *call, book *notes.Book, _ struct{}) (*reportOutput, error) {
 }
 
 func addNote(c *call, book *notes.Book, draft notes.Draft) (*noteOutput, error) {
-	w, err := c.workspace()
+	t, err := c.open()
 	if err != nil {
 		return nil, err
 	}
 	draft.Agent = c.agent
-	added, err := book.Add(c.ctx, draft, w)
+	added, err := book.Add(c.ctx, draft, t.Project)
 	if err != nil {
 		return nil, err
 	}

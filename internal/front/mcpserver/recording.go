@@ -7,14 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/claimpin/claimpin/checkpoint"
-	"github.com/claimpin/claimpin/internal/app/exchange"
+	"github.com/claimpin/claimpin/internal/app/task"
 	"github.com/claimpin/claimpin/internal/base/hint"
 	"github.com/claimpin/claimpin/internal/base/plain"
 	"github.com/claimpin/claimpin/internal/base/when"
 	"github.com/claimpin/claimpin/internal/model/config"
-	"github.com/claimpin/claimpin/internal/model/record"
-	"github.com/claimpin/claimpin/internal/view/render"
+	"github.com/claimpin/claimpin/report"
 )
 
 // failureLogBytes is how much output of failed checks comes with a result.
@@ -49,17 +47,17 @@ type Runs struct {
 
 type runOutput struct {
 	Runs
-	checkpoint.Ran
+	report.Ran
 	Bounded
 }
 
-func run(c *call, task *checkpoint.Task, in runInput) (out *runOutput, err error) {
-	options := checkpoint.RunOptions{Checks: in.Checks, Stale: in.Stale}
+func run(c *call, t *task.Task, in runInput) (out *runOutput, err error) {
+	options := task.RunOptions{Checks: in.Checks, Stale: in.Stale}
 	switch {
 	case len(in.Checks) == 0 && !in.Stale:
-		return nil, hint.Wrap(errors.New("no check is named"), "give checks, or stale: true"+c.configured())
+		return nil, hint.Wrap(errors.New("no check is named"), "give checks, or stale: true"+configuredChecks(t.Project.Config))
 	case in.Claim != "":
-		options.Claim = &checkpoint.Claim{Text: in.Claim, ID: in.ID, Requirements: in.Requirements}
+		options.Claim = &task.Claim{Text: in.Claim, ID: in.ID, Requirements: in.Requirements}
 	case in.ID != "" || len(in.Requirements) > 0:
 		return nil, hint.Wrap(errors.New("id and requirements belong to a claim"), "add claim, with what the checks show")
 	}
@@ -68,48 +66,45 @@ func run(c *call, task *checkpoint.Task, in runInput) (out *runOutput, err error
 			return nil, fmt.Errorf("timeout: %w", err)
 		}
 	}
-	ran, err := task.Run(c.ctx, options)
+	ran, err := t.Run(c.ctx, options)
 	if err != nil {
 		return nil, err
 	}
 	if len(ran.Outcomes) == 0 {
 		c.Line("no check is stale")
 	}
-	var claims []checkpoint.Item
-	if ran.Claim != nil {
-		claims = append(claims, *ran.Claim)
-	}
-	return &runOutput{Runs: c.conclude(task, ran.Outcomes, claims), Ran: ran}, nil
+	runs := sortOutcomes(ran.Outcomes)
+	c.Ran(ran)
+	c.addFailureLog(t, ran.Outcomes, &runs)
+	return &runOutput{Runs: runs, Ran: ran}, nil
 }
 
-// configured lists the config's checks, as the end of a hint.
-func (c *call) configured() string {
-	w, err := c.workspace()
-	if err != nil || len(w.Config.Checks) == 0 {
+// configuredChecks lists the config's checks, as the end of a hint.
+func configuredChecks(c *config.Config) string {
+	if len(c.Checks) == 0 {
 		return ""
 	}
-	return "; " + config.FileName + " has " + strings.Join(slices.Sorted(maps.Keys(w.Config.Checks)), ", ")
+	return "; " + config.FileName + " has " + strings.Join(slices.Sorted(maps.Keys(c.Checks)), ", ")
 }
 
-// conclude puts the worst outcomes first and prints them, with the stored log,
-// which is redacted, of the first that failed.
-func (c *call) conclude(task *checkpoint.Task, outcomes []checkpoint.Outcome, claims []checkpoint.Item) Runs {
-	runs := Runs{Status: checkpoint.Status(outcomes)}
-	slices.SortStableFunc(outcomes, func(a, b checkpoint.Outcome) int { return a.Item.Verdict.Compare(b.Item.Verdict) })
-	var items []checkpoint.Item
-	for _, outcome := range outcomes {
-		items = append(items, outcome.Item)
+// sortOutcomes puts the worst outcomes first, and says how the runs ended.
+func sortOutcomes(outcomes []report.Outcome) Runs {
+	status := report.Status(outcomes)
+	slices.SortStableFunc(outcomes, func(a, b report.Outcome) int { return a.Item.Verdict.Compare(b.Item.Verdict) })
+	return Runs{OK: status == 0, Status: status}
+}
+
+// addFailureLog adds the stored, redacted log of the worst of the sorted outcomes, if that did not pass.
+func (c *call) addFailureLog(t *task.Task, outcomes []report.Outcome, runs *Runs) {
+	if runs.OK || outcomes[0].Item.Run == nil {
+		return
 	}
-	c.Items(append(items, claims...))
-	if runs.OK = runs.Status == 0; runs.OK || items[0].Run == nil {
-		return runs
-	}
-	if log, err := task.Log(c.ctx, items[0].Run.ID); err == nil && len(log) > 0 {
+	worst := outcomes[0].Item
+	if log, err := t.Log(c.ctx, worst.Run.ID); err == nil && len(log) > 0 {
 		runs.Log = logExcerpt(plain.Lines(string(log)), failureLogBytes)
-		c.Line("output of ", items[0].ID, ":")
+		c.Line("output of ", worst.ID, ":")
 		c.text.WriteString(runs.Log)
 	}
-	return runs
 }
 
 type claimInput struct {
@@ -124,20 +119,16 @@ type claimInput struct {
 }
 
 type itemOutput struct {
-	checkpoint.Item
+	report.Item
 	Bounded
 }
 
-func claim(c *call, task *checkpoint.Task, in claimInput) (*itemOutput, error) {
-	item, err := task.Claim(c.ctx, checkpoint.Claim(in))
+func claim(c *call, t *task.Task, in claimInput) (*itemOutput, error) {
+	item, err := t.Claim(c.ctx, task.Claim(in))
 	if err != nil {
 		return nil, err
 	}
-	if in.Guess {
-		c.Labelled("guess", item.ID+"  "+item.Text)
-	} else {
-		c.Item(item)
-	}
+	c.Claim(item)
 	return &itemOutput{Item: item}, nil
 }
 
@@ -147,30 +138,26 @@ type confirmInput struct {
 
 type confirmOutput struct {
 	Runs
-	checkpoint.Confirmed
-	Differences []checkpoint.Reason `json:"differences" jsonschema:"what had changed, old and new"`
+	report.Confirmed
+	Differences []report.Reason `json:"differences" jsonschema:"what had changed, old and new"`
 	Bounded
 }
 
-func confirm(c *call, task *checkpoint.Task, in confirmInput) (out *confirmOutput, err error) {
+func confirm(c *call, t *task.Task, in confirmInput) (out *confirmOutput, err error) {
 	if len(in.IDs) == 0 {
 		return nil, hint.Wrap(errors.New("ids is empty"), "name the claims whose changes you have read")
 	}
-	out = &confirmOutput{Differences: []checkpoint.Reason{}}
-	out.Confirmed, err = task.Confirm(c.ctx, checkpoint.ConfirmOptions{IDs: in.IDs, Accepting: func(id string, differences []checkpoint.Reason) {
-		c.Labelled("confirm", id)
-		for _, difference := range differences {
-			c.Detail(difference.String())
-		}
+	out = &confirmOutput{Differences: []report.Reason{}}
+	out.Confirmed, err = t.Confirm(c.ctx, task.ConfirmOptions{IDs: in.IDs, Accepting: func(id string, differences []report.Reason) {
+		c.Differences(id, differences)
 		out.Differences = append(out.Differences, differences...)
 	}})
 	if err != nil {
 		return nil, err
 	}
-	for _, id := range out.Refused {
-		c.Line(id, " is not confirmed, since a check did not pass; its pins are as they were")
-	}
-	out.Runs = c.conclude(task, out.Outcomes, out.Items)
+	out.Runs = sortOutcomes(out.Outcomes)
+	c.Confirmed(out.Confirmed)
+	c.addFailureLog(t, out.Outcomes, &out.Runs)
 	return out, nil
 }
 
@@ -185,12 +172,12 @@ type todoOutput struct {
 	Bounded
 }
 
-func todo(c *call, task *checkpoint.Task, in todoInput) (*todoOutput, error) {
-	entry, err := task.Todo(c.ctx, in.Text, in.ID)
+func todo(c *call, t *task.Task, in todoInput) (*todoOutput, error) {
+	entry, err := t.Todo(c.ctx, in.Text, in.ID)
 	if err != nil {
 		return nil, err
 	}
-	c.Labelled("todo", entry.ID+"  "+entry.Text)
+	c.Entry("todo", entry)
 	return &todoOutput{ID: entry.ID, Text: entry.Text}, nil
 }
 
@@ -199,20 +186,14 @@ type saveInput struct {
 	Next    *string `json:"next,omitempty" jsonschema:"what to do next; if absent, the last one is carried forward"`
 }
 
-func save(c *call, task *checkpoint.Task, in saveInput) (*reportOutput, error) {
-	r, err := task.Save(c.ctx, checkpoint.SaveOptions{Summary: in.Summary, Next: in.Next})
+func save(c *call, t *task.Task, in saveInput) (*reportOutput, error) {
+	saved, err := t.Save(c.ctx, task.SaveOptions{Summary: in.Summary, Next: in.Next})
 	if err != nil {
 		return nil, err
 	}
-	c.Line("saved ", record.ID(r.Checkpoint.ID).Short(), " of task ", r.Task, "; ", render.Tally(r.Items))
-	w, err := c.workspace()
-	if err == nil && w.Config.Export {
-		if _, err = exchange.Export(c.ctx, w, false); err == nil {
-			c.Line("exported to .claimpin/, which is to be committed")
-		}
+	c.Saved(saved.Report, saved.Exported)
+	if saved.Exported != nil {
+		c.Warnings(saved.Exported.Warnings...)
 	}
-	if err != nil {
-		return nil, fmt.Errorf("the checkpoint is saved, but not exported: %w", err)
-	}
-	return &reportOutput{Report: *r}, nil
+	return &reportOutput{Report: *saved.Report}, nil
 }

@@ -14,9 +14,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/claimpin/claimpin/checkpoint"
+	"github.com/claimpin/claimpin/internal/app/task"
 	"github.com/claimpin/claimpin/internal/base/plain"
-	"github.com/claimpin/claimpin/internal/state/workspace"
 	"github.com/claimpin/claimpin/internal/view/render"
 )
 
@@ -85,12 +84,8 @@ type call struct {
 
 // open opens the task. The server lacks the agent's shell, and nobody here
 // has seen a foreign command, so neither environment nor trust is assumed.
-func (c *call) open() (*checkpoint.Task, error) {
-	return checkpoint.Open(checkpoint.Options{Dir: c.options.Dir, Task: c.options.Task, SkipEnvironment: true, Agent: c.agent})
-}
-
-func (c *call) workspace() (*workspace.Workspace, error) {
-	return workspace.Open(workspace.Options{Dir: c.options.Dir, Task: c.options.Task, SkipEnvironment: true, Agent: c.agent})
+func (c *call) open() (*task.Task, error) {
+	return task.Open(task.Options{Dir: c.options.Dir, Task: c.options.Task, SkipEnvironment: true, Agent: c.agent})
 }
 
 // addTool serves handle with schemas from its types, and bounds all that it returns.
@@ -124,13 +119,13 @@ func addTool[In, Out any](s *server, name string, kind access, description strin
 }
 
 // addTaskTool is addTool for a tool that works on the current task.
-func addTaskTool[In, Out any](s *server, name string, kind access, description string, handle func(*call, *checkpoint.Task, In) (*Out, error)) {
+func addTaskTool[In, Out any](s *server, name string, kind access, description string, handle func(*call, *task.Task, In) (*Out, error)) {
 	addTool(s, name, kind, description, func(c *call, in In) (*Out, error) {
-		task, err := c.open()
+		t, err := c.open()
 		if err != nil {
 			return nil, err
 		}
-		return handle(c, task, in)
+		return handle(c, t, in)
 	})
 }
 

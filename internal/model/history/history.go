@@ -7,31 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/report"
-	"github.com/claimpin/claimpin/signing"
 )
-
-// Event is one record.
-type Event struct {
-	// Record is the record's ID, and ID that of the item it is about.
-	Record string `json:"record"`
-	// Type is a record.Kind, or "guess" or "confirm" for a claim that is one.
-	Type string `json:"type"`
-	ID   string `json:"id,omitempty"`
-	Text string `json:"text"`
-	// Details lists what the record pins.
-	Details []string      `json:"details"`
-	At      time.Time     `json:"at"`
-	Commit  string        `json:"commit,omitempty"`
-	Branch  string        `json:"branch,omitempty"`
-	Key     signing.KeyID `json:"key"`
-	Trust   report.Trust  `json:"trust"`
-	Agent   string        `json:"agent,omitempty"`
-	// Dirty lists the uncommitted files of a run or a checkpoint.
-	Dirty []gitstate.DirtyFile `json:"dirty,omitempty"`
-}
 
 // RecordsAbout returns the records about an ID, with those of every claim that it
 // superseded or that superseded it.
@@ -49,8 +27,8 @@ func RecordsAbout(records []*record.Record, id string) []*record.Record {
 }
 
 // NewEvent describes a record.
-func NewEvent(r *record.Record, trust report.Trust) Event {
-	e := Event{
+func NewEvent(r *record.Record, trust report.Trust) report.Event {
+	e := report.Event{
 		Record: string(r.ID), Type: string(r.Kind()), ID: r.Item(), Details: []string{},
 		At: r.At, Commit: r.Commit, Branch: r.Branch, Key: r.Signers[0], Trust: trust, Agent: r.Agent, Dirty: r.Dirty,
 	}
@@ -76,7 +54,7 @@ func NewEvent(r *record.Record, trust report.Trust) Event {
 	return e
 }
 
-func (e *Event) run(r *record.Record) {
+func (e *report.Event) run(r *record.Record) {
 	run := r.Run
 	e.Text = fmt.Sprintf("exit %d", run.ExitStatus)
 	if t := run.Tests; t != nil && t.Counted {
@@ -97,7 +75,7 @@ func (e *Event) run(r *record.Record) {
 	}
 }
 
-func (e *Event) claim(c *record.Claim) {
+func (e *report.Event) claim(c *record.Claim) {
 	e.Text = c.Text + prefixed(" (supersedes ", c.Supersedes)
 	if c.Supersedes != "" {
 		e.Text += ")"
@@ -127,7 +105,7 @@ func (e *Event) claim(c *record.Claim) {
 	}
 }
 
-func (e *Event) checkpoint(c *record.Checkpoint) {
+func (e *report.Event) checkpoint(c *record.Checkpoint) {
 	e.Text = join("; ", c.Summary, prefixed("next: ", c.Next))
 	for _, run := range c.Runs {
 		e.add(fmt.Sprintf("check %s was %s: exit %d; %s", run.Check, run.Verdict, run.Status, strings.Join(run.Command, " ")))
@@ -140,7 +118,7 @@ func (e *Event) checkpoint(c *record.Checkpoint) {
 	}
 }
 
-func (e *Event) add(details ...string) { e.Details = append(e.Details, nonEmpty(details)...) }
+func (e *report.Event) add(details ...string) { e.Details = append(e.Details, nonEmpty(details)...) }
 
 func join(separator string, parts ...string) string { return strings.Join(nonEmpty(parts), separator) }
 

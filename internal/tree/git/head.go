@@ -18,7 +18,7 @@ const branchPrefix = "refs/heads/"
 // branch ("" when detached). It starts git only where refs are not plain files.
 func (l Location) Head() (commit, branch string, err error) {
 	head := readPointer(filepath.Join(l.GitDir, "HEAD"))
-	if isObjectID(head) {
+	if IsObjectID(head) {
 		return head, "", nil
 	}
 	// A reftable repository keeps a HEAD that names the branch ".invalid".
@@ -40,7 +40,7 @@ func (l Location) readRef(ref string) (string, bool) {
 	loose := filepath.Join(l.CommonDir, ref)
 	if _, err := os.Lstat(loose); !errors.Is(err, fs.ErrNotExist) {
 		id := readPointer(loose)
-		return id, isObjectID(id)
+		return id, IsObjectID(id)
 	}
 	packed, err := os.Open(filepath.Join(l.CommonDir, "packed-refs"))
 	if err != nil {
@@ -50,7 +50,7 @@ func (l Location) readRef(ref string) (string, bool) {
 	lines, suffix := bufio.NewScanner(packed), []byte(" "+ref)
 	for lines.Scan() {
 		if id, ok := bytes.CutSuffix(lines.Bytes(), suffix); ok {
-			return string(id), isObjectID(string(id))
+			return string(id), IsObjectID(string(id))
 		}
 	}
 	return "", lines.Err() == nil
@@ -65,6 +65,7 @@ func (l Location) ask(args ...string) (string, error) {
 	return strings.TrimSpace(string(out)), err
 }
 
-func isObjectID(s string) bool {
+// IsObjectID reports whether s is the full name of a git object.
+func IsObjectID(s string) bool {
 	return (len(s) == 40 || len(s) == 64) && strings.Trim(s, "0123456789abcdef") == ""
 }

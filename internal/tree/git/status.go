@@ -36,7 +36,7 @@ func (l Location) Uncommitted(ctx context.Context, within []string) ([]string, e
 
 // Between returns the paths at which two commits differ.
 func (l Location) Between(ctx context.Context, from, to string) ([]string, error) {
-	if !isObjectID(from) || !isObjectID(to) {
+	if !IsObjectID(from) || !IsObjectID(to) {
 		return nil, errors.New("compare commits: there is no commit")
 	}
 	out, err := l.list(ctx, nil, "diff-tree", "-r", "-z", "--name-only", "--no-renames", "--ignore-submodules=none", from, to)

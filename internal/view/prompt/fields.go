@@ -10,6 +10,14 @@ import (
 	"github.com/claimpin/claimpin/report"
 )
 
+// Note is a lesson that bears on the work, with how it stands now.
+type Note struct {
+	Name    string `json:"name"`
+	Summary string `json:"summary"`
+	Kind    string `json:"kind"`
+	State   string `json:"state"`
+}
+
 // fields is a struct under the names of its JSON, which text/template can
 // reach only through a map. Unlike the JSON it has every field, and its text is
 // one harmless line.

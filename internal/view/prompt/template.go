@@ -6,17 +6,13 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 	"text/template"
 	"time"
 
 	"github.com/claimpin/claimpin/internal/base/hint"
 	"github.com/claimpin/claimpin/internal/base/memo"
-	"github.com/claimpin/claimpin/internal/base/textfile"
 	"github.com/claimpin/claimpin/internal/base/when"
-	"github.com/claimpin/claimpin/internal/model/config"
-	"github.com/claimpin/claimpin/internal/state/workspace"
 	"github.com/claimpin/claimpin/internal/view/render"
 	"github.com/claimpin/claimpin/report"
 )
@@ -32,33 +28,8 @@ var builtin string
 // Template renders reports.
 type Template struct{ parsed *template.Template }
 
-// Load returns the template in the file as typed, else the one that the config
-// names, else the built-in one.
-func Load(w *workspace.Workspace, typed string) (*Template, error) {
-	var data []byte
-	var err error
-	name := typed
-	switch {
-	case typed != "":
-		if info, statErr := os.Stat(w.Abs(typed)); statErr == nil && info.Size() > config.MaxSize {
-			return nil, fmt.Errorf("the template %s is larger than %d KiB", typed, config.MaxSize>>10)
-		}
-		data, err = os.ReadFile(w.Abs(typed))
-	case w.Config.Resume.Template != "":
-		name = w.Config.Resume.Template
-		data, err = w.Read(name)
-	default:
-		return parse("built-in", builtin)
-	}
-	if err != nil {
-		return nil, hint.Wrap(fmt.Errorf("the template %s cannot be read: %w", name, err), "correct its path, or leave it out for the built-in prompt")
-	}
-	text, err := textfile.Decode(data)
-	if err != nil {
-		return nil, fmt.Errorf("the template %s: %w", name, err)
-	}
-	return Parse(name, text)
-}
+// Builtin returns the built-in template.
+func Builtin() (*Template, error) { return parse("built-in", builtin) }
 
 // Parse also tries the template on a report that has every field, so that a
 // misspelt one is an error at once, and not a gap on the day that it matters.

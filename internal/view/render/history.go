@@ -3,14 +3,17 @@ package render
 import (
 	"strings"
 
-	"github.com/claimpin/claimpin/internal/model/history"
 	"github.com/claimpin/claimpin/internal/model/record"
+	"github.com/claimpin/claimpin/report"
 )
 
 const minute = "2006-01-02 15:04"
 
 // History prints one line for each event.
-func (p *Printer) History(events []history.Event) {
+func (p *Printer) History(events []report.Event) {
+	if len(events) == 0 {
+		p.Line("no records")
+	}
 	rows := make([][]string, len(events))
 	for i, e := range events {
 		rows[i] = []string{e.At.In(p.Now.Location()).Format(minute), record.ID(e.Record).Short(), e.Type, strings.TrimSpace(e.ID + "  " + e.Text)}
@@ -19,7 +22,7 @@ func (p *Printer) History(events []history.Event) {
 }
 
 // Events prints each event with who wrote it and all that it pins.
-func (p *Printer) Events(events []history.Event) {
+func (p *Printer) Events(events []report.Event) {
 	for _, e := range events {
 		p.Line()
 		p.Labelled(e.Type, strings.TrimSpace(e.ID+"  "+e.Text))

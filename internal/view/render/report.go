@@ -143,9 +143,14 @@ func Tally(items []report.Item) string {
 
 func (p *Printer) entries(label string, entries []report.Entry) {
 	for _, entry := range entries {
-		p.Labelled(label, entry.ID+"  "+entry.Text)
-		p.note(entry.Note)
+		p.Entry(label, entry)
 	}
+}
+
+// Entry prints something that is listed and not judged.
+func (p *Printer) Entry(label string, entry report.Entry) {
+	p.Labelled(label, entry.ID+"  "+entry.Text)
+	p.note(entry.Note)
 }
 
 // Items prints items in their order, aligned.

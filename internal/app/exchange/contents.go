@@ -11,19 +11,19 @@ import (
 	"github.com/claimpin/claimpin/signing"
 )
 
-// holdings is what some bundles hold between them.
-type holdings struct {
+// contents is what some bundles hold between them.
+type contents struct {
 	envelopes map[record.ID]*signing.Envelope
 	blobs     map[gitstate.Digest]bool
 }
 
-func newHoldings() *holdings {
-	return &holdings{map[record.ID]*signing.Envelope{}, map[gitstate.Digest]bool{}}
+func newContents() *contents {
+	return &contents{map[record.ID]*signing.Envelope{}, map[gitstate.Digest]bool{}}
 }
 
-// heldIn leaves it to verify to report the files that are damaged.
-func heldIn(paths []string) *holdings {
-	h := newHoldings()
+// contentsOf leaves it to verify to report the files that are damaged.
+func contentsOf(paths []string) *contents {
+	h := newContents()
 	for _, path := range paths {
 		if data, err := bundle.Read(path); err == nil {
 			_ = h.add(filepath.Base(path), data)
@@ -34,7 +34,7 @@ func heldIn(paths []string) *holdings {
 
 // add counts a bundle only if a reader would: a damaged one holds nothing, so
 // its records are sent again.
-func (h *holdings) add(name string, data []byte) error {
+func (h *contents) add(name string, data []byte) error {
 	b, _, err := unpack(name, data)
 	if err != nil {
 		return err
@@ -56,9 +56,9 @@ func (h *holdings) add(name string, data []byte) error {
 }
 
 // lacks reports whether an envelope, or one of its signatures, would be new.
-func (h *holdings) lacks(envelope *signing.Envelope) bool {
-	held := h.envelopes[record.IDOf(envelope.Payload)]
-	return held == nil || clone(held).Merge(envelope)
+func (h *contents) lacks(envelope *signing.Envelope) bool {
+	known := h.envelopes[record.IDOf(envelope.Payload)]
+	return known == nil || clone(known).Merge(envelope)
 }
 
 func clone(e *signing.Envelope) *signing.Envelope {

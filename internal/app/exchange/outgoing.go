@@ -1,0 +1,184 @@
+// Package exchange moves a task's records between machines: in files, through
+// a git remote, and with further signatures.
+//
+// Whatever the way, the same records travel, and what arrives is checked and
+// then kept as it came. Nothing that was sent or received is ever changed.
+package exchange
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/base/fault"
+	"github.com/claimpin/claimpin/internal/model/config"
+	"github.com/claimpin/claimpin/internal/model/ledger"
+	"github.com/claimpin/claimpin/internal/model/record"
+	"github.com/claimpin/claimpin/internal/state/observe"
+	"github.com/claimpin/claimpin/internal/state/project"
+	"github.com/claimpin/claimpin/report"
+	"github.com/claimpin/claimpin/signing"
+)
+
+// outgoing is the records that travel with the current task.
+type outgoing struct {
+	project *project.Project
+	task    *ledger.Task
+	// records are the task's own, oldest first, and then runs of other tasks.
+	records []*record.Record
+	// deciding are the runs on which the checks' verdicts now rest.
+	deciding []*record.Record
+}
+
+func selectOutgoing(ctx context.Context, present *observe.Present) (*outgoing, error) {
+	p := present.Project
+	task, err := p.LoadTask(ctx)
+	if err != nil {
+		return nil, err
+	}
+	o := &outgoing{project: p, task: task}
+	// Records that a close retired are not sent. The close lists them, so no reader misses them.
+	for _, r := range task.All {
+		if r.Close != nil {
+			o.records = append(o.records, r)
+		}
+	}
+	o.records = append(o.records, task.SinceClose...)
+	compared, err := o.findDeciding(ctx, present)
+	if err != nil {
+		return nil, err
+	}
+	o.records = append(o.records, o.matchingRuns(slices.Concat(task.SinceClose, compared))...)
+	if len(o.records) == 0 {
+		return nil, fault.New(fault.ErrNotFound, "task "+task.Name+" has no records", "run a check first, or choose a task from `claimpin task list` with --task")
+	}
+	return o, nil
+}
+
+// findDeciding finds the deciding runs, and returns them with all that the judge
+// compared with them. It need not ask a forge or run a probe: a run that another
+// environment would choose has the same definition and content, so it is sent too.
+func (o *outgoing) findDeciding(ctx context.Context, present *observe.Present) ([]*record.Record, error) {
+	if _, err := present.Snapshot(); err != nil {
+		return nil, err
+	}
+	j, err := present.FilesOnly().Judge()
+	if err != nil {
+		return nil, err
+	}
+	names := map[string]bool{}
+	for _, item := range j.Task(o.task).Items {
+		if item.Type == report.TypeCheck {
+			names[item.ID] = true
+		}
+	}
+	for name, check := range o.project.Config.Checks {
+		if check.Required != config.NotRequired { // the gate may ask for more than verify does
+			names[name] = true
+		}
+	}
+	var compared []*record.Record
+	for _, name := range slices.Sorted(maps.Keys(names)) {
+		if check := j.Check(o.task, name); check.Run != nil {
+			o.deciding = append(o.deciding, check.Run)
+			compared = append(compared, check.Matching...)
+		}
+	}
+	return append(compared, o.deciding...), ctx.Err()
+}
+
+// matchingRuns returns the other tasks' runs that share definition and content with
+// one of the given records. Without them, a failure could be left behind by
+// running the check again under another task's name.
+func (o *outgoing) matchingRuns(records []*record.Record) []*record.Record {
+	type runKey struct {
+		check               string
+		definition, content gitstate.Digest
+	}
+	keyOf := func(r *record.Record) runKey {
+		return runKey{r.Run.Check, r.Run.Identity().Definition, r.Run.Inputs.Before}
+	}
+	found := map[record.ID]*record.Record{}
+	done := map[runKey]bool{}
+	for _, r := range records {
+		if r.Run == nil || done[keyOf(r)] {
+			continue
+		}
+		wanted := keyOf(r)
+		done[wanted] = true
+		for _, other := range o.project.Store.TasksWithRun(wanted.check, wanted.content) {
+			for _, run := range other.RecordsOf(record.KindRun, wanted.check) {
+				if run.Task != o.task.Name && !run.Run.Interrupted && keyOf(run) == wanted {
+					found[run.ID] = run
+				}
+			}
+		}
+	}
+	return slices.SortedFunc(maps.Values(found), func(a, b *record.Record) int { return cmp.Compare(a.ID, b.ID) })
+}
+
+// refuseHiddenDamage keeps a damaged record from vanishing on the way, which
+// would make the copy look better than the original. A reader notices the gap
+// if a later record names the damaged one, or if seen says that the reader
+// gets the damaged file too.
+func (o *outgoing) refuseHiddenDamage(seen func(path string) bool) error {
+	heads := o.task.Heads()
+	for _, d := range o.task.UndroppedDamage() {
+		if d.Bundle && !seen(d.Path) || !d.Bundle && slices.Contains(heads, d.ID) {
+			return fault.New(fault.ErrDamaged, d.Path+" "+d.Detail+", and a reader would not notice that it is left out",
+				"`claimpin verify` says how to clear it")
+		}
+	}
+	return nil
+}
+
+// signedRecord is a record's envelope and, for a run, that of its test result. Each
+// has the signatures of all the copies here.
+type signedRecord struct {
+	record   *record.Record
+	envelope *signing.Envelope
+	// result is nil for what is not a run. It is unsigned for a run that came
+	// without one: this machine does not vouch for what it did not see.
+	result *signing.Envelope
+}
+
+func (o *outgoing) signedRecords(ctx context.Context) ([]signedRecord, error) {
+	paths := ofTask(o.task.Name, o.project.Store.Bundles())
+	for _, r := range o.records {
+		paths = append(paths, r.Bundles...)
+	}
+	slices.Sort(paths)
+	known := contentsOf(slices.Compact(paths))
+	complete := func(e *signing.Envelope) *signing.Envelope {
+		if other := known.envelopes[record.IDOf(e.Payload)]; other != nil {
+			e.Merge(other)
+		}
+		return e
+	}
+	key, err := o.project.Key()
+	if err != nil {
+		return nil, err
+	}
+	signedRecords := make([]signedRecord, len(o.records))
+	for i, r := range o.records {
+		envelope, err := o.project.Store.Envelope(r)
+		if err != nil {
+			return nil, err
+		}
+		signedRecords[i] = signedRecord{record: r, envelope: complete(envelope)}
+		if r.Run == nil {
+			continue
+		}
+		result := &signing.Envelope{PayloadType: signing.PayloadType}
+		if result.Payload, err = testResult(r); err == nil && key != nil && r.SignedBy(key.ID()) {
+			err = result.Sign(ctx, key)
+		}
+		if err != nil {
+			return nil, err
+		}
+		signedRecords[i].result = complete(result)
+	}
+	return signedRecords, nil
+}

@@ -1,0 +1,83 @@
+package task
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/base/fault"
+	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/model/record"
+)
+
+// Log returns the stored output of a check, a run, an effect, or a claim's checks.
+func (t *Task) Log(ctx context.Context, id string) ([]byte, error) {
+	judged, err := t.Judge(ctx)
+	if err != nil {
+		return nil, err
+	}
+	found, err := judged.lookUp(id)
+	if err != nil {
+		return nil, err
+	}
+	sources := judged.executions(found)
+	if len(sources) == 0 {
+		return nil, fault.New(fault.ErrNotFound, id+" has no run, and so no log", "`claimpin show "+id+"` says what it has")
+	}
+	var all []byte
+	for _, r := range sources {
+		log, err := judged.op.logOf(r)
+		if err != nil {
+			return nil, err
+		}
+		if len(sources) > 1 {
+			all = fmt.Appendf(all, "==> %s <==\n", r.Item())
+		}
+		all = append(all, log...)
+	}
+	return all, nil
+}
+
+// executions returns the runs, or the step of an effect, behind a subject.
+func (j *Judgement) executions(found subject) []*record.Record {
+	var sources []*record.Record
+	switch item := found.item; {
+	case item != nil && item.Run != nil:
+		sources = []*record.Record{j.runOf(item.ID)}
+	case item != nil && len(item.Checks) > 0:
+		for _, name := range item.Checks {
+			sources = append(sources, j.runOf(name))
+		}
+	default:
+		// The last one counts, but a probe's output does not replace the command's.
+		for _, r := range found.records {
+			if r.Run != nil || r.Effect != nil && (sources == nil || r.Effect.Witness == record.ByExit) {
+				sources = []*record.Record{r}
+			}
+		}
+	}
+	return slices.DeleteFunc(sources, func(r *record.Record) bool { return r == nil })
+}
+
+func (op *operation) logOf(r *record.Record) ([]byte, error) {
+	var name gitstate.Digest
+	if r.Run != nil {
+		name = r.Run.Log
+	} else {
+		name = r.Effect.Log
+	}
+	if name == "" {
+		return nil, nil
+	}
+	log, err := op.Project.Store.Blob(name)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && !r.Stored:
+		return nil, fault.New(fault.ErrNotFound, "the log of "+r.Item()+" was withheld by the machine that ran it", "export or push there with --logs, or run it here")
+	case err != nil:
+		return nil, hint.Wrap(fmt.Errorf("the log of %s cannot be read: %w", r.Item(), err), "run it again for a new one")
+	}
+	return log, nil
+}
