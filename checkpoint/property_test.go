@@ -15,6 +15,7 @@ import (
 	"github.com/claimpin/claimpin/checkpoint"
 	"github.com/claimpin/claimpin/evidence"
 	"github.com/claimpin/claimpin/internal/model/ledger"
+	"github.com/claimpin/claimpin/internal/state/observe"
 	"github.com/claimpin/claimpin/internal/state/project"
 )
 
@@ -258,16 +259,16 @@ func TestVerdictsDependOnNeitherClocksNorReadingOrder(t *testing.T) {
 			w.concurrently(func() { w.must(w.run("lint", w.IntN(2) == 0, nil)) })
 			want := verdicts(w.verify())
 
-			space, err := project.Open(project.Options{Dir: w.dir, Task: "walk"})
+			opened, err := project.Open(project.Options{Dir: w.dir, Task: "walk"})
 			w.must(err)
-			stored, err := space.Load(w.Context())
+			stored, err := opened.LoadTask(w.Context())
 			w.must(err)
 			records := slices.Clone(stored.All)
 			w.Shuffle(len(records), func(i, j int) { records[i], records[j] = records[j], records[i] })
 			for _, r := range records {
 				r.At = time.Unix(w.Int64N(4e9), 0)
 			}
-			j, err := space.Judge(w.Context())
+			j, err := observe.Now(w.Context(), opened, observe.Options{}).Judge()
 			w.must(err)
 			j.Now = time.Unix(w.Int64N(4e9), 0)
 			if got := verdicts(j.Task(ledger.New("walk", records, nil))); !maps.Equal(got, want) {

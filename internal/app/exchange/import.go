@@ -123,7 +123,7 @@ type importer struct {
 }
 
 func newImporter(p *project.Project) *importer {
-	in := &importer{w, map[string]string{}, map[string]map[record.ID]bool{}, map[string]int{}}
+	in := &importer{p, map[string]string{}, map[string]map[record.ID]bool{}, map[string]int{}}
 	for _, path := range p.Store.Bundles() {
 		// An export in the work tree goes with its branch, so it does not count.
 		if filepath.Dir(path) != p.Store.Exports {
@@ -165,7 +165,7 @@ func (in *importer) keep(file incoming) error {
 	return in.project.Store.Import(file.data)
 }
 
-func (in *importer) summary() *Received {
+func (in *importer) summary() *report.Received {
 	received := &report.Received{Tasks: []report.Arrival{}, Warnings: []string{}}
 	for _, task := range slices.Sorted(maps.Keys(in.arrived)) {
 		received.Tasks = append(received.Tasks, report.Arrival{Task: task, Records: in.arrived[task]})

@@ -102,7 +102,7 @@ func (op *operation) prepareConfirmation(id string) (*confirmation, error) {
 	if len(latest) == 0 {
 		return nil, op.notFound("claim", id, op.Task.Items(record.KindClaim))
 	}
-	old := judge.MergeClaim(op.Task, latest)
+	old := withoutUncited(judge.MergeClaim(op.Task, latest))
 	if old.Guess {
 		return nil, fault.New(fault.ErrInvalid, id+" is a guess, which has nothing to confirm", "state it as a claim, with --check and --supersedes "+id)
 	}

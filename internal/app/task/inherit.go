@@ -2,11 +2,13 @@ package task
 
 import (
 	"slices"
+	"time"
 
 	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/pin"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/model/spec"
+	"github.com/claimpin/claimpin/report"
 )
 
 // inherit gives a draft the pins of the claim that it replaces, in place of its
@@ -20,6 +22,29 @@ func (op *operation) inherit(draft *record.Claim, old record.Claim) {
 	draft.Requirements = slices.Concat(old.Requirements, without(draft.Requirements, old.Requirements, requirementRef))
 	draft.Files = preferOld(draft.Files, old.Files, filePath)
 	draft.Evidence = preferOld(draft.Evidence, old.Evidence, evidenceRef)
+	op.keepBrokenPins(draft, old)
+}
+
+// keepBrokenPins keeps the files and CI artifacts that the draft no longer
+// cites, unless they are known to be intact.
+func (op *operation) keepBrokenPins(draft *record.Claim, old record.Claim) {
+	for _, p := range without(old.Files, draft.Files, filePath) {
+		if reasons := p.Judge(op.Present, report.KindFile, pin.Fixes{}); len(reasons) > 0 {
+			draft.Files, draft.Uncited = append(draft.Files, p), append(draft.Uncited, p.Path)
+		}
+	}
+	for _, p := range without(old.Evidence, draft.Evidence, evidenceRef) {
+		if reasons, _ := p.Judge(op.Present, time.Now(), pin.Fixes{}); len(reasons) > 0 {
+			draft.Evidence, draft.Uncited = append(draft.Evidence, p), append(draft.Uncited, p.Ref)
+		}
+	}
+}
+
+// withoutUncited returns a claim less the pins that keepBrokenPins kept.
+func withoutUncited(claim record.Claim) record.Claim {
+	claim.Files = list.Filter(claim.Files, func(p pin.File) bool { return !slices.Contains(claim.Uncited, p.Path) })
+	claim.Evidence = list.Filter(claim.Evidence, func(p pin.Evidence) bool { return !slices.Contains(claim.Uncited, p.Ref) })
+	return claim
 }
 
 func checkName(p record.CheckPin) string        { return p.Name }

@@ -53,7 +53,7 @@ func (op *operation) pinTypedFile(typed string) (pin.File, error) {
 func (op *operation) pinFile(path string) (pin.File, error) {
 	digest, err := op.Present.Digest(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return pin.File{}, fault.New(fault.ErrNotFound, "the file "+path+" does not exist", "restore it, or state the claim without it")
+		return pin.File{}, fault.New(fault.ErrNotFound, "the file "+path+" does not exist", "restore it, or state the claim without it and then confirm it")
 	}
 	return pin.File{Path: path, Digest: digest}, err
 }

@@ -26,9 +26,12 @@ func RecordsAbout(records []*record.Record, id string) []*record.Record {
 	return slices.DeleteFunc(slices.Clone(records), func(r *record.Record) bool { return !related[r.Item()] })
 }
 
+// event is a report.Event while its text is put together.
+type event report.Event
+
 // NewEvent describes a record.
 func NewEvent(r *record.Record, trust report.Trust) report.Event {
-	e := report.Event{
+	e := event{
 		Record: string(r.ID), Type: string(r.Kind()), ID: r.Item(), Details: []string{},
 		At: r.At, Commit: r.Commit, Branch: r.Branch, Key: r.Signers[0], Trust: trust, Agent: r.Agent, Dirty: r.Dirty,
 	}
@@ -51,10 +54,10 @@ func NewEvent(r *record.Record, trust report.Trust) report.Event {
 	case record.KindClose:
 		e.Text = join("; ", fmt.Sprintf("retired %d records", len(r.Close.Retires)), prefixed("not verified: ", strings.Join(r.Close.Unverified, ", ")))
 	}
-	return e
+	return report.Event(e)
 }
 
-func (e *report.Event) run(r *record.Record) {
+func (e *event) run(r *record.Record) {
 	run := r.Run
 	e.Text = fmt.Sprintf("exit %d", run.ExitStatus)
 	if t := run.Tests; t != nil && t.Counted {
@@ -75,7 +78,7 @@ func (e *report.Event) run(r *record.Record) {
 	}
 }
 
-func (e *report.Event) claim(c *record.Claim) {
+func (e *event) claim(c *record.Claim) {
 	e.Text = c.Text + prefixed(" (supersedes ", c.Supersedes)
 	if c.Supersedes != "" {
 		e.Text += ")"
@@ -105,7 +108,7 @@ func (e *report.Event) claim(c *record.Claim) {
 	}
 }
 
-func (e *report.Event) checkpoint(c *record.Checkpoint) {
+func (e *event) checkpoint(c *record.Checkpoint) {
 	e.Text = join("; ", c.Summary, prefixed("next: ", c.Next))
 	for _, run := range c.Runs {
 		e.add(fmt.Sprintf("check %s was %s: exit %d; %s", run.Check, run.Verdict, run.Status, strings.Join(run.Command, " ")))
@@ -118,7 +121,7 @@ func (e *report.Event) checkpoint(c *record.Checkpoint) {
 	}
 }
 
-func (e *report.Event) add(details ...string) { e.Details = append(e.Details, nonEmpty(details)...) }
+func (e *event) add(details ...string) { e.Details = append(e.Details, nonEmpty(details)...) }
 
 func join(separator string, parts ...string) string { return strings.Join(nonEmpty(parts), separator) }
 

@@ -49,6 +49,7 @@ func MergeClaim(task *ledger.Task, statements []*record.Record) record.Claim {
 		merged.Requirements = union(merged.Requirements, c.Requirements)
 		merged.Files = union(merged.Files, c.Files)
 		merged.Evidence = union(merged.Evidence, c.Evidence)
+		merged.Uncited = union(merged.Uncited, c.Uncited)
 	}
 	// Restating a claim does not hide how it was last confirmed.
 	for _, r := range task.Undropped(record.KindClaim, merged.ID) {
@@ -99,10 +100,10 @@ func (j *Judge) claim(c record.Claim) report.Item {
 	}
 	item.Reasons = append(item.Reasons, j.commands(c, fixes)...)
 	for _, p := range c.Files {
-		item.Reasons = append(item.Reasons, p.Judge(j.Present, report.KindFile, fixes)...)
+		item.Reasons = append(item.Reasons, p.Judge(j.Present, report.KindFile, fixesFor(c, p.Path, fixes))...)
 	}
 	for _, p := range c.Evidence {
-		reasons, warnings := p.Judge(j.Present, j.Now, fixes)
+		reasons, warnings := p.Judge(j.Present, j.Now, fixesFor(c, p.Ref, fixes))
 		item.Reasons, item.Warnings = append(item.Reasons, reasons...), append(item.Warnings, warnings...)
 	}
 	if len(c.Checks)+len(c.Files)+len(c.Evidence) == 0 {
@@ -130,6 +131,15 @@ func (j *Judge) claim(c record.Claim) report.Item {
 		item.Blocking = new(false)
 	}
 	return item
+}
+
+// fixesFor returns the fixes for one of a claim's files or CI artifacts. Where the
+// claim no longer cites it, a confirm lets it go, and the claim need not be dropped.
+func fixesFor(c record.Claim, cited string, fixes pin.Fixes) pin.Fixes {
+	if slices.Contains(c.Uncited, cited) {
+		fixes.Drop = fixes.Confirm
+	}
+	return fixes
 }
 
 // commands compares the commands that a claim pinned with the present ones.

@@ -20,6 +20,9 @@ type Claim struct {
 	Requirements []pin.Requirement `json:"requirements,omitempty"`
 	Files        []pin.File        `json:"files,omitempty"`
 	Evidence     []pin.Evidence    `json:"evidence,omitempty"`
+	// Uncited names those of Files and Evidence that the claim no longer cites.
+	// They were broken when it was restated, so they stay until a confirm.
+	Uncited []string `json:"uncited,omitempty"`
 	// Abandoned are checks that a replaced claim cited and this one does not.
 	Abandoned []CheckPin `json:"abandoned,omitempty"`
 	// Tests are names or patterns of tests in the runs of Checks. With them,

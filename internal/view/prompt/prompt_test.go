@@ -57,7 +57,7 @@ func TestBoundIsKeptAndVerifiedItemsGoFirst(t *testing.T) {
 }
 
 func TestExampleTemplatesRenderFullAndEmptyReports(t *testing.T) {
-	paths, _ := filepath.Glob("../../examples/prompts/*.tmpl")
+	paths, _ := filepath.Glob("../../../examples/prompts/*.tmpl")
 	if len(paths) == 0 {
 		t.Fatal("there are no example templates")
 	}
