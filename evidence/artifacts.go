@@ -6,10 +6,12 @@ import (
 	"os"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"github.com/claimpin/claimpin/gitstate"
 )
 
-func (c *capture) pinArtifacts() {
-	for _, pattern := range set(c.Definition.Artifacts) {
+func (c *capture) digestArtifacts(snapshot *gitstate.Snapshot, patterns []string) []Artifact {
+	var artifacts []Artifact
+	for _, pattern := range set(patterns) {
 		paths := []string{pattern}
 		tree := os.DirFS(c.tree.Root)
 		if _, err := fs.Lstat(tree, pattern); err != nil {
@@ -18,12 +20,13 @@ func (c *capture) pinArtifacts() {
 			}
 		}
 		for _, path := range paths {
-			sum, err := c.After.DigestPath(path)
+			sum, err := snapshot.DigestPath(path)
 			artifact := Artifact{Path: path, Digest: sum}
 			if err != nil && !errors.Is(err, fs.ErrNotExist) {
 				artifact = Artifact{Path: path, Error: err.Error()}
 			}
-			c.Run.Artifacts = append(c.Run.Artifacts, artifact)
+			artifacts = append(artifacts, artifact)
 		}
 	}
+	return artifacts
 }

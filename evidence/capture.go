@@ -7,8 +7,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/claimpin/claimpin/gitstate"
@@ -37,6 +35,10 @@ type Request struct {
 	Streams Streams
 	// Project holds the excludes and outputs that apply to every check.
 	Project gitstate.Scope
+	// Scope, if set, is the check's inputs, in place of Definition.Scope(Project).
+	Scope *gitstate.Scope
+	// Built lists the artifacts of the checks in Definition.Needs.
+	Built []string
 	// Key is needed only if Definition.Env names a secret.
 	Key Key
 	// Published says that the definition stands in a shared file, so that its
@@ -81,7 +83,7 @@ func Capture(ctx context.Context, tree *gitstate.Worktree, before *gitstate.Snap
 		return nil, err
 	}
 	c.recordTests(ran)
-	c.pinArtifacts()
+	c.Run.Artifacts = c.digestArtifacts(c.After, c.Definition.Artifacts)
 	return &c.Result, nil
 }
 
@@ -90,7 +92,8 @@ type capture struct {
 	Result
 	tree     *gitstate.Worktree
 	redactor *redact.Redactor
-	argv     []string
+	// plainRoot is the root of the inputs that Inputs.Exclude and Inputs.Outputs describe.
+	plainRoot gitstate.Digest
 }
 
 func (c *capture) dir() string {
@@ -98,9 +101,8 @@ func (c *capture) dir() string {
 }
 
 // prepare pins all that must be known before the command starts.
-func (c *capture) prepare(ctx context.Context, before *gitstate.Snapshot) (err error) {
-	c.argv, err = checkrun.Argv(c.Definition.Command, c.Definition.Shell)
-	if err != nil {
+func (c *capture) prepare(ctx context.Context, before *gitstate.Snapshot) error {
+	if _, err := checkrun.Argv(c.Definition.Command, c.Definition.Shell); err != nil {
 		return err
 	}
 	if info, err := os.Stat(c.dir()); err != nil || !info.IsDir() || !filepath.IsLocal(filepath.FromSlash(c.Definition.Dir)) {
@@ -113,15 +115,10 @@ func (c *capture) prepare(ctx context.Context, before *gitstate.Snapshot) (err e
 			c.Run.Redacted = &plain
 		}
 	}
-	scope := c.Definition.Scope(c.Project)
-	if c.Inputs, err = before.Select(scope); err != nil {
+	if err := c.pinInputs(before); err != nil {
 		return err
 	}
-	if idle := c.Inputs.Unmatched(); len(idle) > 0 {
-		return hint.Wrap(fmt.Errorf("no file matches the input pattern %s", strings.Join(idle, ", ")),
-			"correct or remove it; a glob skips ignored and excluded files, a literal path does not")
-	}
-	c.Run.Inputs = Inputs{Exclude: scope.Exclude, Outputs: scope.Outputs, Before: c.Inputs.Root(), Files: c.Inputs.Len()}
+	c.findOtherCheckouts()
 	return c.pinEnvironment(ctx)
 }
 
@@ -140,31 +137,6 @@ func (c *capture) execute(ctx context.Context) (*checkrun.Result, error) {
 	c.Run.TimedOut, c.Run.Interrupted = ran.Exit.TimedOut, ran.Exit.Interrupted
 	c.Run.Log = c.keep(ran.Log)
 	return ran, nil
-}
-
-func (c *capture) compareInputs() error {
-	after, err := c.After.Select(c.Definition.Scope(c.Project))
-	if err != nil {
-		return err
-	}
-	inputs := &c.Run.Inputs
-	inputs.After, inputs.Touched = after.Root(), first(after.Touched(c.Inputs))
-	for _, file := range slices.Concat(c.Inputs.Unreadable(), after.Unreadable()) {
-		inputs.Unreadable = append(inputs.Unreadable, file.Path)
-	}
-	inputs.Unreadable = first(set(inputs.Unreadable))
-	if inputs.After == inputs.Before {
-		return nil
-	}
-	nodes := map[gitstate.Digest][]byte{}
-	err = c.Inputs.Store(func(gitstate.Digest) bool { return false }, func(d gitstate.Digest, node []byte) error {
-		nodes[d] = slices.Clone(node)
-		return nil
-	})
-	for _, change := range first(after.Diff(inputs.Before, func(d gitstate.Digest) ([]byte, error) { return nodes[d], nil })) {
-		inputs.Written = append(inputs.Written, change.Path)
-	}
-	return err
 }
 
 // keep adds a blob to the result and returns its name, which is empty for no data.

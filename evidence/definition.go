@@ -102,7 +102,9 @@ func (d Definition) Scope(project gitstate.Scope) gitstate.Scope {
 	if d.Report != "" {
 		outputs = append(outputs, d.Report)
 	}
-	return gitstate.Scope{Include: set(d.Inputs), Exclude: set(slices.Concat(project.Exclude, d.Exclude)), Outputs: set(outputs)}
+	return gitstate.Scope{
+		Include: set(d.Inputs), Exclude: set(slices.Concat(project.Exclude, d.Exclude)), Outputs: set(outputs), Extra: set(d.ExtraInputs),
+	}
 }
 
 func (d Definition) redacted(r *redact.Redactor) Definition {

@@ -19,6 +19,7 @@ import (
 	"github.com/claimpin/claimpin/internal/base/hint"
 	"github.com/claimpin/claimpin/internal/base/keyid"
 	"github.com/claimpin/claimpin/internal/base/redact"
+	"github.com/claimpin/claimpin/internal/run/checkrun"
 	"github.com/claimpin/claimpin/internal/run/process"
 )
 
@@ -141,17 +142,28 @@ func (c *capture) pinEnvironment(ctx context.Context) error {
 	return c.pinExecutable()
 }
 
-// pinExecutable takes the first word of a script where that names a program,
-// since the shell itself says little about the result.
+// Program returns the absolute path of the program that the command would start
+// now in the work tree at root. For a script that is its first word, where that
+// names a program, since the shell itself says little about the result.
+func (d Definition) Program(root string) (string, error) {
+	argv, err := checkrun.Argv(d.Command, d.Shell)
+	if err != nil {
+		return "", err
+	}
+	dir := filepath.Join(root, filepath.FromSlash(d.Dir))
+	path, err := process.LookPath(argv[0], dir)
+	if words := strings.Fields(d.Command[0]); err == nil && d.Shell && len(words) > 0 {
+		if program, err := process.LookPath(words[0], dir); err == nil {
+			return program, nil
+		}
+	}
+	return path, err
+}
+
 func (c *capture) pinExecutable() error {
-	path, err := process.LookPath(c.argv[0], c.dir())
+	path, err := c.Definition.Program(c.tree.Root)
 	if err != nil {
 		return err
-	}
-	if words := strings.Fields(c.Definition.Command[0]); c.Definition.Shell && len(words) > 0 {
-		if program, err := process.LookPath(words[0], c.dir()); err == nil {
-			path = program
-		}
 	}
 	// A program that may be executed but not read stays unpinned.
 	if sum, err := HashExecutable(path); err == nil {

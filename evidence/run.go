@@ -27,6 +27,8 @@ type Run struct {
 	Env        []Variable  `json:"env,omitempty"`
 	Tools      []Tool      `json:"tools,omitempty"`
 	Executable *Executable `json:"executable,omitempty"`
+	// OtherCheckouts are ways by which the run may have used another worktree's code.
+	OtherCheckouts []OtherCheckout `json:"other_checkouts,omitempty"`
 
 	// Log names the blob with the output; it is empty if there was none.
 	Log gitstate.Digest `json:"log,omitempty"`
@@ -51,6 +53,8 @@ type Inputs struct {
 	// project's as well as the definition's.
 	Exclude []string `json:"exclude,omitempty"`
 	Outputs []string `json:"outputs,omitempty"`
+	// Scope is set where those and the definition do not describe the inputs.
+	Scope *gitstate.Scope `json:"scope,omitempty"`
 	// Before and After are Merkle roots. A run counts only if they are equal.
 	Before gitstate.Digest `json:"before"`
 	After  gitstate.Digest `json:"after"`
@@ -60,6 +64,16 @@ type Inputs struct {
 	Written    []string `json:"written,omitempty"`
 	Touched    []string `json:"touched,omitempty"`
 	Unreadable []string `json:"unreadable,omitempty"`
+	// Produced are files that the command names and wrote, and so are no inputs.
+	Produced []string `json:"produced,omitempty"`
+	// Built are the artifacts of the needed checks, as the run found them.
+	Built []Artifact `json:"built,omitempty"`
+	// Unpinned are directories that the check runs in or names, which held
+	// files but no input.
+	Unpinned []string `json:"unpinned,omitempty"`
+	// DiffersFromLock are directories of installed dependencies, such as
+	// node_modules, that held other packages than their lock file asks for.
+	DiffersFromLock []string `json:"differs_from_lock,omitempty"`
 }
 
 // Report is a test report as the run left it.

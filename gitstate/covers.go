@@ -17,8 +17,18 @@ type File struct {
 }
 
 // Files yields the inputs, in the order of a walk through sorted directories.
-func (m *Manifest) Files() iter.Seq[File] {
-	return func(yield func(File) bool) { m.top.files(yield) }
+func (m *Manifest) Files() iter.Seq[File] { return m.FilesIn(".") }
+
+// FilesIn yields the inputs below a directory.
+func (m *Manifest) FilesIn(dir string) iter.Seq[File] {
+	return func(yield func(File) bool) {
+		if dir == "." {
+			m.top.files(yield)
+		} else if child, ok := m.top.dir.Lookup(dir); ok && child.Dir != nil {
+			below, _ := m.top.filter.parentOf(dir + "/")
+			view{child.Dir, dir + "/", below, m.top.known}.files(yield)
+		}
+	}
 }
 
 func (v view) files(yield func(File) bool) bool {
@@ -68,8 +78,13 @@ func (m *Manifest) CoversBelow(dir string) bool {
 	return !below.none() || !indirect.Descend(dir).None()
 }
 
-// Holds reports whether any input lies at or below path.
-func (m *Manifest) Holds(path string) bool {
-	state, err := pathglob.Compile([]string{pathglob.Escape(path)})
-	return err == nil && m.top.matches(state)
+// Without returns the manifest less the files at the given paths.
+func (m *Manifest) Without(paths []string) *Manifest {
+	less := *m
+	less.rules.outputs = slices.Concat(m.rules.outputs, escapeAll(paths))
+	less.named = slices.DeleteFunc(m.Named(), func(path string) bool { return slices.Contains(paths, path) })
+	start, _ := less.rules.compile() // Select has checked the rest
+	digested := newManifest(m.top.dir, start, nil)
+	less.top, less.summary = digested.top, digested.summary
+	return &less
 }

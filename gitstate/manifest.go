@@ -17,6 +17,7 @@ type Manifest struct {
 	summary filetree.Summary
 
 	snapshot *Snapshot
+	rules    rules
 	include  []string // of the scope
 	named    []string
 	mayCover indirect

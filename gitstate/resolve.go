@@ -14,6 +14,8 @@ type resolver struct {
 	snapshot *Snapshot
 	// tree is the snapshot's, and the ignored files that the scope chooses.
 	tree *filetree.Dir
+	// namePatterns collects Scope.Named, of the scopes in Scope.Also too.
+	namePatterns []string
 	// named lists the files that count only through Scope.Named.
 	named []string
 	// mayCover describes paths that bear on the inputs without being among them.
@@ -51,9 +53,7 @@ func (r *resolver) resolve(scope Scope) (rules, error) {
 		}
 		resolved.also = append(resolved.also, also)
 	}
-	if err := r.addNamed(&resolved, scope.Named); err != nil {
-		return rules{}, err
-	}
+	r.namePatterns = append(r.namePatterns, scope.Named...)
 	if !scope.FollowLinks {
 		return resolved, nil
 	}
@@ -72,8 +72,9 @@ func literals(patterns []string) []string {
 	return paths
 }
 
-// addNamed forces the files that the patterns name, with the links on the way to them.
-func (r *resolver) addNamed(resolved *rules, patterns []string) error {
+// addNamed forces the named files of all scopes, with the links on the way to them.
+func (r *resolver) addNamed(resolved *rules) error {
+	patterns := r.namePatterns
 	if len(patterns) == 0 {
 		return nil
 	}
@@ -83,9 +84,9 @@ func (r *resolver) addNamed(resolved *rules, patterns []string) error {
 		return err
 	}
 	paths := slices.Collect(r.snapshot.tree.Matching(names, filetree.FilesOnly))
-	for _, literal := range literals(patterns) {
-		if r.snapshot.tree.ThroughLink(literal) {
-			way := r.snapshot.worktree.follow(literal)
+	for _, path := range slices.Concat(paths, literals(patterns)) {
+		if r.snapshot.tree.ThroughLink(path) {
+			way := r.snapshot.worktree.follow(path)
 			paths, r.mayCover.named = append(paths, way...), append(r.mayCover.named, escapeAll(way)...)
 		}
 	}

@@ -76,6 +76,9 @@ func (s *Snapshot) Select(scope Scope) (*Manifest, error) {
 		if err != nil {
 			return nil, err
 		}
+		if err := r.addNamed(&rules); err != nil {
+			return nil, err
+		}
 		start, err := rules.compile()
 		if err != nil {
 			return nil, err
@@ -87,7 +90,7 @@ func (s *Snapshot) Select(scope Scope) (*Manifest, error) {
 			return newManifest(r.tree, start, &cache), nil
 		})
 		return &Manifest{
-			top: shared.top, summary: shared.summary, snapshot: s,
+			top: shared.top, summary: shared.summary, snapshot: s, rules: rules,
 			include: slices.Clone(scope.Include), named: r.named, mayCover: r.mayCover,
 		}, nil
 	})

@@ -102,7 +102,7 @@ func TestTrackingAGeneratedFileIsSeenThroughTheCache(t *testing.T) {
 	}{{"true", false}, {"git add gen.go", true}, {"git rm -q --cached gen.go", false}} {
 		w.sh(step.script)
 		for range 3 {
-			if got := must(w.scan().Select(gitstate.Scope{Generated: split("gen.go")})).Holds("gen.go"); got != step.want {
+			if got := must(w.scan().Select(gitstate.Scope{Generated: split("gen.go")})).Covers("gen.go"); got != step.want {
 				t.Errorf("after %s: counts is %v", step.script, got)
 			}
 			settle()

@@ -59,6 +59,19 @@ type Check struct {
 	Crosscheck Crosscheck
 }
 
+// Definition returns the keys that decide what a run of the check means.
+func (c Check) Definition() evidence.Definition {
+	d := evidence.Definition{
+		Command: c.Argv, Dir: c.Dir, Inputs: c.Inputs, Exclude: c.Exclude,
+		Env: c.Env, Tools: c.Tools, Report: c.Report, Artifacts: c.Artifacts,
+		Cache: c.Cache, Needs: c.Needs, ExtraInputs: c.ExtraInputs, Split: c.Split,
+	}
+	if c.Script != "" {
+		d.Command, d.Shell = []string{c.Script}, true
+	}
+	return d
+}
+
 // Required says when a check must have a verified run.
 type Required int
 

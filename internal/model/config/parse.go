@@ -73,6 +73,7 @@ func readChecks(all table) map[string]Check {
 		}
 		checks[name] = readCheck(all.table(name))
 	}
+	validateNeeds(all, checks)
 	return checks
 }
 

@@ -1,0 +1,221 @@
+package evidence
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/base/list"
+	"github.com/claimpin/claimpin/internal/run/installed"
+	"github.com/claimpin/claimpin/internal/tree/git"
+	"github.com/claimpin/claimpin/internal/tree/pathglob"
+)
+
+// fileClockLag is how far the times of files may lag behind the clock.
+const fileClockLag = 10 * time.Millisecond
+
+// UnmatchedError says that patterns of Definition.Inputs choose no file.
+type UnmatchedError struct{ Patterns []string }
+
+func (e *UnmatchedError) Error() string {
+	return "no file matches the input pattern " + strings.Join(e.Patterns, ", ")
+}
+
+// OtherCheckout is a way by which a run may have loaded code from another
+// worktree of the repository, whose files it does not pin.
+type OtherCheckout struct {
+	// Through is a variable's name, or the path of an editable install or a link.
+	Through string `json:"through"`
+	Root    string `json:"root"`
+}
+
+// RecordedScope returns the scope whose root is Inputs.Before.
+func (r *Run) RecordedScope() gitstate.Scope {
+	if r.Inputs.Scope != nil {
+		return *r.Inputs.Scope
+	}
+	return gitstate.Scope{Include: set(r.Definition.Inputs), Exclude: r.Inputs.Exclude, Outputs: r.Inputs.Outputs}
+}
+
+func (c *capture) scope() gitstate.Scope {
+	if c.Scope != nil {
+		return *c.Scope
+	}
+	return c.Definition.Scope(c.Project)
+}
+
+// pinInputs reads the inputs, ignored ones too, before the command can change them.
+func (c *capture) pinInputs(before *gitstate.Snapshot) (err error) {
+	scope := c.scope()
+	if c.Inputs, err = before.Select(scope); err != nil {
+		return err
+	}
+	if unmatched := c.Inputs.Unmatched(); len(unmatched) > 0 {
+		return hint.Wrap(&UnmatchedError{unmatched}, unmatchedAdvice(scope, unmatched[0]))
+	}
+	c.Run.Inputs = Inputs{Exclude: scope.Exclude, Outputs: set(slices.Concat(scope.Outputs, scope.Generated))}
+	plain, err := before.Select(c.Run.RecordedScope())
+	if err != nil {
+		return err
+	}
+	c.plainRoot = plain.Root()
+	c.Run.Inputs.Built = c.digestArtifacts(before, c.Built)
+	c.Run.Inputs.Unpinned = c.unpinnedDirs(scope)
+	return nil
+}
+
+func unmatchedAdvice(scope gitstate.Scope, pattern string) string {
+	overlaps := func(patterns []string) bool {
+		state, _ := pathglob.Compile(patterns) // Select has checked them
+		return pathglob.Matches(state, pattern)
+	}
+	switch {
+	case overlaps(scope.Outputs):
+		return "a check's own report and artifacts are never its inputs; remove the pattern"
+	case overlaps(scope.Generated):
+		return "another check writes it; run that first, or name it under needs"
+	default:
+		return "correct or remove it; a glob skips ignored and excluded files, a literal path does not"
+	}
+}
+
+// compareInputs completes Run.Inputs once the command has ended.
+func (c *capture) compareInputs() error {
+	after, err := c.After.Select(c.scope())
+	if err != nil {
+		return err
+	}
+	inputs := &c.Run.Inputs
+	written, touched := changedPaths(c.Inputs, after), after.Touched(c.Inputs)
+	// A file that counts only because the command names it is an output if the command wrote it.
+	for _, named := range set(slices.Concat(c.Inputs.Named(), after.Named())) {
+		if slices.Contains(written, named) || slices.Contains(touched, named) {
+			inputs.Produced = append(inputs.Produced, named)
+		}
+	}
+	if len(inputs.Produced) > 0 {
+		c.Inputs, after = c.Inputs.Without(inputs.Produced), after.Without(inputs.Produced)
+		written, touched = changedPaths(c.Inputs, after), after.Touched(c.Inputs)
+	}
+	// A command may install its own dependencies, as `uv run` does. It then ran with those.
+	extra, _ := pathglob.Compile(c.scope().Extra) // Select has checked them
+	isInstalled := func(path string) bool { return installed.Dir(path) != "" && pathglob.Matches(extra, path) }
+	if len(written) > 0 && len(list.Filter(written, isInstalled)) == len(written) {
+		c.Inputs, written = after, nil
+	}
+	inputs.DiffersFromLock = c.installsThatDiffer()
+	inputs.Before, inputs.After, inputs.Files = c.Inputs.Root(), after.Root(), c.Inputs.Len()
+	inputs.Written, inputs.Touched = first(written), first(slices.DeleteFunc(touched, isInstalled))
+	for _, file := range slices.Concat(c.Inputs.Unreadable(), after.Unreadable()) {
+		inputs.Unreadable = append(inputs.Unreadable, file.Path)
+	}
+	inputs.Unreadable = first(set(inputs.Unreadable))
+	inputs.Unpinned = first(slices.DeleteFunc(inputs.Unpinned, c.isOutputDir))
+	if scope := c.scope(); inputs.Before != c.plainRoot || len(scope.Extra)+len(scope.Also) > 0 {
+		// The command's other words may hold a secret.
+		scope = withoutNamed(scope)
+		for _, named := range c.Inputs.Named() {
+			scope.Named = append(scope.Named, pathglob.Escape(named))
+		}
+		inputs.Scope = &scope
+	}
+	return nil
+}
+
+func changedPaths(before, after *gitstate.Manifest) []string {
+	if before.Root() == after.Root() {
+		return nil
+	}
+	nodes := map[gitstate.Digest][]byte{}
+	_ = before.Store(func(gitstate.Digest) bool { return false }, func(name gitstate.Digest, node []byte) error {
+		nodes[name] = slices.Clone(node)
+		return nil
+	})
+	var paths []string
+	for _, change := range after.Diff(before.Root(), func(name gitstate.Digest) ([]byte, error) { return nodes[name], nil }) {
+		paths = append(paths, change.Path)
+	}
+	return paths
+}
+
+func withoutNamed(scope gitstate.Scope) gitstate.Scope {
+	scope.Named, scope.Also = nil, slices.Clone(scope.Also)
+	for i, other := range scope.Also {
+		scope.Also[i] = withoutNamed(other)
+	}
+	return scope
+}
+
+// unpinnedDirs returns those of the check's directory and the directories that
+// it names which hold files, but no input.
+func (c *capture) unpinnedDirs(scope gitstate.Scope) []string {
+	outputs, _ := pathglob.Compile(scope.Outputs) // Select has checked them
+	var dirs []string
+	for _, pattern := range set(slices.Concat([]string{c.Definition.Dir}, scope.Include, scope.Named)) {
+		dir, literal := pathglob.Literal(strings.TrimSuffix(pattern, "/**"))
+		holdsOutput := outputs.Descend(dir).All || slices.ContainsFunc(scope.Outputs, func(output string) bool { return strings.HasPrefix(output, dir+"/") })
+		if literal && (dir == c.Definition.Dir || !holdsOutput) && c.holdsFiles(dir) && !c.holdsInputs(dir) {
+			dirs = append(dirs, dir)
+		}
+	}
+	return set(dirs)
+}
+
+// isPlaceholder reports whether a file only keeps its directory in git.
+func isPlaceholder(name string) bool {
+	return name == ".gitignore" || name == ".gitkeep" || name == ".keep"
+}
+
+func (c *capture) holdsFiles(dir string) bool {
+	full := filepath.Join(c.tree.Root, filepath.FromSlash(dir))
+	if info, err := os.Lstat(full); err != nil || !info.IsDir() {
+		return false
+	}
+	entries, _ := os.ReadDir(full)
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return !isPlaceholder(entry.Name()) })
+}
+
+func (c *capture) holdsInputs(dir string) bool {
+	for file := range c.Inputs.FilesIn(dir) {
+		if !isPlaceholder(path.Base(file.Path)) {
+			return true
+		}
+	}
+	return false
+}
+
+// isOutputDir reports whether the run wrote to a directory that only its command names.
+func (c *capture) isOutputDir(dir string) bool {
+	if dir == c.Definition.Dir || slices.Contains(c.Definition.Inputs, dir) {
+		return false
+	}
+	full := filepath.Join(c.tree.Root, filepath.FromSlash(dir))
+	entries, _ := os.ReadDir(full)
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		info, err := entry.Info()
+		return err == nil && !entry.IsDir() && info.ModTime().After(c.Run.StartedAt.Add(-fileClockLag))
+	})
+}
+
+// installsThatDiffer returns the directories of installed dependencies, among
+// the extra inputs, that do not match their lock file.
+func (c *capture) installsThatDiffer() []string {
+	var dirs []string
+	for _, pattern := range c.scope().Extra {
+		dirs = append(dirs, installed.Dir(pattern))
+	}
+	return slices.DeleteFunc(set(dirs), func(dir string) bool { return dir == "" || !installed.DiffersFromLock(os.DirFS(c.tree.Root), dir) })
+}
+
+func (c *capture) findOtherCheckouts() {
+	program, _ := c.Definition.Program(c.tree.Root) // pinExecutable reports a failure
+	for _, link := range first(installed.OtherCheckouts(git.Location(*c.tree), c.dir(), program)) {
+		c.Run.OtherCheckouts = append(c.Run.OtherCheckouts, OtherCheckout{Through: link.From, Root: link.To})
+	}
+}
