@@ -13,6 +13,9 @@ inputs:
   accept-policy:
     description: Take the change's own policy and protected files (true or false). For a maintainer to decide.
     default: "false"
+  reviewed:
+    description: Pass what waits for a reviewer, such as a loosened test (true or false). For a reviewer to decide, for one head commit.
+    default: "false"
   artifacts:
     description: Files about to be shipped, one a line. Each must be the output of a verified run.
     default: ""
@@ -50,6 +53,7 @@ runs:
         GATE_BASE: ${{ inputs.base }}
         GATE_RUN: ${{ inputs.run }}
         GATE_ACCEPT_POLICY: ${{ inputs.accept-policy }}
+        GATE_REVIEWED: ${{ inputs.reviewed }}
         GATE_ARTIFACTS: ${{ inputs.artifacts }}
         GATE_BINARY: ${{ inputs.binary }}
         GITHUB_TOKEN: ${{ inputs.token }}
@@ -63,6 +67,8 @@ runs:
           GOTOOLCHAIN=auto go build -C "$GITHUB_ACTION_PATH/.." -buildvcs=false -o "$GATE_BINARY" ./cmd/claimpin
         fi
         args=(gate "--run=$GATE_RUN" "--accept-policy=$GATE_ACCEPT_POLICY")
+        # A binary of the first release lacks this flag.
+        if [ "$GATE_REVIEWED" != false ]; then args+=("--reviewed=$GATE_REVIEWED"); fi
         if [ -n "$GATE_BASE" ]; then args+=("--base=$GATE_BASE"); fi
         while read -r artifact; do
           if [ -n "$artifact" ]; then args+=("--artifact=$artifact"); fi

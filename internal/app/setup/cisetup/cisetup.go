@@ -1,8 +1,8 @@
 // Package cisetup generates the CI job that runs the gate.
 //
 // The job lists no signers and reruns the checks itself. It covers merge
-// queues, takes a change's own policy only on a label, and never builds
-// claimpin from files that the change under judgement could have edited.
+// queues, and passes --accept-policy and --reviewed only when a person says so.
+// It never builds claimpin from files that the change under judgement could have edited.
 package cisetup
 
 import (
@@ -19,8 +19,12 @@ import (
 	"github.com/claimpin/claimpin/internal/base/hint"
 )
 
-// Label is what a maintainer puts on a change to let it bring its own policy.
-const Label = "claimpin-accept-policy"
+const (
+	// policyLabel lets a change bring its own policy.
+	policyLabel = "claimpin-accept-policy"
+	// reviewLabel passes, on GitHub, what waits for a reviewer.
+	reviewLabel = "claimpin-reviewed"
+)
 
 const (
 	githubFile = ".github/workflows/claimpin.yml"
@@ -47,18 +51,20 @@ func Files(host, from string) (map[string][]byte, error) {
 	if host == "github" && strings.Count(s.Project, "/") > 1 {
 		return nil, hint.Wrap(fmt.Errorf("--from: %s is not OWNER/REPO", s.Project), sourceForms)
 	}
-	content, err := expand(host+".yml.tmpl", s)
+	content, err := expand(host, host+".yml.tmpl", s)
 	if err != nil {
 		return nil, err
 	}
 	return map[string][]byte{name: []byte(content)}, nil
 }
 
-func expand(name string, s source) (string, error) {
+func expand(host, name string, s source) (string, error) {
 	t, err := template.New("").Delims("<%", "%>").Funcs(template.FuncMap{
-		"label": func() string { return Label },
+		"policyLabel": func() string { return policyLabel },
+		"reviewLabel": func() string { return reviewLabel },
+		"fetchingGit": func() string { return map[string]string{"github": "git", "gitlab": "git_with_token"}[host] },
 		"script": func(name string, indent int) (string, error) {
-			script, err := expand(name, s)
+			script, err := expand(host, name, s)
 			return strings.ReplaceAll(script, "\n", "\n"+strings.Repeat(" ", indent)), err
 		},
 	}).ParseFS(templates, "templates/*")
@@ -81,7 +87,8 @@ func Plan(root, host, from string) (files map[string][]byte, steps []string, err
 		return files, []string{
 			`make the "gate" job a required status check`,
 			"require a code owner's review of " + githubFile + ", which a change could edit",
-			"create the label " + Label + "; the change that adds the first policy needs it too",
+			"create the label " + policyLabel + "; the change that adds the first policy needs it too",
+			"create the label " + reviewLabel + ", with which a reviewer passes a crosscheck's findings",
 		}, nil
 	}
 	pipeline, err := os.ReadFile(filepath.Join(root, gitlabFile))
@@ -97,6 +104,6 @@ func Plan(root, host, from string) (files map[string][]byte, steps []string, err
 	return files, append(steps,
 		`turn on "Pipelines must succeed" for merge requests`,
 		"require a code owner's review of the pipeline's files, which a change could edit",
-		"create the label "+Label+"; the change that adds the first policy needs it too",
+		"create the label "+policyLabel+"; the change that adds the first policy needs it too",
 	), nil
 }
