@@ -1,0 +1,163 @@
+package cross
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/claimpin/claimpin/internal/base/list"
+	"github.com/claimpin/claimpin/internal/run/testresult"
+	"github.com/claimpin/claimpin/report"
+)
+
+// comparison is the four runs of a change. Head is known to pass.
+type comparison struct {
+	Subject
+	head, base Run
+	oldCode    Run // the new tests on the old code
+	oldTests   Run // the old tests on the new code
+}
+
+// outcome says what the new tests made of the old code.
+func (c *comparison) outcome() Result {
+	var result Result
+	for _, name := range c.head.names(c.head.passed) {
+		test := c.head.Tests[name]
+		switch {
+		case c.oldCode.failed(name) && c.base.failed(name) && c.inSourceFile(test):
+			// That was the test's old form, which may have been edited until it passed.
+			result.NotExamined = append(result.NotExamined, name)
+		case c.oldCode.failed(name) && test.Outcome == testresult.Passed:
+			result.Noticed = append(result.Noticed, Failure{Test: name, Suite: test.Suite, Message: c.oldCode.Tests[name].Failure})
+		case c.oldCode.has(name):
+		case c.inSourceFile(test) || c.oldCode.Failure() == "":
+			result.NotExamined = append(result.NotExamined, name)
+		default:
+			result.UnbuiltSuites = append(result.UnbuiltSuites, test.Suite)
+		}
+	}
+	result.UnbuiltSuites = list.Distinct(result.UnbuiltSuites)
+	result.NotExamined = list.First(result.NotExamined, maxListed)
+	c.trimNoticed(&result)
+	switch {
+	case len(result.Noticed) > 0:
+		result.Outcome = report.OutcomeNoticed
+	case c.oldCode.Killed:
+		return Result{Outcome: report.OutcomeUnknown, Why: "the new tests did not finish on the old code: " + c.oldCode.Problem}
+	case c.oldCode.Problem != "":
+		result.Outcome, result.Why = report.OutcomeBuildOnly, c.oldCode.Problem
+	default:
+		result.Outcome, result.Why = report.OutcomeUnnoticed, "every test also passes on the old code"
+	}
+	return result
+}
+
+// trimNoticed puts new tests first, which claims are most likely to cite, and
+// keeps the list within the size of a record.
+func (c *comparison) trimNoticed(result *Result) {
+	isOld := func(f Failure) bool { return c.base.has(f.Test) }
+	isNew := func(f Failure) bool { return !isOld(f) }
+	result.Noticed = list.First(slices.Concat(list.Filter(result.Noticed, isNew), list.Filter(result.Noticed, isOld)), maxNoticed)
+	for i := maxMessages; i < len(result.Noticed); i++ {
+		result.Noticed[i].Message = ""
+	}
+}
+
+// inSourceFile reports whether a test is written among the code, as doctests
+// and Rust's unit tests are. No split of files parts it from that code.
+func (c *comparison) inSourceFile(test testresult.Test) bool {
+	switch path.Ext(test.Suite) {
+	case ".rs", ".py", ".md", ".rst":
+		return strings.Contains(test.Name, test.Suite+"::") && !c.Patterns.IsTest(test.Suite)
+	}
+	return false
+}
+
+// addFindings says what the change did to each old test.
+func (c *comparison) addFindings(result *Result) {
+	rewritten, collected := c.rewrittenFunctions(), c.collectedAll()
+	old := list.Distinct(slices.Concat(c.base.names(c.base.ran), c.oldTests.names(c.oldTests.ran)))
+	var findings []report.Finding
+	explained := map[string]bool{} // tests that fail through a subtest
+	for _, name := range old {
+		test := cmp.Or(c.oldTests.Tests[name], c.base.Tests[name])
+		kind := c.finding(test, rewritten, collected)
+		if kind == "" {
+			continue
+		}
+		findings = append(findings, report.Finding{Test: name, Kind: kind, Failure: c.oldTests.Tests[name].Failure, Gone: !c.head.ran(name)})
+		if c.oldTests.failed(name) {
+			for end := len(function(test)); end < len(name); end++ {
+				if name[end] == '/' {
+					explained[name[:end]] = true
+				}
+			}
+		}
+	}
+	findings = list.Filter(findings, func(f report.Finding) bool { return !explained[f.Test] })
+	if result.Outcome == report.OutcomeUnreached {
+		// The old code may never have run, so a loosened test cannot be told from a rewritten one.
+		result.Unjudged = list.First(c.oldTests.names(c.oldTests.failed), maxListed)
+		findings = list.Filter(findings, func(f report.Finding) bool { return !c.oldTests.failed(f.Test) })
+	}
+	result.setFindings(findings)
+	if slices.ContainsFunc(findings, func(f report.Finding) bool { return f.Kind == report.Unbuilt }) {
+		result.WhyUnbuilt = cmp.Or(c.oldTests.Problem, c.oldTests.Failure())
+	}
+}
+
+// finding returns "" for an old test that the change left alone.
+func (c *comparison) finding(test testresult.Test, rewritten map[string]bool, collectedAll bool) report.FindingKind {
+	name := test.Name
+	gone := !c.head.ran(name)
+	switch {
+	case c.oldTests.passed(name) && gone:
+		return report.Removed
+	case c.oldTests.passed(name):
+		return ""
+	case c.oldTests.failed(name) && !gone && c.oldCode.passed(name):
+		return report.Loosened
+	case c.oldTests.failed(name) && (!gone || !c.head.has(name) && rewritten[function(test)]):
+		return report.Rewritten
+	case c.oldTests.failed(name):
+		return report.Silenced
+	// From here on, it ran at the base and its old form does not run on the new code.
+	case c.oldTests.has(name) && gone:
+		return report.Silenced
+	case c.inSourceFile(test) && gone:
+		return report.Removed
+	case c.inSourceFile(test):
+		return ""
+	case !gone || !collectedAll:
+		return report.Unbuilt
+	case name != function(test) && !c.Change.changesSettings():
+		return report.Removed // a subtest or parameter that the code no longer yields
+	default:
+		return report.Silenced
+	}
+}
+
+// rewrittenFunctions returns the tests with a new subtest or parameter that
+// does not pass on the old code. A case whose name holds its expected value is
+// renamed when it is rewritten.
+func (c *comparison) rewrittenFunctions() map[string]bool {
+	functions := map[string]bool{}
+	for name, test := range c.head.Tests {
+		if name != function(test) && c.head.passed(name) && !c.oldTests.has(name) && !c.oldCode.passed(name) {
+			functions[function(test)] = true
+		}
+	}
+	return functions
+}
+
+// collectedAll reports whether an old test that is absent on the new code was
+// not collected. Otherwise a build error, or a runner that stops at its first
+// failure, may have kept it from starting.
+func (c *comparison) collectedAll() bool {
+	if c.oldTests.Failure() == "" {
+		return true
+	}
+	hidden := c.base.names(func(name string) bool { return c.base.ran(name) && c.head.ran(name) && !c.oldTests.has(name) })
+	return c.oldTests.Problem == "" && len(hidden) == 0 && c.Change.changesSettings()
+}

@@ -1,0 +1,116 @@
+package cross
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/claimpin/claimpin/internal/run/testresult"
+	"github.com/claimpin/claimpin/report"
+)
+
+// Bounds on a Result's lists. Findings about tests that failed are all kept.
+const (
+	maxListed   = 200
+	maxNoticed  = 5000
+	maxMessages = 10
+	// maxInSentence is how many names a sentence holds.
+	maxInSentence = 3
+)
+
+// Result is what a crosscheck found. Its JSON is part of the stored format.
+type Result struct {
+	Outcome report.CrosscheckOutcome `json:"outcome"`
+	// Why explains each outcome but "noticed". Advice may say what to do about it.
+	Why    string `json:"why,omitempty"`
+	Advice string `json:"advice,omitempty"`
+	// Noticed holds the tests that pass now and failed on the old code.
+	Noticed []Failure `json:"noticed,omitempty"`
+	// UnbuiltSuites hold new tests that did not build or start on the old code.
+	UnbuiltSuites []string `json:"unbuilt_suites,omitempty"`
+	// NotExamined names tests that are swapped along with the code.
+	NotExamined []string `json:"not_examined,omitempty"`
+
+	// Findings are sorted gravest first. Unlisted counts those left out, by kind.
+	Findings []report.Finding           `json:"findings,omitempty"`
+	Unlisted map[report.FindingKind]int `json:"unlisted,omitempty"`
+	// WhyUnbuilt is what kept old tests from running on the new code.
+	WhyUnbuilt string `json:"why_unbuilt,omitempty"`
+	// Unjudged names the old tests that fail, where the outcome is "unreached".
+	Unjudged []string `json:"unjudged,omitempty"`
+}
+
+// Failure is a test that failed, with the first line of its message.
+type Failure struct {
+	Test    string `json:"test"`
+	Suite   string `json:"suite,omitempty"`
+	Message string `json:"message,omitempty"`
+}
+
+// Matches reports whether a claim's --test pattern names the test.
+func (f Failure) Matches(pattern string) bool {
+	return testresult.Test{Name: f.Test, Suite: f.Suite}.Matches(pattern)
+}
+
+var gravestFirst = []report.FindingKind{report.Loosened, report.Silenced, report.Rewritten, report.Unbuilt, report.Removed}
+
+func (r *Result) setFindings(findings []report.Finding) {
+	rank := func(f report.Finding) int {
+		if f.Kind == report.Unbuilt && !f.Gone {
+			return 2*slices.Index(gravestFirst, f.Kind) + 1
+		}
+		return 2 * slices.Index(gravestFirst, f.Kind)
+	}
+	slices.SortFunc(findings, func(a, b report.Finding) int { return cmp.Or(rank(a)-rank(b), strings.Compare(a.Test, b.Test)) })
+	listed := map[report.FindingKind]int{}
+	for _, f := range findings {
+		listed[f.Kind]++
+		if listed[f.Kind] <= maxListed || f.Kind != report.Unbuilt && f.Kind != report.Removed {
+			r.Findings = append(r.Findings, f)
+			continue
+		}
+		if r.Unlisted == nil {
+			r.Unlisted = map[report.FindingKind]int{}
+		}
+		r.Unlisted[f.Kind]++
+	}
+}
+
+// Accept gives the author's reason for the findings whose test a pattern names,
+// and returns how many there are. The pattern is one for --test, or a full name.
+func (r *Result) Accept(pattern, why string) int {
+	r.Findings = slices.Clone(r.Findings)
+	count := 0
+	for i, f := range r.Findings {
+		if f.Test == pattern || (testresult.Test{Name: f.Test}).Matches(pattern) {
+			r.Findings[i].Accepted = why
+			count++
+		}
+	}
+	return count
+}
+
+// KeepAccepted takes over the reasons of an earlier result about the same old
+// tests, for each finding that is still the same.
+func (r *Result) KeepAccepted(earlier Result) {
+	reasons := map[report.Finding]string{}
+	for _, f := range earlier.Findings {
+		reasons[report.Finding{Test: f.Test, Kind: f.Kind}] = f.Accepted
+	}
+	r.Findings = slices.Clone(r.Findings)
+	for i, f := range r.Findings {
+		r.Findings[i].Accepted = cmp.Or(reasons[report.Finding{Test: f.Test, Kind: f.Kind}], f.Accepted)
+	}
+}
+
+// Some names the first few of a list, and counts the rest.
+func Some(names []string) string { return someOf(names, len(names)) }
+
+func someOf(names []string, total int) string {
+	shown := min(len(names), maxInSentence)
+	if total > shown {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), total-shown)
+	}
+	return strings.Join(names, ", ")
+}
