@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -18,19 +19,27 @@ type call struct {
 	program string
 	// alone says that the line does nothing else.
 	alone bool
+	// group and handler are its position among the event's entries.
+	group, handler int
 }
 
 // installed returns the calls of claimpin among one event's entries.
 func installed(list jsonedit.Node, host agenthost.Host) []call {
 	var calls []call
-	for _, entry := range list.Elements() {
-		for _, handler := range append(entry.Get("hooks").Elements(), entry) {
-			if found, ok := parseCall(handler.Get("command").Text(), host); ok {
+	for group, entry := range list.Elements() {
+		for at, handler := range append(entry.Get("hooks").Elements(), entry) {
+			if found, ok := parseCall(commandOf(handler), host); ok {
+				found.group, found.handler = group, at
 				calls = append(calls, found)
 			}
 		}
 	}
 	return calls
+}
+
+// commandOf also knows Copilot's key for a command that is for one shell.
+func commandOf(handler jsonedit.Node) string {
+	return cmp.Or(handler.Get("command").Text(), handler.Get("bash").Text())
 }
 
 func parseCall(command string, host agenthost.Host) (call, bool) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"os/exec"
 	"slices"
 
 	"github.com/claimpin/claimpin/internal/app/setup/cisetup"
@@ -21,6 +20,8 @@ type Request struct {
 	// CI and From are cisetup's host and source; an empty CI asks for no job.
 	CI, From string
 	DryRun   bool
+	// Allow adds the allow rules for Claude Code, which must be among the Hosts.
+	Allow bool
 	// Remove takes claimpin out of the Hosts, or out of all if there are none.
 	// It keeps the config, the CI job and the records.
 	Remove bool
@@ -32,6 +33,10 @@ type Result struct {
 	Changes []Change `json:"changes"`
 	// Checks are those of a config that was written now.
 	Checks []detect.Check `json:"checks"`
+	// Key is the file of this machine's key, if it was made now.
+	Key string `json:"key,omitempty"`
+	// Allow is nil unless Claude Code is set up.
+	Allow *Allowance `json:"allow,omitempty"`
 	// Steps are what is left for a person.
 	Steps []string `json:"steps"`
 }
@@ -72,16 +77,10 @@ func (p *Project) setUp(ctx context.Context, request Request, result *Result) (e
 		}
 	}
 	failures := []error{p.addConfig(ctx, result)}
-	for _, host := range request.Hosts {
-		before := len(p.Changes)
-		failures = append(failures, p.Install(host))
-		if step := layoutOf(host.Name).afterwards; step != "" && len(p.Changes) > before && p.Changes[before].Action != Unchanged {
-			result.Steps = append(result.Steps, step)
-		}
+	if !p.DryRun {
+		makeKey(result)
 	}
-	if _, err := exec.LookPath("claimpin"); err != nil && len(request.Hosts) > 0 {
-		result.Steps = append(result.Steps, pathFix())
-	}
+	failures = append(failures, p.addAgents(request, result))
 	for _, path := range slices.Sorted(maps.Keys(jobs)) {
 		failures = append(failures, p.create(path, jobs[path], "runs the gate"))
 	}

@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -40,7 +41,7 @@ func Inspect(root, home string) []Finding {
 		in := inspection{host: host, root: root, home: home, events: map[string]bool{}}
 		where := layoutOf(host.Name)
 		if home != "" && home != root {
-			in.read(home, "~/", where.settings)
+			in.read(home, "~/", cmp.Or(where.user, where.settings))
 		}
 		in.read(root, "", where.settings)
 		if where.local != "" {
@@ -120,7 +121,7 @@ func (in *inspection) conclude() []Finding {
 	files := strings.Join(in.files, " and ")
 	var absent []string
 	for _, subscription := range in.host.Subscriptions {
-		if !in.events[subscription.Event] {
+		if !in.events[subscription.Event] && !subscription.Moment.OfSubagent() {
 			absent = append(absent, subscription.Event)
 		}
 	}

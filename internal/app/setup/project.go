@@ -40,8 +40,10 @@ type Project struct {
 	// Root is absolute, with links resolved.
 	Root string
 	// DryRun lists the changes and makes none.
-	DryRun  bool
-	Changes []Change
+	DryRun bool
+	// AllowRules are added to Claude Code's settings with its hooks.
+	AllowRules []string
+	Changes    []Change
 }
 
 // create writes a file that does not exist yet. One that does is the user's, and is kept.

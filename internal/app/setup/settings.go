@@ -13,19 +13,6 @@ import (
 	"github.com/claimpin/claimpin/internal/view/agenthost"
 )
 
-// denyRules keep Claude Code's file tools off the store, the exports and the
-// key. A rule that starts with // matches anywhere, which covers linked
-// worktrees and every system's config directory. The fallback store is left
-// out: it is where claimpin itself writes inside a sandbox built from these rules.
-var denyRules = []string{
-	"Edit(/.git/claimpin/**)",
-	"Edit(//**/.git/claimpin/**)",
-	"Edit(/.claimpin/*.jsonl)",
-	"Edit(~/.config/claimpin/**)",
-	"Edit(//**/claimpin/machine.key)",
-	"Read(//**/claimpin/machine.key)",
-}
-
 // edit changes a host's settings and names what it added or removed.
 type edit func(root jsonedit.Node, host agenthost.Host) (detail string, err error)
 
@@ -61,8 +48,8 @@ func parseSettings(data []byte, host agenthost.Host) (*jsonedit.Document, error)
 	return doc, err
 }
 
-func addSettings(root jsonedit.Node, host agenthost.Host) (string, error) {
-	if host.Name == agenthost.Cursor {
+func (p *Project) addSettings(root jsonedit.Node, host agenthost.Host) (string, error) {
+	if layoutOf(host.Name).flat {
 		if err := root.Default("version", json.RawMessage("1")); err != nil {
 			return "", err
 		}
@@ -85,40 +72,21 @@ func addSettings(root jsonedit.Node, host agenthost.Host) (string, error) {
 		}
 		events = append(events, subscription.Event)
 	}
-	rules := 0
+	parts := listed("added hooks on", events)
 	if host.Name == agenthost.Claude {
-		if rules, err = addDenyRules(root); err != nil {
+		rules, err := updateRules(root, p.AllowRules)
+		if err != nil {
 			return "", err
 		}
+		parts = append(parts, rules...)
 	}
-	return summary("added", events, rules), nil
-}
-
-func addDenyRules(root jsonedit.Node) (added int, err error) {
-	permissions, err := root.Object("permissions")
-	if err != nil {
-		return 0, err
-	}
-	deny, err := permissions.Array("deny")
-	if err != nil {
-		return 0, err
-	}
-	for _, rule := range denyRules {
-		if slices.ContainsFunc(deny.Elements(), func(n jsonedit.Node) bool { return n.Text() == rule }) {
-			continue
-		}
-		if err := deny.Append(fmt.Appendf(nil, "%q", rule)); err != nil {
-			return 0, err
-		}
-		added++
-	}
-	return added, nil
+	return strings.Join(parts, "; "), nil
 }
 
 func removeSettings(root jsonedit.Node, host agenthost.Host) (string, error) {
 	// A command line that does more than call claimpin is the user's.
 	ours := func(handler jsonedit.Node) bool {
-		call, ok := parseCall(handler.Get("command").Text(), host)
+		call, ok := parseCall(commandOf(handler), host)
 		return ok && call.alone
 	}
 	var events []string
@@ -135,16 +103,14 @@ func removeSettings(root jsonedit.Node, host agenthost.Host) (string, error) {
 			prune(root, "hooks", event)
 		}
 	}
-	rules := root.Get("permissions").Get("deny").DeleteFunc(func(n jsonedit.Node) bool {
-		return slices.Contains(denyRules, n.Text())
-	})
-	if rules > 0 {
-		prune(root, "permissions", "deny")
-	}
-	if host.Name == agenthost.Cursor && len(events) > 0 && slices.Equal(root.Keys(), []string{"version"}) {
+	if layoutOf(host.Name).flat && len(events) > 0 && slices.Equal(root.Keys(), []string{"version"}) {
 		root.Delete("version")
 	}
-	return summary("removed", events, rules), nil
+	parts := listed("removed hooks on", events)
+	if host.Name == agenthost.Claude {
+		parts = append(parts, removeRules(root)...)
+	}
+	return strings.Join(parts, "; "), nil
 }
 
 // prune deletes root[outer][inner] if it is empty, and then root[outer] likewise.
@@ -157,26 +123,22 @@ func prune(root jsonedit.Node, outer, inner string) {
 	}
 }
 
-func summary(verb string, events []string, rules int) string {
-	var parts []string
-	if len(events) > 0 {
-		parts = append(parts, "hooks on "+strings.Join(events, ", "))
+// listed returns one phrase that names the events, or none if there are none.
+func listed(lead string, events []string) []string {
+	if len(events) == 0 {
+		return nil
 	}
-	if rules > 0 {
-		parts = append(parts, fmt.Sprintf("deny rules for the store and the key (%d)", rules))
-	}
-	if len(parts) == 0 {
-		return ""
-	}
-	return verb + " " + strings.Join(parts, "; ")
+	return []string{lead + " " + strings.Join(events, ", ")}
 }
 
 func hookEntry(host agenthost.Host, s agenthost.Subscription) json.RawMessage {
 	command, timeout := "claimpin hook "+string(host.Name), int64(s.Timeout.Seconds())
-	if host.Name == agenthost.Cursor {
+	switch host.Name {
+	case agenthost.Cursor:
 		return fmt.Appendf(nil, `{"command":%q,"timeout":%d}`, command, timeout)
-	}
-	if host.Name == agenthost.Gemini {
+	case agenthost.Copilot:
+		return fmt.Appendf(nil, `{"type":"command","command":%q,"timeoutSec":%d}`, command, timeout)
+	case agenthost.Gemini:
 		timeout = s.Timeout.Milliseconds()
 		// Gemini takes a shell's 127 for a refusal, so a colleague who has not
 		// installed claimpin could not send a prompt. PowerShell gives 1 itself.

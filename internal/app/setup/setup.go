@@ -20,12 +20,22 @@ type layout struct {
 	// skill is a file of instructions that is claimpin's alone.
 	skill       string
 	frontMatter string
+	// flat says that an event's list holds the handlers themselves, in a file
+	// that states its version. Other hosts put them in groups.
+	flat bool
+	// rootOnly says that the host reads a project's hooks only where it was started.
+	rootOnly bool
+	// user is the settings file under the home directory, if that is not at settings.
+	user string
 	// afterwards is what the user must still do.
 	afterwards string
 }
 
-const description = "Records test runs and claims with claimpin, and checks that they still hold. " +
-	"Use when running tests or builds, saying that work is done, publishing or deploying, resuming a task, or keeping a lesson."
+const (
+	description = "Backs claims with tests through claimpin, and checks that they still hold. " +
+		"Use before saying that work is done or that tests pass, and when publishing or deploying, resuming a task, or keeping a lesson."
+	skillFrontMatter = "name: claimpin\ndescription: " + description + "\n"
+)
 
 func layoutOf(host agenthost.Name) layout {
 	switch host {
@@ -35,24 +45,29 @@ func layoutOf(host agenthost.Name) layout {
 			afterwards: "Codex skips new hooks until you trust them: start it and enter /hooks",
 		}
 	case agenthost.Gemini:
-		return layout{settings: ".gemini/settings.json", comments: true}
+		return layout{settings: ".gemini/settings.json", comments: true, rootOnly: true}
 	case agenthost.Cursor:
 		return layout{
-			settings: ".cursor/hooks.json", comments: true,
+			settings: ".cursor/hooks.json", comments: true, flat: true,
 			skill: ".cursor/rules/claimpin.mdc", frontMatter: "description: " + description + "\nalwaysApply: true\n",
+		}
+	case agenthost.Copilot:
+		return layout{
+			settings: ".github/hooks/claimpin.json", user: ".copilot/hooks/claimpin.json", flat: true,
+			skill: ".github/skills/claimpin/SKILL.md", frontMatter: skillFrontMatter,
 		}
 	default:
 		return layout{
-			settings: ".claude/settings.json", local: ".claude/settings.local.json",
-			skill: ".claude/skills/claimpin/SKILL.md", frontMatter: "name: claimpin\ndescription: " + description + "\n",
+			settings: ".claude/settings.json", local: ".claude/settings.local.json", rootOnly: true,
+			skill: ".claude/skills/claimpin/SKILL.md", frontMatter: skillFrontMatter,
 		}
 	}
 }
 
-// Install adds the host's hooks, deny rules and instructions where they are
+// Install adds the host's hooks, rules and instructions where they are
 // absent. Where the settings cannot be understood, nothing is written for the host.
 func (p *Project) Install(host agenthost.Host) error {
-	if err := p.editSettings(host, addSettings); err != nil {
+	if err := p.editSettings(host, p.addSettings); err != nil {
 		return err
 	}
 	return p.addInstructions(host)

@@ -183,10 +183,10 @@ func FuzzSettings(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if _, err := addSettings(doc.Root(), claude); err != nil {
+		if _, err := new(Project).addSettings(doc.Root(), claude); err != nil {
 			return
 		}
-		if detail, err := addSettings(doc.Root(), claude); detail != "" || err != nil {
+		if detail, err := new(Project).addSettings(doc.Root(), claude); detail != "" || err != nil {
 			t.Fatalf("a second install: %q, %v", detail, err)
 		}
 		_, err = removeSettings(doc.Root(), claude)

@@ -71,6 +71,15 @@ func (n Node) Elements() []Node {
 	return elements
 }
 
+// Texts returns the Text of each of an array's elements.
+func (n Node) Texts() []string {
+	var texts []string
+	for _, element := range n.Elements() {
+		texts = append(texts, element.Text())
+	}
+	return texts
+}
+
 // Object returns the object under key, which it adds if it is absent.
 func (n Node) Object(key string) (Node, error) { return n.ensure(key, "{}", "an object") }
 

@@ -16,10 +16,11 @@ type Name string
 
 // The supported hosts.
 const (
-	Claude Name = "claude"
-	Codex  Name = "codex"
-	Gemini Name = "gemini"
-	Cursor Name = "cursor"
+	Claude  Name = "claude"
+	Codex   Name = "codex"
+	Gemini  Name = "gemini"
+	Cursor  Name = "cursor"
+	Copilot Name = "copilot"
 )
 
 // Moment is a point in a conversation, whatever a host calls it.
@@ -35,7 +36,12 @@ const (
 	Stop
 	Compact
 	End
+	SubagentStart
+	SubagentStop
 )
+
+// OfSubagent reports whether the moment is one in the life of a subagent.
+func (m Moment) OfSubagent() bool { return m == SubagentStart || m == SubagentStop }
 
 // Subscription is one event that claimpin asks a host for.
 type Subscription struct {
@@ -73,6 +79,8 @@ func All() []Host {
 			{"Stop", Stop, "", longWait},
 			{"PreCompact", Compact, "", longWait},
 			{"SessionEnd", End, "", 10 * time.Second},
+			{"SubagentStart", SubagentStart, "", shortWait},
+			{"SubagentStop", SubagentStop, "", longWait},
 		}},
 		// Codex keeps about 2,500 tokens, and paths take fewer than four bytes each.
 		{Codex, "Codex CLI", 7000, []Subscription{
@@ -81,6 +89,8 @@ func All() []Host {
 			{"Stop", Stop, "", longWait},
 			{"PreCompact", Compact, "", longWait},
 			{"SessionEnd", End, "", 3 * time.Second}, // the most that Codex allows
+			{"SubagentStart", SubagentStart, "", shortWait},
+			{"SubagentStop", SubagentStop, "", longWait},
 		}},
 		{Gemini, "Gemini CLI", 8000, []Subscription{
 			{"SessionStart", Start, "", longWait},
@@ -98,6 +108,17 @@ func All() []Host {
 			{"stop", Stop, "", longWait},
 			{"preCompact", Compact, "", longWait},
 			{"sessionEnd", End, "", 10 * time.Second},
+			{"subagentStop", SubagentStop, "", longWait},
+		}},
+		// Under these names, Copilot sends events in the form of Claude Code's.
+		// A subagent's start comes as a prompt.
+		{Copilot, "Copilot CLI", 8000, []Subscription{
+			{"SessionStart", Start, "", longWait},
+			{"UserPromptSubmit", Prompt, "", shortWait},
+			{"Stop", Stop, "", longWait},
+			{"PreCompact", Compact, "", longWait},
+			{"SessionEnd", End, "", 10 * time.Second},
+			{"SubagentStop", SubagentStop, "", longWait},
 		}},
 	}
 }

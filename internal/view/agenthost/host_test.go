@@ -28,6 +28,9 @@ func TestEachHostIsAnsweredInItsOwnFormat(t *testing.T) {
 		{Claude, `"PreCompact"`, `{"systemMessage":"n"}`, ""},
 		{Claude, `"SessionEnd"`, `{"systemMessage":"n"}`, "n\n"},
 		{Codex, `"Stop"`, `{"decision":"block","reason":"b","systemMessage":"n"}`, ""},
+		{Codex, `"SubagentStop"`, `{"decision":"block","reason":"b","systemMessage":"n"}`, ""},
+		{Claude, `"SessionStart","timestamp":"2026-01-01T00:00:00Z"`,
+			`{"systemMessage":"n","hookSpecificOutput":{"hookEventName":"SessionStart","additionalContext":"<c>"},"additionalContext":"<c>"}`, ""},
 		{Gemini, `"AfterAgent"`, `{"decision":"deny","reason":"b","systemMessage":"n"}`, ""},
 		{Cursor, `"beforeSubmitPrompt"`, `{"continue":true,"user_message":"n"}`, ""},
 		{Cursor, `"postToolUse"`, `{"additional_context":"<c>"}`, "n\n"},
@@ -72,6 +75,16 @@ func TestEventsAreReadAsHostsAndShellsSendThem(t *testing.T) {
 	}
 }
 
+func TestCopilotsSubagentsBelongToTheMainConversation(t *testing.T) {
+	t.Setenv("COPILOT_CLI", "1")
+	for name, want := range map[string]Moment{`"UserPromptSubmit"`: SubagentStart, `"Stop"`: SubagentStop, `"PreCompact"`: Ignored, `null`: Ignored} {
+		event := read(t, Claude, `{"hook_event_name":`+name+`,"session_id":"a","agent_id":"a","parent_agent_id":"main"}`)
+		if event.Host.Name != Copilot || event.Moment != want || event.Conversation != "main" || event.Subagent != "a" {
+			t.Errorf("%s: got %+v", name, event)
+		}
+	}
+}
+
 func TestABadEventIsNamed(t *testing.T) {
 	for payload, want := range map[string]string{
 		"": "empty", "{not json": "not JSON", "[]": "not an object", "{}": "no hook_event_name", `{"cwd":1}`: "cwd",
@@ -96,7 +109,7 @@ func FuzzEvent(f *testing.F) {
 			if err == nil && stdout.Len() > 0 {
 				err = json.Unmarshal(stdout.Bytes(), &got)
 			}
-			if err != nil || (got.Reason+got.FollowupMessage != "") != (event.Moment == Stop) {
+			if err != nil || (got.Reason+got.FollowupMessage != "") != (event.Moment == Stop || event.Moment == SubagentStop) {
 				t.Fatalf("%s: %q, %v", host.Name, &stdout, err)
 			}
 		}

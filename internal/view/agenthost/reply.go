@@ -14,7 +14,8 @@ import (
 type Reply struct {
 	// Context is added to what the model knows.
 	Context string
-	// Block sends the agent back to work, for this reason. It counts only at Stop.
+	// Block sends the agent back to work, for this reason. It counts only at
+	// Stop and SubagentStop.
 	Block string
 	// Notice is for the user.
 	Notice string
@@ -27,6 +28,9 @@ type wire struct {
 	Reason        string    `json:"reason,omitempty"`
 	SystemMessage string    `json:"systemMessage,omitempty"`
 	Specific      *specific `json:"hookSpecificOutput,omitempty"`
+
+	// CopilotContext is where Copilot looks for what the others find in Specific.
+	CopilotContext string `json:"additionalContext,omitempty"`
 
 	Continue          bool   `json:"continue,omitempty"`
 	UserMessage       string `json:"user_message,omitempty"`
@@ -46,7 +50,7 @@ func (e Event) Answer(stdout, stderr io.Writer, reply Reply) error {
 	if !e.Host.Hears(e.Moment) {
 		reply.Context = ""
 	}
-	if e.Moment != Stop {
+	if e.Moment != Stop && e.Moment != SubagentStop {
 		reply.Block = ""
 	}
 	limit := e.Host.ContextBytes
@@ -79,6 +83,9 @@ func (e Event) forOthers(reply Reply) wire {
 	}
 	if reply.Context != "" {
 		out.Specific = &specific{Event: e.Name, Context: reply.Context}
+	}
+	if e.Host.Name == Copilot {
+		out.CopilotContext = reply.Context
 	}
 	return out
 }

@@ -1,0 +1,81 @@
+package setup
+
+import (
+	"errors"
+	"maps"
+	"os/exec"
+	"slices"
+
+	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/model/config"
+	"github.com/claimpin/claimpin/internal/state/keys"
+	"github.com/claimpin/claimpin/internal/view/agenthost"
+)
+
+// makeKey makes this machine's key while the user's config directory can be
+// written. Inside an agent's sandbox it cannot, and a key made there is one
+// that the hooks do not know. A failure is only a step: the first record can
+// still make a key in the store.
+func makeKey(result *Result) {
+	if _, err := keys.LoadMachine(""); err == nil {
+		return
+	}
+	key, err := keys.EnsureMachine("")
+	if err != nil {
+		problem, _ := hint.Split(err)
+		result.Steps = append(result.Steps, "run claimpin init again outside any sandbox, since there is no usable key: "+problem)
+		return
+	}
+	result.Key = key.Path()
+}
+
+func (p *Project) addAgents(request Request, result *Result) error {
+	var failures []error
+	for _, host := range request.Hosts {
+		var rules []string
+		if host.Name == agenthost.Claude {
+			rules = allowRules(p.checkNames(result))
+		}
+		if request.Allow {
+			p.AllowRules = rules
+		}
+		before := len(p.Changes)
+		if err := p.Install(host); err != nil {
+			failures = append(failures, err)
+			continue
+		}
+		if rules != nil {
+			result.Allow = &Allowance{Rules: rules, Added: request.Allow || p.allows(host, rules), Grants: grants}
+		}
+		if step := layoutOf(host.Name).afterwards; step != "" && p.Changes[before].Action != Unchanged {
+			result.Steps = append(result.Steps, step)
+		}
+	}
+	if _, err := exec.LookPath("claimpin"); err != nil && len(request.Hosts) > 0 {
+		result.Steps = append(result.Steps, pathFix())
+	}
+	return errors.Join(failures...)
+}
+
+// checkNames lists the checks of the config, which a dry run has not written.
+func (p *Project) checkNames(result *Result) []string {
+	if loaded, err := config.Load(p.Root); err == nil && loaded.Exists {
+		return slices.Collect(maps.Keys(loaded.Checks))
+	}
+	var names []string
+	for _, check := range result.Checks {
+		names = append(names, check.Name)
+	}
+	return names
+}
+
+// allows reports whether the host's settings have all the rules already.
+func (p *Project) allows(host agenthost.Host, rules []string) bool {
+	data, _ := p.read(layoutOf(host.Name).settings) // Install has just read it
+	doc, err := parseSettings(data, host)
+	if err != nil {
+		return false
+	}
+	have := doc.Root().Get("permissions").Get("allow").Texts()
+	return !slices.ContainsFunc(rules, func(rule string) bool { return !slices.Contains(have, rule) })
+}
