@@ -44,6 +44,8 @@ type Request struct {
 	// Published says that the definition stands in a shared file, so that its
 	// digest gives no secret away. Otherwise the redacted form is digested.
 	Published bool
+	// Selection says which parts to run, if the check is split.
+	Selection *Selection
 	// Earlier is the result of the check's last run, if any, and EarlierSeen
 	// the content of its Seen blob. They reveal tests that no longer run.
 	Earlier     *Tests
@@ -83,6 +85,7 @@ func Capture(ctx context.Context, tree *gitstate.Worktree, before *gitstate.Snap
 		return nil, err
 	}
 	c.recordTests(ran)
+	c.recordParts(ran)
 	c.Run.Artifacts = c.digestArtifacts(c.After, c.Definition.Artifacts)
 	return &c.Result, nil
 }
@@ -124,11 +127,13 @@ func (c *capture) prepare(ctx context.Context, before *gitstate.Snapshot) error 
 
 func (c *capture) execute(ctx context.Context) (*checkrun.Result, error) {
 	d := c.Definition
-	ran, err := checkrun.Run(ctx, checkrun.Spec{
+	spec := checkrun.Spec{
 		Command: d.Command, Shell: d.Shell, Root: c.tree.Root, Dir: d.Dir, Report: d.Report,
 		AllowCache: d.Cache == CacheAllow, Timeout: c.Timeout,
 		Stdin: c.Streams.Stdin, Stdout: c.Streams.Stdout, Stderr: c.Streams.Stderr,
-	})
+	}
+	c.selectParts(&spec)
+	ran, err := checkrun.Run(ctx, spec)
 	if err != nil {
 		return nil, err
 	}

@@ -37,6 +37,8 @@ type Run struct {
 	// Tests is nil where neither a report nor the output said anything of tests.
 	Tests     *Tests     `json:"tests,omitempty"`
 	Artifacts []Artifact `json:"artifacts,omitempty"`
+	// Parts are those that a run of a split check covered, sorted by name.
+	Parts []Part `json:"parts,omitempty"`
 }
 
 // Identity returns the identity of the definition that was run.
@@ -59,6 +61,8 @@ type Inputs struct {
 	Before gitstate.Digest `json:"before"`
 	After  gitstate.Digest `json:"after"`
 	Files  int             `json:"files"`
+	// Shared identifies the inputs of a split check that belong to no package.
+	Shared gitstate.Digest `json:"shared,omitempty"`
 	// Written, Touched and Unreadable name the first few files that changed
 	// during the run, were rewritten with the same bytes, or could not be read.
 	Written    []string `json:"written,omitempty"`
@@ -102,6 +106,8 @@ type Tests struct {
 	Passed  int  `json:"passed"`
 	Failed  int  `json:"failed"`
 	Skipped int  `json:"skipped"`
+	// ByPart says that each test is known to belong to one of the run's parts.
+	ByPart bool `json:"by_part,omitempty"`
 	// Failing names the first failed tests, and Problems the first failures
 	// outside any test.
 	Failing  []string `json:"failing,omitempty"`

@@ -40,12 +40,20 @@ type Item struct {
 	Checks       []string  `json:"checks,omitempty"`       // the checks that a claim rests on
 	Requirements []string  `json:"requirements,omitempty"` // the REFs that a claim answers
 	Run          *Run      `json:"run,omitempty"`          // the run that decided a check
+	// Parts are the packages of a split check, sorted by name.
+	Parts []Part `json:"parts,omitempty"`
 	// Claims are the IDs of the claims that answer a requirement.
 	Claims      []string `json:"claims,omitempty"`
 	Destination string   `json:"destination,omitempty"` // where an effect writes
 	Note        *Note    `json:"note,omitempty"`        // set if the item is a note
 	// Crosscheck is set on an item of that type that has a result.
 	Crosscheck *Crosscheck `json:"crosscheck,omitempty"`
+}
+
+// Part is one package of a split check.
+type Part struct {
+	Name    string  `json:"name"`    // as the check's tool spells it, such as "./api"
+	Verdict Verdict `json:"verdict"` // of this package alone
 }
 
 // Note says what sort of lesson a note is and where it came from.

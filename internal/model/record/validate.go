@@ -34,6 +34,12 @@ func (r *Record) validate(predicate []byte) error {
 			return errors.New("the run does not pin the environment that its definition names")
 		}
 		digests = append(digests, r.Run.Inputs.Before, r.Run.Inputs.After)
+		for i, part := range r.Run.Parts {
+			if i > 0 && r.Run.Parts[i-1].Name >= part.Name {
+				return errors.New("the run's parts are not sorted by name, or one is repeated")
+			}
+			digests = append(digests, part.Inputs)
+		}
 		paths = slices.Concat([]string{definition.Dir}, definition.Inputs, definition.Artifacts)
 		if definition.Report != "" {
 			paths = append(paths, definition.Report)

@@ -30,6 +30,8 @@ type Spec struct {
 	// AllowCache leaves the runners' result caches on.
 	AllowCache bool
 	Timeout    time.Duration
+	// Split is set for a split check, whose Command names the packages already.
+	Split Split
 	// A nil stream gives no input, or discards output.
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
@@ -46,6 +48,9 @@ type Result struct {
 	// anything of tests.
 	Tests    *testresult.Result
 	Outcomes *testresult.Outcomes
+	// Packages has each package's share by its Suite. It is nil unless every
+	// test is known to belong to one of Spec.Split's packages.
+	Packages map[string]PackageResult
 	// Clean redacts a text from Tests, and makes the paths in it relative.
 	Clean func(string) string
 }
@@ -81,13 +86,13 @@ func Run(ctx context.Context, spec Spec) (*Result, error) {
 	reports := watchReports(spec.Root, spec.Report, redactor)
 	log, console := clip.New(), testresult.NewConsole()
 	console.ForCommand(spec.Command)
-	redacted := redactor.Writer(log)
+	redacted, packages := redactor.Writer(log), newPackageReader(spec)
 
 	result := &Result{StartedAt: time.Now().UTC(), Clean: cleaner(spec.Root, redactor)}
 	result.Exit, err = process.Run(ctx, process.Spec{
 		Argv: argv, Dir: filepath.Join(spec.Root, filepath.FromSlash(spec.Dir)), Env: env, Timeout: spec.Timeout,
 		Stdin: spec.Stdin, Stdout: spec.Stdout, Stderr: spec.Stderr,
-		Capture: io.MultiWriter(console, redacted),
+		Capture: io.MultiWriter(console, packages.output(), redacted),
 	})
 	err = errors.Join(err, redacted.Close())
 	if err != nil {
@@ -102,7 +107,8 @@ func Run(ctx context.Context, spec Spec) (*Result, error) {
 		tests.AddConsole(printed)
 		known = len(result.Reports) > 0 || tests.Fails()
 	}
-	if known {
+	tests, result.Packages = packages.divide(tests, result)
+	if known || tests.Format != "" && spec.Report == "" {
 		result.Tests, result.Outcomes = &tests, tests.Outcomes(result.Clean)
 	}
 	return result, nil

@@ -28,6 +28,8 @@ type Report struct {
 	Copy []byte
 	// Error says why the report could not be read to its end.
 	Error string
+
+	tests testresult.Result
 }
 
 // reportWatch tells the reports that a run writes from those that were there.
@@ -80,6 +82,7 @@ func (w *reportWatch) readNew() (reports []Report, total testresult.Result) {
 		if copied <= maxReportCopies {
 			report.Copy = text
 		}
+		report.tests = result
 		reports = append(reports, report)
 		total.Add(result)
 	}

@@ -24,6 +24,15 @@ type commandLine struct {
 	filtered bool
 }
 
+// add adds one script, or a program with its arguments.
+func (c *commandLine) add(command []string) {
+	if len(command) == 1 {
+		c.addScript(command[0], 0)
+	} else {
+		c.addWords(command, 0)
+	}
+}
+
 // addWords adds a program with its arguments, or the script that it hands to a shell.
 func (c *commandLine) addWords(words []string, nesting int) {
 	for i := 1; i < len(words)-1 && nesting < maxShellNesting; i++ {

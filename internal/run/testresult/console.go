@@ -41,11 +41,7 @@ func NewConsole() *Console {
 // filter such as tail, a lone summary line is always believed, and never put
 // down to another runner's tests. A runner's own flags may matter too.
 func (c *Console) ForCommand(argv []string) {
-	if len(argv) == 1 {
-		c.log.command.addScript(argv[0], 0)
-	} else {
-		c.log.command.addWords(argv, 0)
-	}
+	c.log.command.add(argv)
 }
 
 // Write takes output in pieces of any size. It never fails.

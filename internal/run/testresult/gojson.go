@@ -131,6 +131,9 @@ func rawField(event, key string) string {
 
 func (g *goEvents) endTest(event goEvent, outcome Outcome) {
 	if event.Test == "" {
+		if outcome != Failed {
+			g.open(event.Package).tests.PassedPackages = []string{event.Package}
+		}
 		g.endPackage(event.Package, outcome, event.FailedBuild != "")
 		return
 	}

@@ -167,6 +167,7 @@ func (g *goTest) endPackage(l line) {
 	}
 	if status == "" || status[0] == '?' {
 		if note == "[no test files]" || strings.HasPrefix(note, "\tcoverage: ") {
+			result.PassedPackages = []string{name}
 			g.record(l, result, true)
 		}
 		return
@@ -180,6 +181,9 @@ func (g *goTest) endPackage(l line) {
 		result = g.failedPackage(name)
 	case !g.ranNothing(l, note, shown):
 		result = g.passedPackage(name)
+	}
+	if status != "FAIL" {
+		result.PassedPackages = []string{name}
 	}
 	whole := status != "FAIL" || p.verbose || p.sawFailure || result.Failed > 0
 	if len(p.running) > 0 && !g.benchmarking() && len(g.unfinished) == 0 {

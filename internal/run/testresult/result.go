@@ -26,6 +26,8 @@ type Result struct {
 	// Retried is set where the runner says that it ran a failed test again.
 	Retried  bool
 	Problems []Problem
+	// PassedPackages are the first Go packages that ended in "ok", or have no tests.
+	PassedPackages []string
 
 	tests testList
 	// idle counts those among Passed whose subtests were all skipped or
@@ -103,6 +105,9 @@ func (r *Result) Add(other Result) {
 	r.Retried = r.Retried || other.Retried
 	for _, p := range other.Problems {
 		r.addProblem(p)
+	}
+	if len(other.PassedPackages) > 0 && len(r.PassedPackages) < maxPassedPackages {
+		r.PassedPackages = slices.Concat(r.PassedPackages, other.PassedPackages)
 	}
 	r.tests.addAll(other.tests)
 }

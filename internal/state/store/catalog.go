@@ -137,7 +137,7 @@ func (s *Store) describe(path string, now fsdir.Key) entry {
 	}
 	for _, r := range src.Records {
 		if r.Run != nil {
-			e.Holds = append(e.Holds, runMark(r.Run.Check, r.Run.Inputs.Before))
+			e.Holds = append(e.Holds, runMark(r.Run.Check, r.Run.ContentKey()))
 		}
 		closes = closes || r.Close != nil && r.Task == src.Task
 		if r.Effect != nil {

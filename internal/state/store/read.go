@@ -136,7 +136,7 @@ func (s *Store) TasksWithRun(check string, content gitstate.Digest) []*ledger.Ta
 			continue
 		}
 		for _, r := range s.source(e.Path).Records {
-			if r.Run == nil || r.Task == e.Task || runMark(r.Run.Check, r.Run.Inputs.Before) != wanted {
+			if r.Run == nil || r.Task == e.Task || runMark(r.Run.Check, r.Run.ContentKey()) != wanted {
 				continue
 			}
 			if whole[r.Task] == nil {
