@@ -30,10 +30,11 @@ func storyProcess(ts *testscript.TestScript, dir string, args ...string) *exec.C
 func sendEvent(ts *testscript.TestScript, _ bool, args []string) {
 	hosts := strings.Split(args[0], ",")
 	common := map[string]string{
-		"claude": `"session_id":%q,"cwd":%q,"transcript_path":"/t.jsonl","permission_mode":"default"`,
-		"codex":  `"session_id":%q,"cwd":%q,"transcript_path":null,"turn_id":"t1","model":"m"`,
-		"gemini": `"session_id":%q,"cwd":%q,"transcript_path":"","timestamp":"2026-01-01T00:00:00.000Z"`,
-		"cursor": `"conversation_id":%q,"workspace_roots":[%q],"generation_id":"g1","cursor_version":"2.4.0","transcript_path":null`,
+		"claude":  `"session_id":%q,"cwd":%q,"transcript_path":"/t.jsonl","permission_mode":"default"`,
+		"codex":   `"session_id":%q,"cwd":%q,"transcript_path":null,"turn_id":"t1","model":"m"`,
+		"gemini":  `"session_id":%q,"cwd":%q,"transcript_path":"","timestamp":"2026-01-01T00:00:00.000Z"`,
+		"copilot": `"session_id":%q,"cwd":%q,"timestamp":"2026-01-01T00:00:00.000Z"`,
+		"cursor":  `"conversation_id":%q,"workspace_roots":[%q],"generation_id":"g1","cursor_version":"2.4.0","transcript_path":null`,
 	}[hosts[len(hosts)-1]]
 	fields := []string{fmt.Sprintf(common, cmp.Or(ts.Getenv("SESSION"), "s1"), ts.MkAbs(".")), fmt.Sprintf(`"hook_event_name":%q`, args[1])}
 	payload := "{" + strings.Join(append(fields, args[2:]...), ",") + "}"

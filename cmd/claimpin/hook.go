@@ -23,7 +23,8 @@ func newHookCommand(a *app) *cobra.Command {
 		Use:   "hook HOST",
 		Short: "Answer a coding agent's event",
 		Long: `Read one event from standard input, and answer in the host's format. HOST is
-claude, codex, gemini or cursor; "claimpin init --agent HOST" installs the calls.
+claude, codex, gemini, cursor or copilot. "claimpin init --agent HOST" installs
+the calls.
 
 At a start the model gets the recovery prompt, and at each prompt what has
 changed since. A stop saves a checkpoint and, if the turn left work that is not

@@ -27,8 +27,13 @@ func newInitCommand(a *app) *cobra.Command {
 
 --agent adds hooks and instructions to that agent's settings in the project. It
 keeps all that is there, and can be repeated. A file that it cannot parse is
-left alone. --remove takes them out again, and keeps the config and the records.`,
+left alone. --remove takes them out again, and keeps the config and the records.
+
+For Claude Code it prints the rules that let the agent run the configured checks
+without asking, as a headless one must. --allow adds them. It also makes this
+machine's signing key, which cannot be done inside an agent's sandbox.`,
 		Example: `  claimpin init --agent claude
+  claimpin init --agent claude --allow
   claimpin init --agent codex --agent cursor --dry-run
   claimpin init --ci github --from ./tools/claimpin
   claimpin init --remove`,
@@ -39,8 +44,12 @@ left alone. --remove takes them out again, and keeps the config and the records.
 				return usageError(cmd, errors.New("--remove is for agents; to remove a CI job, delete its file"))
 			case request.CI == "" && given(cmd, "ci", "from") != "":
 				return usageError(cmd, errors.New("a CI job needs --ci github or --ci gitlab"))
+			case request.Remove && request.Allow:
+				return usageError(cmd, errors.New("--remove takes the allow rules out as well, so it cannot go with --allow"))
 			case len(agents) == 0 && given(cmd, "agent") != "":
 				agents = []string{""} // for the error that lists the hosts
+			case len(agents) == 0 && request.Allow:
+				agents = []string{string(agenthost.Claude)}
 			}
 			hosts, err := list.Convert(agents, agenthost.Lookup)
 			if err != nil {
@@ -66,6 +75,7 @@ left alone. --remove takes them out again, and keeps the config and the records.
 	}
 	flags := cmd.Flags()
 	flags.StringSliceVar(&agents, "agent", nil, "set up the agent `HOST`: "+strings.Join(agenthost.Names(), ", "))
+	flags.BoolVar(&request.Allow, "allow", false, "add the rules that let Claude Code run the configured checks without asking")
 	flags.StringVar(&request.CI, "ci", "", "write a job that runs the gate on `FORGE`: github or gitlab")
 	flags.StringVar(&request.From, "from", "", "the `SOURCE` from which CI gets claimpin: a git URL or OWNER/REPO with @REF, or a path in the repository")
 	flags.BoolVar(&request.DryRun, "dry-run", false, "list the changes, and make none")
@@ -73,6 +83,17 @@ left alone. --remove takes them out again, and keeps the config and the records.
 	_ = cmd.RegisterFlagCompletionFunc("agent", cobra.FixedCompletions(agenthost.Names(), cobra.ShellCompDirectiveNoFileComp))
 	_ = cmd.RegisterFlagCompletionFunc("ci", cobra.FixedCompletions([]string{"github", "gitlab"}, cobra.ShellCompDirectiveNoFileComp))
 	return a.withJSON(cmd)
+}
+
+func printAllowance(p *render.Printer, allow *setup.Allowance) {
+	if allow.Added {
+		p.Labelled("allowed", "these rules are in permissions.allow:")
+	} else {
+		p.Labelled("optional", "--allow adds these rules, without which a headless Claude Code refuses claimpin:")
+	}
+	for _, line := range slices.Concat([]string{strings.Join(allow.Rules, ", ")}, allow.Grants) {
+		p.Detail(line)
+	}
 }
 
 func printSetUp(p *render.Printer, result setup.Result) {
@@ -89,6 +110,12 @@ func printSetUp(p *render.Printer, result setup.Result) {
 	}
 	if len(result.Changes) == 0 {
 		p.Line("there is nothing to remove")
+	}
+	if result.Key != "" {
+		p.Labelled("key", "made this machine's signing key, "+result.Key)
+	}
+	if result.Allow != nil {
+		printAllowance(p, result.Allow)
 	}
 	if result.DryRun {
 		p.Line("this was a dry run: nothing was written")

@@ -30,7 +30,7 @@ const (
 // lines that could not be read. IDs start with name. Text from the transcript
 // passes through redact.
 func Transcript(name string, r io.Reader, redact func(string) string) ([]report.Item, error) {
-	a := auditor{name: name, redact: redact, last: map[topic]run{}, edited: map[string]moment{}, ids: map[string]int{}}
+	a := newAuditor(name, redact)
 	if err := transcript.Read(r, a.event); err != nil {
 		return nil, err
 	}
@@ -60,6 +60,10 @@ type auditor struct {
 
 	damage  []report.Reason
 	damaged int
+}
+
+func newAuditor(name string, redact func(string) string) *auditor {
+	return &auditor{name: name, redact: redact, last: map[topic]run{}, edited: map[string]moment{}, ids: map[string]int{}}
 }
 
 func (a *auditor) event(e transcript.Event) {

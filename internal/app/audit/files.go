@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/claimpin/claimpin/internal/app/transcript"
 	"github.com/claimpin/claimpin/internal/base/hint"
@@ -46,6 +47,21 @@ func file(name, path string, redactor *redact.Redactor) ([]report.Item, error) {
 		return nil, fmt.Errorf("%s is %w", path, err)
 	}
 	return items, err
+}
+
+// ShowsNoEdit reports whether the transcript at path can be read, and shows
+// nothing that edits a file. What a script writes is not seen.
+func ShowsNoEdit(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return false
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	a := newAuditor("", strings.Clone)
+	return transcript.Read(f, a.event) == nil && len(a.edited) == 0
 }
 
 // shortName is the file's name, or its path where another file has that name.

@@ -39,6 +39,9 @@ func (p *Project) addAgents(request Request, result *Result) error {
 		if request.Allow {
 			p.AllowRules = rules
 		}
+		if request.Allow && rules == nil {
+			result.Steps = append(result.Steps, host.Title+" gets no allow rules: init writes them only for Claude Code, whose rules can match a command exactly")
+		}
 		before := len(p.Changes)
 		if err := p.Install(host); err != nil {
 			failures = append(failures, err)

@@ -20,7 +20,7 @@ type Request struct {
 	// CI and From are cisetup's host and source; an empty CI asks for no job.
 	CI, From string
 	DryRun   bool
-	// Allow adds the allow rules for Claude Code, which must be among the Hosts.
+	// Allow adds the allow rules for Claude Code, if that is among the Hosts.
 	Allow bool
 	// Remove takes claimpin out of the Hosts, or out of all if there are none.
 	// It keeps the config, the CI job and the records.

@@ -34,6 +34,12 @@ type conversation struct {
 	Streak int `json:"streak,omitempty"`
 	// Work is as it was when the turn began, and zero if that was not seen.
 	Work task.Fingerprint `json:"work"`
+	// Turn is the host's name for the turn that is going on, if there is one.
+	Turn string `json:"turn,omitempty"`
+	// StopDeferred says that the turn's stop was let pass unjudged, since
+	// subagents were still at work.
+	StopDeferred bool      `json:"stop_deferred,omitempty"`
+	Subagents    subagents `json:"subagents,omitzero"`
 	// Last tells a second call for one event from a new event.
 	Last call `json:"last"`
 }

@@ -11,15 +11,11 @@ import (
 	"time"
 
 	"github.com/claimpin/claimpin/internal/app/task"
-	"github.com/claimpin/claimpin/internal/model/config"
 	"github.com/claimpin/claimpin/internal/view/agenthost"
 	"github.com/claimpin/claimpin/internal/view/prompt"
-	"github.com/claimpin/claimpin/report"
 )
 
 const (
-	// maxStreak ends a series of blocks even if every try yields a new item.
-	maxStreak = 3
 	// echoWindow is how far apart two calls for one event may be.
 	echoWindow = 10 * time.Second
 	// notesShare is the part of a host's cap that notes may take: one in so many bytes.
@@ -62,11 +58,19 @@ func (h handler) handle(ctx context.Context) (agenthost.Reply, error) {
 	switch h.event.Moment {
 	case agenthost.Start:
 		if !h.event.MidTurn || h.Work == (task.Fingerprint{}) {
-			h.Work = judged.work
+			h.beginTurn(judged)
+			clear(h.Subagents.Running)
+		}
+		if h.event.DropsContext {
+			return agenthost.Reply{}, nil // the first prompt brings the recovery prompt
 		}
 		return h.inform(ctx, judged)
 	case agenthost.Prompt:
-		h.Work, h.Waiting = judged.work, judged.NotesFor(ctx, h.event.Prompt, maxNotes)
+		if !h.inTurn() {
+			h.beginTurn(judged)
+		}
+		h.Turn = h.event.Turn
+		h.Waiting = judged.NotesFor(ctx, h.event.Prompt, maxNotes)
 		h.Due = !h.event.Host.Hears(agenthost.Prompt)
 		if h.Due {
 			return agenthost.Reply{}, nil
@@ -76,16 +80,33 @@ func (h handler) handle(ctx context.Context) (agenthost.Reply, error) {
 		return h.inform(ctx, judged)
 	case agenthost.Stop:
 		return h.stop(ctx, judged)
+	case agenthost.SubagentStart:
+		h.Subagents.start(h.event.Subagent, judged.report)
+		return agenthost.Reply{}, nil
+	case agenthost.SubagentStop:
+		return h.stopSubagent(ctx, judged)
 	default:
 		return agenthost.Reply{}, judged.Autosave(ctx, judged.work.Files != h.Work.Files)
 	}
 }
 
+// inTurn reports whether a prompt has come before the turn's work was judged:
+// the user typed meanwhile, or a command or subagent ended in the background.
+func (h handler) inTurn() bool {
+	return h.StopDeferred || h.Turn != "" && h.Turn == h.event.Turn
+}
+
+// beginTurn takes the work as it is for what the agent starts from.
+func (h handler) beginTurn(judged judgedTask) {
+	h.Work, h.Turn, h.StopDeferred = judged.work, "", false
+	h.Subagents.Known = nil
+}
+
 // echo reports whether this event was just answered through another host's
-// settings, as happens where Cursor runs Claude Code's hooks beside its own.
+// settings, as happens where Cursor or Copilot runs Claude Code's hooks beside its own.
 // Any other second call finds in the conversation that there is nothing to add.
 func (h handler) echo() bool {
-	if h.event.Host.Name != agenthost.Cursor {
+	if name := h.event.Host.Name; name != agenthost.Cursor && name != agenthost.Copilot || h.event.Moment.OfSubagent() {
 		return false
 	}
 	last := h.Last
@@ -140,40 +161,4 @@ func (h handler) unseenNotes(limit int) string {
 		return ""
 	}
 	return text
-}
-
-func (h handler) stop(ctx context.Context, judged judgedTask) (agenthost.Reply, error) {
-	err := judged.Autosave(ctx, judged.work.Files != h.Work.Files)
-	worked := judged.work != h.Work
-	if h.Work == (task.Fingerprint{}) {
-		h.Briefed = true // the hooks were silent until this turn made the first record
-	}
-	// A turn that another hook prolonged may be in a loop that is not counted here.
-	mayBlock := judged.stop == config.StopBlock && h.Streak < maxStreak && (!h.event.Prolonged || h.Streak > 0)
-	streak := h.Streak
-	h.Work, h.Streak = judged.work, 0
-	h.credit(judged.report)
-	if judged.stop == config.StopOff || h.event.Aborted {
-		return agenthost.Reply{}, err
-	}
-	pending := (worked || h.ExportAsked) && judged.ExportPending(ctx)
-	askExport := pending && worked && !h.ExportAsked
-	h.ExportAsked = pending
-	var items []report.Item
-	if worked {
-		items = h.unchallenged(judged.report)
-	}
-	if len(items) == 0 && !askExport {
-		return agenthost.Reply{}, err
-	}
-	if !mayBlock {
-		if judged.stop == config.StopWarn {
-			h.challenge(judged.report, items)
-		}
-		return agenthost.Reply{Notice: describeWarning(items, askExport)}, err
-	}
-	h.challenge(judged.report, items)
-	h.tell(items)
-	h.Streak = streak + 1
-	return agenthost.Reply{Block: describeBlock(items, askExport, h.event.Host.ContextBytes)}, err
 }

@@ -103,6 +103,11 @@ func openFirst(ctx context.Context, event agenthost.Event, options Options) (*ta
 
 // answer handles the event under the conversation's lock.
 func answer(ctx context.Context, t *task.Task, event agenthost.Event) (agenthost.Reply, error) {
+	if event.Moment == agenthost.Start {
+		// The agent's sandbox cannot make the key where the hooks look for it.
+		// A key that is damaged is reported when the task is judged.
+		_, _ = t.Project.EnsureKey()
+	}
 	var m *memory
 	home, err := t.Project.Store.Dir()
 	if err == nil {
