@@ -70,7 +70,7 @@ func Judge(ctx context.Context, options Options) (*report.Report, error) {
 		return nil, err
 	}
 	r, err := g.decide(ctx)
-	if err = errors.Join(err, ctx.Err()); err != nil {
+	if err = errors.Join(err, g.base.Tip.Err(), ctx.Err()); err != nil {
 		return nil, err
 	}
 	r.Finish()

@@ -96,9 +96,8 @@ func (g *gate) reviewPolicy(r *report.Report) {
 				report.Reason{Verdict: report.Changed, Kind: report.KindFile, Subject: d.Path, Detail: "is protected, and was " + d.How}))
 		}
 	}
-	files := slices.Concat(g.base.Tip.Files(), g.differences)
 	for _, pattern := range g.project.Config.Gate.Protect {
-		if !slices.ContainsFunc(files, compile(pattern).match) {
+		if one := compile(pattern); !g.base.Tip.Matches(one.root) && !slices.ContainsFunc(g.differences, one.match) {
 			r.Warnings = append(r.Warnings, report.Warning{Kind: report.WarnPolicy, Detail: "protect lists " + pattern + ", which matches no file"})
 		}
 	}
@@ -108,21 +107,19 @@ func (g *gate) reviewPolicy(r *report.Report) {
 // symbolic link leads to. The change's own patterns count only once accepted.
 func (g *gate) protected() globs {
 	patterns := slices.Concat(g.policies.base.Gate.Protect, g.project.Config.Gate.Protect)
-	links := g.base.Tip.Links()
+	followed := map[string]bool{}
 	for known := -1; known != len(patterns); {
 		known = len(patterns)
-		matcher := compile(patterns...)
-		links = slices.DeleteFunc(links, func(link string) bool {
-			// Like a submodule, a link stands for whatever is below it.
-			if !matcher.match(baseline.Difference{Path: link, Submodule: true}) {
-				return false
+		for _, link := range g.base.Tip.Links(compile(patterns...).root) {
+			if followed[link] {
+				continue
 			}
+			followed[link] = true
 			way, _ := g.base.Tip.Follow(link) // what lies outside the repository is not the change's
 			for _, path := range way {
 				patterns = append(patterns, pathglob.Escape(path))
 			}
-			return true
-		})
+		}
 	}
 	return compile(patterns...)
 }

@@ -44,68 +44,74 @@ func Open(ctx context.Context, root, name string) (*Base, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Base{Name: name, root: root}
-	blobs := &blobReader{ctx: ctx, root: root}
-	if b.Tip, err = readTree(ctx, root, tip, blobs); err != nil {
-		return nil, err
-	}
-	b.Fork, b.Head = b.Tip, b.Tip
-	head, parents := commitAndParents(ctx, root, "HEAD")
-	if head == tip {
-		return b, nil
-	}
+	head, _ := gitLine(ctx, root, "rev-parse", "--verify", "--quiet", "HEAD^{commit}")
 	if head == "" {
 		return nil, hint.Wrap(errors.New("HEAD is not a commit"), "check out the change to be judged")
 	}
-	if b.Head, err = readTree(ctx, root, head, blobs); err != nil {
+	return newBase(&objectReader{ctx: ctx, root: root}, name, tip, head)
+}
+
+func newBase(objects *objectReader, name, tip, head string) (*Base, error) {
+	b := &Base{Name: name, root: objects.root}
+	if err := b.readTrees(objects, tip, head); err != nil {
+		objects.close()
 		return nil, err
-	}
-	if slices.Contains(parents, tip) {
-		return b, nil
-	}
-	fork := forkPoint(ctx, root, tip, head)
-	b.Unrelated = fork == ""
-	if !b.Unrelated && fork != tip {
-		if b.Fork, err = readTree(ctx, root, fork, blobs); err != nil {
-			return nil, err
-		}
 	}
 	return b, nil
 }
 
-// forkPoint returns the one commit at which head left tip's history, or "" if
+func (b *Base) readTrees(objects *objectReader, tip, head string) (err error) {
+	if b.Tip, err = readTree(tip, objects); err != nil {
+		return err
+	}
+	b.Fork, b.Head = b.Tip, b.Tip
+	if head == tip {
+		return nil
+	}
+	if b.Head, err = readTree(head, objects); err != nil || slices.Contains(b.Head.parents, tip) {
+		return err
+	}
+	fork, _ := objects.cache.answer("fork "+tip+" "+head, func() ([]byte, error) { return forkPoint(objects.ctx, b.root, tip, head) })
+	b.Unrelated = len(fork) == 0
+	if !b.Unrelated && string(fork) != tip {
+		b.Fork, err = readTree(string(fork), objects)
+	}
+	return err
+}
+
+var errNoFork = errors.New("the fetched history does not show where HEAD left the base")
+
+// forkPoint returns the one commit at which head left tip's history, unless
 // that is in doubt. An earlier commit taken for it would let a change revert a
 // file and seem not to have touched it.
-func forkPoint(ctx context.Context, root, tip, head string) string {
+func forkPoint(ctx context.Context, root, tip, head string) ([]byte, error) {
 	forks, _ := gitLine(ctx, root, "merge-base", "--all", tip, head)
-	if forks == tip || forks == "" {
-		return forks
+	if forks == tip {
+		return []byte(tip), nil
 	}
 	// Where a shallow clone ends, commits seem to have no parents.
 	cut, err := gitLine(ctx, root, "rev-list", "--max-parents=0", tip+"..."+head, "--")
-	if err != nil || cut != "" || strings.Contains(forks, "\n") {
-		return ""
+	if err != nil || cut != "" || forks == "" || strings.Contains(forks, "\n") {
+		return nil, errNoFork
 	}
-	return forks
+	return []byte(forks), nil
 }
 
 // Close ends the git process that reads files.
-func (b *Base) Close() { b.Tip.blobs.close() }
+func (b *Base) Close() { b.Tip.objects.close() }
 
 // AsSeenFrom returns the newest state of the base that an earlier commit
 // contains. The commit may come from a record.
 func (b *Base) AsSeenFrom(ctx context.Context, commit string) (*Tree, error) {
-	if !isObjectName(commit) {
+	if !git.IsObjectID(commit) {
 		return nil, fmt.Errorf("%.80q is not a commit", commit)
 	}
 	shared, err := gitLine(ctx, b.root, "merge-base", b.Tip.Commit, commit)
 	if err != nil {
 		return nil, err
 	}
-	return readTree(ctx, b.root, shared, b.Tip.blobs)
+	return readTree(shared, b.Tip.objects)
 }
-
-func isObjectName(s string) bool { return len(s) >= 40 && strings.Trim(s, "0123456789abcdef") == "" }
 
 // Policy returns the commit's config. A commit without one has the defaults.
 func (t *Tree) Policy() (*config.Config, error) {
@@ -161,7 +167,7 @@ func howToFetch(name string, remotes []string) string {
 	if strings.ContainsAny(name, "~^") {
 		return fetch("--deepen=100", remote)
 	}
-	if isObjectName(name) {
+	if git.IsObjectID(name) {
 		return fetch(remote, name)
 	}
 	for _, r := range remotes {
@@ -170,22 +176,6 @@ func howToFetch(name string, remotes []string) string {
 		}
 	}
 	return fetch(remote, name+":"+name)
-}
-
-// commitAndParents reads the commit's own header, which still names the parents
-// where a shallow clone has cut them off. It returns "" for no commit.
-func commitAndParents(ctx context.Context, root, name string) (commit string, parents []string) {
-	if commit, _ = gitLine(ctx, root, "rev-parse", "--verify", "--quiet", name+"^{commit}"); commit == "" {
-		return "", nil
-	}
-	object, _ := gitLine(ctx, root, "cat-file", "commit", commit)
-	header, _, _ := strings.Cut(object, "\n\n")
-	for line := range strings.SplitSeq(header, "\n") {
-		if parent, ok := strings.CutPrefix(line, "parent "); ok {
-			parents = append(parents, parent)
-		}
-	}
-	return commit, parents
 }
 
 // noReplacements keeps a replacement ref from standing in for the base.

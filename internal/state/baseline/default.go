@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
+	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/base/hint"
 )
 
@@ -26,17 +26,16 @@ type DefaultBase struct {
 // Default finds the base that counts where none is named. The default branch is
 // the remote's HEAD, else main, else master.
 func Default(ctx context.Context, root string) (DefaultBase, error) {
-	ref, name, err := defaultBranch(ctx, root)
+	branch, err := FindDefaultBranch(ctx, root)
 	if err != nil {
 		return DefaultBase{}, err
 	}
-	base := DefaultBase{Branch: strings.TrimPrefix(strings.TrimPrefix(ref, "refs/heads/"), "refs/remotes/")}
 	checkedOut, _ := gitLine(ctx, root, "symbolic-ref", "--quiet", "HEAD")
-	base.OnBranch = checkedOut == "refs/heads/"+name
+	base := DefaultBase{Branch: branch.Name, OnBranch: checkedOut == "refs/heads/"+branch.local}
 	if base.OnBranch {
 		base.Commit, _ = gitLine(ctx, root, "rev-parse", "--verify", "--quiet", "HEAD^{commit}")
 	} else {
-		base.Commit, _ = gitLine(ctx, root, "merge-base", ref, "HEAD")
+		base.Commit, _ = gitLine(ctx, root, "merge-base", branch.commit, "HEAD")
 	}
 	if base.Commit == "" {
 		return DefaultBase{}, hint.Wrap(fmt.Errorf("%w: HEAD shares no commit with %s", ErrNoDefault, base.Branch),
@@ -45,31 +44,53 @@ func Default(ctx context.Context, root string) (DefaultBase, error) {
 	return base, nil
 }
 
-// defaultBranch returns the default branch's full ref, and its name without a remote.
-func defaultBranch(ctx context.Context, root string) (ref, name string, err error) {
-	listing, err := gitLine(ctx, root, "for-each-ref", "--format=%(refname) %(symref)",
+// DefaultBranch is the branch that changes are merged into.
+type DefaultBranch struct {
+	// Name is as one would type it, such as "origin/main".
+	Name string
+
+	// local is the name without a remote.
+	local  string
+	commit string
+}
+
+// FindDefaultBranch starts one git process.
+func FindDefaultBranch(ctx context.Context, root string) (DefaultBranch, error) {
+	listing, err := gitLine(ctx, root, "for-each-ref", "--format=%(refname) %(objectname) %(symref)",
 		"refs/remotes/*/HEAD", "refs/remotes/origin/main", "refs/remotes/origin/master", "refs/heads/main", "refs/heads/master")
 	if err != nil {
-		return "", "", fmt.Errorf("%w: %w", ErrNoDefault, err)
+		return DefaultBranch{}, fmt.Errorf("%w: %w", ErrNoDefault, err)
 	}
-	var branches []string
+	var found DefaultBranch
+	commits := map[string]string{}
 	for line := range strings.Lines(listing) {
-		listed, target, _ := strings.Cut(strings.TrimSpace(line), " ")
-		branches = append(branches, listed)
-		remote, isHead := strings.CutSuffix(listed, "/HEAD")
-		if isHead && target != "" && (ref == "" || remote == "refs/remotes/origin") {
-			ref, name = target, strings.TrimPrefix(target, remote+"/")
+		ref, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
+		commit, target, _ := strings.Cut(rest, " ")
+		commits[ref] = commit
+		remote, isHead := strings.CutSuffix(ref, "/HEAD")
+		if isHead && target != "" && (found.Name == "" || remote == "refs/remotes/origin") {
+			found = DefaultBranch{Name: strings.TrimPrefix(target, "refs/remotes/"), local: strings.TrimPrefix(target, remote+"/"), commit: commit}
 		}
 	}
-	if ref != "" {
-		return ref, name, nil
+	if found.Name != "" {
+		return found, nil
 	}
 	for _, name := range []string{"main", "master"} {
-		for _, ref := range []string{"refs/remotes/origin/" + name, "refs/heads/" + name} {
-			if slices.Contains(branches, ref) {
-				return ref, name, nil
-			}
+		if commit := commits["refs/remotes/origin/"+name]; commit != "" {
+			return DefaultBranch{Name: "origin/" + name, local: name, commit: commit}, nil
+		}
+		if commit := commits["refs/heads/"+name]; commit != "" {
+			return DefaultBranch{Name: name, local: name, commit: commit}, nil
 		}
 	}
-	return "", "", hint.Wrap(fmt.Errorf("%w: no remote names a default branch, and there is no main or master", ErrNoDefault), "name a commit with --base")
+	return DefaultBranch{}, hint.Wrap(fmt.Errorf("%w: no remote names a default branch, and there is no main or master", ErrNoDefault), "name a commit with --base")
+}
+
+// Open reads the branch as the base of the checkout, whose HEAD is given. On the
+// branch itself the base is HEAD. The cache may be nil.
+func (d DefaultBranch) Open(ctx context.Context, root string, head gitstate.Head, cache *Cache) (*Base, error) {
+	if head.Branch == d.local {
+		d.Name, d.commit = "HEAD", head.Commit
+	}
+	return newBase(&objectReader{ctx: ctx, root: root, cache: cache}, d.Name, d.commit, head.Commit)
 }

@@ -34,7 +34,7 @@ func Detect(ctx context.Context, root string, getenv func(string) string) (strin
 				return "", hint.Wrap(fmt.Errorf("reading GITHUB_EVENT_PATH: %w", err), nameTheBase)
 			}
 		}
-		head, parents := commitAndParents(ctx, root, "HEAD")
+		head, parents := headAndParents(ctx, root)
 		if pr := event.PullRequest.Head.SHA; getenv("GITHUB_EVENT_NAME") == "pull_request_target" && head != pr && !slices.Contains(parents, pr) {
 			return "", hint.Wrap(errors.New("under pull_request_target this checkout is not the pull request, so the gate would judge the wrong content"),
 				"run the gate on the pull_request event")
@@ -104,4 +104,16 @@ func onOrigin(branch string) string {
 		return ""
 	}
 	return "refs/remotes/origin/" + branch
+}
+
+// headAndParents returns "" where HEAD is no commit.
+func headAndParents(ctx context.Context, root string) (head string, parents []string) {
+	head, _ = gitLine(ctx, root, "rev-parse", "--verify", "--quiet", "HEAD^{commit}")
+	objects := &objectReader{ctx: ctx, root: root}
+	defer objects.close()
+	tree, err := readTree(head, objects)
+	if err != nil {
+		return "", nil
+	}
+	return head, tree.parents
 }

@@ -37,25 +37,30 @@ type Difference struct {
 // .gitattributes that the change edits: that can alter a file's checked-out
 // bytes while its object stays the same, so the bytes are compared.
 func (b *Base) Differences(dirty []string) []Difference {
-	here := b.Head.files()
+	names, onDisk := map[string]bool{}, map[string]entry{}
+	b.Tip.differingFiles(".", b.Tip.root, b.Head.root, names)
 	for _, name := range dirty {
-		here[name] = b.onDisk(name)
+		names[name], onDisk[name] = true, b.onDisk(name)
 	}
-	var reattributed []string
-	noteAttributes := func(name string) {
-		if path.Base(name) == ".gitattributes" && here[name] != b.Fork.file(name) {
-			reattributed = append(reattributed, strings.TrimSuffix(name, ".gitattributes"))
+	here := func(name string) entry {
+		if e, isDirty := onDisk[name]; isDirty {
+			return e
 		}
+		return b.Head.file(name)
 	}
-	names := b.Tip.files()
-	maps.Copy(names, here)
-	for name := range names {
-		noteAttributes(name)
+	candidates := maps.Clone(names)
+	b.Tip.differingFiles(".", b.Fork.root, b.Head.root, candidates)
+	var reattributed []string
+	for name := range candidates {
+		if path.Base(name) == ".gitattributes" && here(name) != b.Fork.file(name) {
+			reattributed = append(reattributed, strings.TrimSuffix(name, ".gitattributes"))
+			b.Head.differingFiles(path.Dir(name), entry{}, b.Head.entry(path.Dir(name)), names)
+		}
 	}
 
 	var differences []Difference
 	for name := range names {
-		now, then := here[name], b.Tip.file(name)
+		now, then := here(name), b.Tip.file(name)
 		if now.mode != modeSubmodule && slices.ContainsFunc(reattributed, func(dir string) bool { return strings.HasPrefix(name, dir) }) {
 			now = b.onDisk(name)
 		}
@@ -75,37 +80,17 @@ func (b *Base) Differences(dirty []string) []Difference {
 	return differences
 }
 
-// Files lists the tree's files, in no order, as additions to an empty tree.
-func (t *Tree) Files() []Difference {
-	var files []Difference
-	for name, e := range t.files() {
-		files = append(files, Difference{Path: name, How: "added", Submodule: e.mode == modeSubmodule})
-	}
-	return files
-}
-
 // Has reports whether the commit has a file at name.
 func (t *Tree) Has(name string) bool { return t.file(name) != entry{} }
 
 // Differs reports whether another commit has something else at name, which may
 // be a directory.
 func (t *Tree) Differs(other *Tree, name string) bool {
-	return t.entries[name] != other.entries[name] || name == "." && t.Commit != other.Commit
+	return t.entry(name) != other.entry(name)
 }
 
 // file is the entry at name, or the zero entry for a directory.
-func (t *Tree) file(name string) entry {
-	if e := t.entries[name]; e.mode != modeDir {
-		return e
-	}
-	return entry{}
-}
-
-func (t *Tree) files() map[string]entry {
-	files := maps.Clone(t.entries)
-	maps.DeleteFunc(files, func(_ string, e entry) bool { return e.mode == modeDir })
-	return files
-}
+func (t *Tree) file(name string) entry { return t.entry(name).asFile() }
 
 // unreadable equals no entry of any commit.
 var unreadable = entry{mode: "unreadable"}
@@ -119,7 +104,7 @@ func (b *Base) onDisk(name string) entry {
 		return entry{}
 	case err != nil:
 		return unreadable
-	case stat.IsDir() && b.Head.entries[name].mode == modeSubmodule:
+	case stat.IsDir() && b.Head.entry(name).mode == modeSubmodule:
 		return entry{mode: modeSubmodule}
 	case stat.IsDir():
 		return entry{}
@@ -137,11 +122,10 @@ func (b *Base) onDisk(name string) entry {
 		return unreadable
 	}
 	defer content.Close()
-	const executable = "100755"
-	if stat.Mode()&0o100 != 0 || runtime.GOOS == "windows" && b.Head.entries[name].mode == executable {
-		return b.hashed(executable, stat.Size(), content)
+	if stat.Mode()&0o100 != 0 || runtime.GOOS == "windows" && b.Head.entry(name).mode == modeExecutable {
+		return b.hashed(modeExecutable, stat.Size(), content)
 	}
-	return b.hashed("100644", stat.Size(), content)
+	return b.hashed(modeFile, stat.Size(), content)
 }
 
 func (b *Base) hashed(mode string, size int64, content io.Reader) entry {

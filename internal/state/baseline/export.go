@@ -14,13 +14,16 @@ import (
 )
 
 // Digest identifies the files of the commit that keep accepts. It is the same
-// for any commit with the same such files, and reads none of them.
+// for any commit with the same such files, and reads none of them. Check Err
+// afterwards.
 func (t *Tree) Digest(keep func(path string) bool) string {
-	files := t.files()
+	files := map[string]bool{}
+	t.differingFiles(".", entry{}, t.root, files)
 	var listing []byte
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		if keep(name) {
-			listing = fmt.Appendf(listing, "%s %s %s\x00", files[name].mode, files[name].object, name)
+			file := t.file(name)
+			listing = fmt.Appendf(listing, "%s %s %s\x00", file.mode, file.object, name)
 		}
 	}
 	return digest.Hex(listing)
@@ -33,7 +36,7 @@ func (t *Tree) Export(ctx context.Context, dir string, paths []string) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil || len(paths) == 0 {
 		return err
 	}
-	location, _ := git.At(t.blobs.root)
+	location, _ := git.At(t.objects.root)
 	// These settings would write to the repository, run its hooks, or leave files out.
 	options := []string{
 		"-c", "core.splitIndex=false", "-c", "core.fsmonitor=false", "-c", "core.sparseCheckout=false", "-c", "core.hooksPath=" + filepath.Join(dir, ".git"),

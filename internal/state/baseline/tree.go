@@ -2,57 +2,30 @@ package baseline
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/claimpin/claimpin/internal/tree/pathglob"
 )
 
 // maxLinks bounds a chain of symbolic links, as Linux does.
 const maxLinks = 40
-
-// Git's modes for what is not a regular file.
-const (
-	modeDir       = "040000"
-	modeLink      = "120000"
-	modeSubmodule = "160000"
-)
 
 // Tree is a commit's files as an fs.FS. It follows symbolic links that stay
 // inside the commit. A submodule is an empty directory.
 type Tree struct {
 	Commit string
 
-	entries  map[string]entry
-	children map[string][]string
-	blobs    *blobReader
-}
-
-// entry is comparable: equal entries have equal content. The zero entry is an
-// absent path.
-type entry struct{ mode, object string }
-
-func (e entry) isDir() bool { return e.mode == modeDir || e.mode == modeSubmodule }
-
-func readTree(ctx context.Context, root, commit string, blobs *blobReader) (*Tree, error) {
-	listing, err := gitLine(ctx, root, "ls-tree", "-r", "-t", "-z", "--full-tree", commit)
-	if err != nil {
-		return nil, fmt.Errorf("listing commit %.12s: %w", commit, err)
-	}
-	t := &Tree{Commit: commit, entries: map[string]entry{".": {mode: modeDir}}, children: map[string][]string{}, blobs: blobs}
-	for line := range strings.SplitSeq(listing, "\x00") {
-		// "MODE TYPE OBJECT\tPATH"
-		if about, name, ok := strings.Cut(line, "\t"); ok {
-			t.entries[name] = entry{mode: about[:len(modeDir)], object: about[strings.LastIndexByte(about, ' ')+1:]}
-			t.children[path.Dir(name)] = append(t.children[path.Dir(name)], name)
-		}
-	}
-	return t, nil
+	root    entry
+	parents []string
+	objects *objectReader
 }
 
 var errOutside = errors.New("a symbolic link leaves the repository or loops")
@@ -66,9 +39,9 @@ func (t *Tree) Follow(name string) ([]string, error) {
 		if at == ".." || len(way) > maxLinks {
 			return way, errOutside
 		}
-		if e := t.entries[at]; e.mode == modeLink {
+		if e := t.entry(at); e.mode == modeLink {
 			way = append(way, at)
-			target, err := t.blobs.read(e.object)
+			target, err := t.objects.read(e.object)
 			if err != nil {
 				return way, err
 			}
@@ -81,16 +54,37 @@ func (t *Tree) Follow(name string) ([]string, error) {
 	return append(way, at), nil
 }
 
-// Links lists the tree's symbolic links, sorted.
-func (t *Tree) Links() []string {
+// Links lists, sorted, the symbolic links that the patterns match or lead through.
+func (t *Tree) Links(patterns pathglob.State) []string {
 	var links []string
-	for name, e := range t.entries {
+	t.walk(".", t.root, patterns, func(name string, e entry) {
 		if e.mode == modeLink {
 			links = append(links, name)
 		}
-	}
+	})
 	slices.Sort(links)
 	return links
+}
+
+// Matches reports whether the patterns match a file, or lead into a submodule.
+func (t *Tree) Matches(patterns pathglob.State) (found bool) {
+	t.walk(".", t.root, patterns, func(name string, e entry) {
+		found = found || e.mode == modeSubmodule || pathglob.Matches(patterns, name)
+	})
+	return found
+}
+
+// walk visits what is no directory, if the patterns match it or could match below it.
+func (t *Tree) walk(name string, dir entry, patterns pathglob.State, visit func(name string, e entry)) {
+	for child, e := range t.list(dir) {
+		below := patterns.Enter(child)
+		switch {
+		case e.mode == modeDir && !below.None():
+			t.walk(path.Join(name, child), e, below, visit)
+		case e.mode != modeDir && (patterns.File(child) || !below.None()):
+			visit(path.Join(name, child), e)
+		}
+	}
 }
 
 // Open implements fs.FS.
@@ -111,16 +105,20 @@ func (t *Tree) open(name string) (*file, error) {
 		return nil, err
 	}
 	target := way[len(way)-1]
-	e, ok := t.entries[target]
-	if !ok {
+	e := t.entry(target)
+	children := t.list(e)
+	if err := t.Err(); err != nil {
+		return nil, err
+	}
+	if e == (entry{}) {
 		return nil, fs.ErrNotExist
 	}
 	f := &file{info: info{name: path.Base(name), entry: e}}
-	for _, child := range t.children[target] {
-		f.listing = append(f.listing, dirEntry{t, child})
+	for _, child := range slices.Sorted(maps.Keys(children)) {
+		f.listing = append(f.listing, dirEntry{t, path.Join(target, child)})
 	}
 	if !e.isDir() {
-		data, err := t.blobs.read(e.object)
+		data, err := t.objects.read(e.object)
 		if err != nil {
 			return nil, err
 		}
@@ -198,14 +196,14 @@ type dirEntry struct {
 
 func (d dirEntry) Name() string      { return path.Base(d.path) }
 func (d dirEntry) IsDir() bool       { return d.Type().IsDir() }
-func (d dirEntry) Type() fs.FileMode { return info{entry: d.tree.entries[d.path]}.Mode().Type() }
+func (d dirEntry) Type() fs.FileMode { return info{entry: d.tree.entry(d.path)}.Mode().Type() }
 
 func (d dirEntry) Info() (fs.FileInfo, error) {
-	i := info{name: d.Name(), entry: d.tree.entries[d.path]}
+	i := info{name: d.Name(), entry: d.tree.entry(d.path)}
 	if i.isDir() {
 		return i, nil
 	}
-	data, err := d.tree.blobs.read(i.object)
+	data, err := d.tree.objects.read(i.object)
 	i.size = int64(len(data))
 	return i, err
 }

@@ -3,6 +3,7 @@ package baseline
 import (
 	"bufio"
 	"context"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -16,29 +17,64 @@ import (
 // an export.
 const MaxFileBytes = 256 << 20
 
-// blobReader reads objects through one git process, started on first use. A
+// objectReader reads objects through one git process, started on first use. A
 // base can hold thousands of exports.
-type blobReader struct {
-	ctx  context.Context // fs.FS has no place for one
-	root string
+type objectReader struct {
+	ctx   context.Context // fs.FS has no place for one
+	root  string
+	cache *Cache
 
 	mu       sync.Mutex
 	git      *exec.Cmd
 	requests io.WriteCloser
 	replies  *bufio.Reader
+	// directories are those read so far, and err is the first that could not be.
+	directories map[string]directory
+	err         error
 }
 
-func (r *blobReader) read(object string) ([]byte, error) {
+func (r *objectReader) directory(object string) directory {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	data, err := r.ask(object)
+	if dir, known := r.directories[object]; known {
+		return dir
+	}
+	data, err := r.readLocked(object)
+	dir, valid := parseDirectory(data, hex.DecodedLen(len(object)))
+	if err == nil && !valid {
+		err = errors.New("it is not a tree object")
+	}
+	if err != nil && r.err == nil {
+		r.err = fmt.Errorf("reading the directory %.12s of a commit: %w", object, err)
+	}
+	if r.directories == nil {
+		r.directories = map[string]directory{}
+	}
+	r.directories[object] = dir
+	return dir
+}
+
+func (r *objectReader) Err() error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.err
+}
+
+func (r *objectReader) read(object string) ([]byte, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.readLocked(object)
+}
+
+func (r *objectReader) readLocked(object string) ([]byte, error) {
+	data, err := r.cache.answer(object, func() ([]byte, error) { return r.ask(object) })
 	if err != nil {
 		r.stop() // its replies are out of step now
 	}
 	return data, err
 }
 
-func (r *blobReader) ask(object string) ([]byte, error) {
+func (r *objectReader) ask(object string) ([]byte, error) {
 	if r.git == nil {
 		if err := r.start(); err != nil {
 			return nil, err
@@ -46,8 +82,9 @@ func (r *blobReader) ask(object string) ([]byte, error) {
 	}
 	_, sendErr := fmt.Fprintln(r.requests, object)
 	header, err := r.replies.ReadString('\n')
+	var kind string
 	var size int
-	if _, scanErr := fmt.Sscanf(header, object+" blob %d", &size); errors.Join(sendErr, err, scanErr) != nil {
+	if _, scanErr := fmt.Sscanf(header, object+" %s %d", &kind, &size); errors.Join(sendErr, err, scanErr) != nil {
 		if err := r.ctx.Err(); err != nil {
 			return nil, err
 		}
@@ -61,7 +98,7 @@ func (r *blobReader) ask(object string) ([]byte, error) {
 	return data[:size], err
 }
 
-func (r *blobReader) start() error {
+func (r *objectReader) start() error {
 	cmd := gitCommand(r.ctx, r.root, "cat-file", "--batch")
 	requests, inErr := cmd.StdinPipe()
 	replies, outErr := cmd.StdoutPipe()
@@ -75,13 +112,13 @@ func (r *blobReader) start() error {
 	return nil
 }
 
-func (r *blobReader) close() {
+func (r *objectReader) close() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.stop()
 }
 
-func (r *blobReader) stop() {
+func (r *objectReader) stop() {
 	if r.git != nil {
 		_ = r.requests.Close()
 		_ = r.git.Process.Kill() // it may be blocked on a reply that nobody wants
