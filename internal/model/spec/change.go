@@ -9,9 +9,10 @@ import (
 )
 
 const (
-	contextWords = 3   // shown on each side of a change
-	shownChanges = 3   // the rest are counted
-	quoteLength  = 160 // characters
+	contextWords  = 3    // shown on each side of a change
+	shownChanges  = 3    // the rest are counted
+	quoteLength   = 160  // characters
+	excerptLength = 4000 // characters
 )
 
 // Change says in one line of bounded length how a pin's words differ, as in
@@ -175,3 +176,27 @@ func spacingChange(old, now string) string {
 	}
 	return "the spacing changed"
 }
+
+// Excerpts shortens two long pins to the lines around their differences, so
+// that a report can carry both. Short ones are returned as they are.
+func Excerpts(old, now string) (string, string) {
+	const contextLines = 3
+	if max(len(old), len(now)) <= excerptLength {
+		return old, now
+	}
+	before, after := strings.Split(old, "\n"), strings.Split(now, "\n")
+	shortest := min(len(before), len(after))
+	head, tail := 0, 0
+	for head < shortest && before[head] == after[head] {
+		head++
+	}
+	for head+tail < shortest && before[len(before)-1-tail] == after[len(after)-1-tail] {
+		tail++
+	}
+	head, tail = max(0, head-contextLines), max(0, tail-contextLines)
+	excerpt := func(lines []string) string { return Excerpt(strings.Join(lines[head:len(lines)-tail], "\n")) }
+	return excerpt(before), excerpt(after)
+}
+
+// Excerpt cuts the middle out of a pin that is too long for a report.
+func Excerpt(pin string) string { return shorten(pin, excerptLength) }

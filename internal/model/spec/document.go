@@ -3,6 +3,7 @@ package spec
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 )
 
@@ -10,18 +11,42 @@ import (
 // heading, table row or line of code, and the units that a REF can name.
 type document struct {
 	path      string
-	undivided string // why the file has no parts; empty for Markdown
+	format    format
 	lines     []line
 	footnotes map[int][]line
 	root      *unit
 	units     []*unit // in the document's order, without root
 	index     index
+
+	// verbatim is the pin of the whole file, unless that is Markdown.
+	verbatim string
+	// unpinned holds the words that are in no unit's pin: Gherkin's comments,
+	// and the link definitions and footnotes that nothing refers to.
+	unpinned []string
+	// noParts says why a file of the format plainText has no parts.
+	noParts string
+	// malformed is set where a file should have parts and could not be parsed.
+	malformed bool
+	// asTyped parses the file without mending its spaces; see mendSpaces.
+	asTyped func() (*document, error)
+	// byWords indexes the units by their text, on first use.
+	byWords func() wordIndex
 }
+
+type format int
+
+const (
+	plainText format = iota
+	markdown
+	gherkinFeature
+	featureList
+)
 
 type line struct {
 	prefix    string // list markers, quote marks and indentation
 	text      string
 	depth     int   // of a section's heading, from 1; else zero
+	number    int   // in the source, near enough to point a reader there
 	footnotes []int // that the text refers to
 }
 
@@ -43,18 +68,50 @@ type unit struct {
 	line    int    // in the source
 	depth   int    // of a section
 	indent  int    // bytes of each line's prefix that belong to its surroundings
-	header  string // of a row's table, which gives the cells their meaning
 	opening string // the first line without markup
 	label   label
-	number  string // of an item in an outermost numbered list
+	aliases []string
 
+	number    string // of an item in an outermost numbered list
+	checkbox  bool
+	boxNumber string // what a checkbox item is numbered with: "1.2" or, of "#3", "3"
+
+	header      Span   // of a row's table, which gives the cells their meaning
+	backgrounds []Span // whose steps run before a scenario's
+
+	entry          bool // a scenario, or an entry of a feature list
 	hasSubsections bool
 	removed        bool // in OpenSpec's "REMOVED Requirements"
 	struck         bool // its first line is struck through
 }
 
+// newDocument returns a document that has no lines yet.
+func newDocument(path string, format format) *document {
+	d := &document{path: path, format: format, root: &unit{line: 1}, footnotes: map[int][]line{}}
+	d.byWords = sync.OnceValue(d.indexWords)
+	return d
+}
+
+// finish is called after the last line and unit were added.
+func (d *document) finish() *document {
+	d.root.span.To = len(d.lines)
+	d.buildIndex()
+	return d
+}
+
+// undivided returns a document that can only be pinned whole. The reason
+// continues the words "the file is".
 func undivided(path, why, text string) *document {
-	return &document{path: path, undivided: why, lines: []line{{text: text}}, root: &unit{span: Span{0, 1}, line: 1}}
+	d := newDocument(path, plainText)
+	d.noParts, d.verbatim, d.lines = why, text, []line{{text: text, number: 1}}
+	return d.finish()
+}
+
+// malformed is undivided for a file that should have parts.
+func malformed(path, why, text string) *document {
+	d := undivided(path, why, text)
+	d.malformed = true
+	return d
 }
 
 // removedMark ends the pin of a withdrawn requirement. Moving one under
@@ -64,6 +121,14 @@ const removedMark = "(listed as REMOVED)"
 // text returns the unit's pin. Headings and indentation are relative to the
 // unit, so that moving it as a whole changes nothing.
 func (d *document) text(u *unit) string {
+	if u == d.root && d.format != markdown {
+		return d.verbatim
+	}
+	return d.render(u, func(int) bool { return true })
+}
+
+// render returns the pin that u would have with only some of its lines.
+func (d *document) render(u *unit, keep func(line int) bool) string {
 	var out []string
 	var notes []int
 	noted := map[int]bool{}
@@ -81,10 +146,17 @@ func (d *document) text(u *unit) string {
 			}
 		}
 	}
-	if u.header != "" {
-		out = append(out, u.header)
+	if u.header != (Span{}) {
+		out = append(out, d.lines[u.header.From].text)
 	}
-	write(d.lines[u.span.From:u.span.To], u.indent)
+	for i := u.span.From; i < u.span.To; i++ {
+		if keep(i) {
+			write(d.lines[i:i+1], u.indent)
+		}
+	}
+	for _, background := range u.backgrounds {
+		write(d.lines[background.From:background.To], 0)
+	}
 	for i := 0; i < len(notes); i++ { // a footnote may cite another
 		write(d.footnotes[notes[i]], 0)
 	}
@@ -100,30 +172,11 @@ func (d *document) requirement(u *unit, fragment string) Requirement {
 	if u == d.root {
 		title = d.path
 	}
-	return Requirement{Ref: NewRef(d.path, fragment), Title: shorten(title, titleLength), Text: d.text(u), Line: u.line, Span: u.span}
-}
-
-// checklist returns the live requirements in scope: the first kind that it has
-// of ID items, "Requirement" headings, ID paragraphs and rows, leaf headings,
-// and scope itself.
-func (d *document) checklist(scope *unit) []*unit {
-	for _, counts := range []func(*unit) bool{
-		func(u *unit) bool { return u.label.listed && (u.kind == section || u.kind == listItem) },
-		func(u *unit) bool { return u.kind == section && requirementHeading(u.opening) != "" },
-		func(u *unit) bool { return u.label.listed },
-		func(u *unit) bool { return u.kind == section && !u.hasSubsections },
-	} {
-		var list []*unit
-		for _, u := range within(d.units, scope) {
-			if counts(u) {
-				list = append(list, u)
-			}
-		}
-		if len(list) > 0 {
-			return slices.DeleteFunc(list, func(u *unit) bool { return u.removed || u.struck })
-		}
+	r := Requirement{Ref: NewRef(d.path, fragment), Title: shorten(title, titleLength), Text: d.text(u), Line: u.line, Span: u.span}
+	if d.asTyped != nil {
+		r.textAsTyped = d.textAsTyped(fragment)
 	}
-	return []*unit{scope}
+	return r
 }
 
 // within narrows units, which are in the document's order, to those in scope.

@@ -2,17 +2,10 @@ package spec
 
 import (
 	"cmp"
-	"fmt"
-	"net/url"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
-
-	"github.com/agnivade/levenshtein"
-	"golang.org/x/text/unicode/norm"
-
-	"github.com/claimpin/claimpin/internal/base/hint"
 )
 
 // index finds units by one step of a fragment. Every list is in the document's
@@ -20,6 +13,7 @@ import (
 type index struct {
 	anywhere map[string][]*unit
 	children map[childKey][]*unit
+	numbers  numbering
 }
 
 type childKey struct {
@@ -33,14 +27,17 @@ const (
 	byLayout         // an ID that a paragraph or table row defines
 	byMention        // an ID that an item merely opens with
 	byAlias          // a shorter way to name a heading
+	byStory          // "story-1.2"
 )
 
 // numberKey keeps the items of numbered lists apart from headings that are
 // numbers.
 func numberKey(number string) string { return "/" + number }
 
-func newIndex(doc *document) index {
-	markListed(doc.units)
+// boxKey does the same for checkbox items that carry a number.
+func boxKey(number string) string { return "#" + number }
+
+func (d *document) buildIndex() {
 	x := index{anywhere: map[string][]*unit{}, children: map[childKey][]*unit{}}
 	ranks := map[string]int{}
 	add := func(key string, u *unit, rank int) {
@@ -51,7 +48,7 @@ func newIndex(doc *document) index {
 			x.anywhere[key] = append(list, u)
 		}
 	}
-	for _, u := range doc.units {
+	for _, u := range d.units {
 		if id := strings.ToLower(u.label.id); id != "" {
 			switch {
 			case u.kind == paragraph, u.kind == tableRow:
@@ -65,7 +62,16 @@ func newIndex(doc *document) index {
 		if u.number != "" {
 			add(numberKey(u.number), u, byName)
 		}
+		if u.boxNumber != "" {
+			add(boxKey(u.boxNumber), u, byName)
+		}
+		for _, alias := range u.aliases {
+			add(alias, u, byAlias)
+		}
 		if u.kind == section {
+			story := storyHeading(u.opening)
+			add(slug(story), u, byStory)
+			add(strings.ToLower(strings.ReplaceAll(story, " ", "-")), u, byStory)
 			add(u.slug(), u, byName)
 			add(strings.Join(strings.FieldsFunc(u.slug(), func(r rune) bool { return r == '-' || r == '\ufe0f' }), "-"), u, byAlias)
 			add(slug(requirementHeading(u.opening)), u, byAlias)
@@ -77,10 +83,11 @@ func newIndex(doc *document) index {
 			x.children[childKey{u.parent, key}] = append(x.children[childKey{u.parent, key}], u)
 		}
 	}
-	for _, u := range doc.units {
+	for _, u := range d.units {
 		u.label.listed = u.label.listed && position(x.anywhere[strings.ToLower(u.label.id)], u) >= 0
 	}
-	return x
+	d.index = x
+	d.index.numbers = d.numbering()
 }
 
 // position returns u's index in units, or -1.
@@ -111,14 +118,19 @@ func (u *unit) slug() string { return cmp.Or(slug(u.opening), "untitled") }
 // matches returns the units in scope that have the key. A section's own come
 // before those of its subsections.
 func (d *document) matches(scope *unit, key string) []*unit {
-	for _, key := range []string{key, numberKey(key)} {
-		if own := d.index.children[childKey{scope, key}]; len(own) > 0 && (scope != d.root || key[0] == '/') {
-			return own
-		}
+	own := func(key string) []*unit { return d.index.children[childKey{scope, key}] }
+	nested := func(key string) []*unit {
 		found := within(d.index.anywhere[key], scope)
 		if len(found) > 0 && found[0] == scope {
-			found = found[1:]
+			return found[1:]
 		}
+		return found
+	}
+	named := own(key)
+	if len(named) == 0 || scope == d.root {
+		named = nested(key)
+	}
+	for _, found := range [][]*unit{named, own(boxKey(key)), own(numberKey(key)), nested(boxKey(key)), nested(numberKey(key))} {
 		if len(found) > 0 {
 			return found
 		}
@@ -130,6 +142,7 @@ func (d *document) matches(scope *unit, key string) []*unit {
 // on GitHub, "notes-1" is the second heading "Notes"; "notes-0" is the first.
 func (d *document) step(scope *unit, typed string) ([]*unit, string) {
 	for _, key := range []string{strings.ToLower(typed), slug(typed)} {
+		asTyped := key == strings.ToLower(typed)
 		found, suffix := d.matches(scope, key), ""
 		if i := strings.LastIndexByte(key, '-'); len(found) == 0 && i > 0 {
 			repeats := d.matches(scope, key[:i])
@@ -137,7 +150,7 @@ func (d *document) step(scope *unit, typed string) ([]*unit, string) {
 				found, key, suffix = repeats[n:n+1], key[:i], key[i:]
 			}
 		}
-		if len(found) > 0 {
+		if len(found) > 0 && (asTyped || keepsNumbers(typed, found)) {
 			if id := found[0].label.id; strings.EqualFold(id, key) {
 				key = id
 			}
@@ -147,37 +160,9 @@ func (d *document) step(scope *unit, typed string) ([]*unit, string) {
 	return nil, ""
 }
 
-// lookUp resolves a fragment as people type or paste it.
-func (d *document) lookUp(fragment string) (*unit, string, error) {
-	ref := NewRef(d.path, fragment)
-	if d.undivided != "" {
-		return nil, "", hint.Wrap(fmt.Errorf("%s %w: %s is %s, so it has no sections", ref, ErrNotFound, d.path, d.undivided), "pin the whole file: "+d.path)
-	}
-	if decoded, err := url.PathUnescape(fragment); err == nil {
-		fragment = decoded
-	}
-	fragment = norm.NFC.String(collapse(strings.TrimLeft(fragment, "#")))
-	scope, steps := d.root, []string(nil)
-	for typed := range strings.SplitSeq(strings.TrimSuffix(fragment, "/"), "/") {
-		found, spelling := d.step(scope, typed)
-		if len(found) > 1 {
-			return nil, "", hint.Wrap(fmt.Errorf("%s %w", ref, ErrAmbiguous), candidates(d.refs(found[:min(len(found), maxCandidates)]), len(found)))
-		}
-		if len(found) == 0 {
-			// The slash may be a heading's own, as in "Input/Output".
-			if found, spelling = d.step(d.root, slug(fragment)); len(found) == 1 && strings.EqualFold(found[0].opening, fragment) {
-				return found[0], spelling, nil
-			}
-			return nil, "", hint.Wrap(fmt.Errorf("%s %w", ref, ErrNotFound), d.suggest(scope, ref))
-		}
-		scope, steps = found[0], append(steps, spelling)
-	}
-	return scope, strings.Join(steps, "/"), nil
-}
-
 // key returns the step that names u, or "" for a bullet that has no ID.
 func (d *document) key(u *unit) string {
-	other := u.number
+	other := cmp.Or(u.boxNumber, u.number)
 	if u.kind == section {
 		other = u.slug()
 	}
@@ -197,10 +182,13 @@ func (d *document) name(u *unit) string {
 		return ""
 	}
 	lower := strings.ToLower(key)
+	if found, _ := d.byNumber(lower); key == u.boxNumber && slices.Equal(found, []*unit{u}) {
+		return key
+	}
 	scope, prefix := d.root, ""
 	if u.parent != d.root {
 		unique := func(scope *unit) bool { return slices.Equal(d.matches(scope, lower), []*unit{u}) }
-		if key == u.number || !unique(d.root) && unique(u.parent) {
+		if key == u.number || key == u.boxNumber || !unique(d.root) && unique(u.parent) {
 			scope, prefix = u.parent, d.name(u.parent)+"/"
 		}
 	}
@@ -227,41 +215,4 @@ func (d *document) refs(units []*unit) []string {
 		}
 	}
 	return refs
-}
-
-// suggest lists what scope does contain.
-func (d *document) suggest(scope *unit, ref Ref) string {
-	units := slices.DeleteFunc(slices.Clone(within(d.units, scope)), func(u *unit) bool {
-		return scope == d.root && u.kind != section && u.label.id == ""
-	})
-	refs := d.refs(units)
-	if len(refs) == 0 {
-		return "it has no headings or IDs; pin the whole file: " + d.path
-	}
-	return candidates(closestFirst(string(ref), refs), len(refs))
-}
-
-const maxCandidates = 12
-
-func candidates(names []string, total int) string {
-	names = names[:min(len(names), maxCandidates)]
-	list := "candidates: " + strings.Join(names, ", ")
-	if total > len(names) {
-		list += fmt.Sprintf(" and %d more", total-len(names))
-	}
-	return list
-}
-
-// closestFirst sorts names by their likeness to what was typed.
-func closestFirst(typed string, names []string) []string {
-	const compared = 200 // characters; the cost is their square
-	typed = strings.ToLower(shorten(typed, compared))
-	distance := make(map[string]int, len(names))
-	for _, name := range names {
-		if lower := strings.ToLower(shorten(name, compared)); !strings.HasPrefix(lower, typed) {
-			distance[name] = levenshtein.ComputeDistance(typed, lower)
-		}
-	}
-	slices.SortStableFunc(names, func(a, b string) int { return distance[a] - distance[b] })
-	return names
 }

@@ -43,15 +43,18 @@ func (p phrase) struck() bool {
 	return strings.HasPrefix(p.pin, "~~") && strings.HasSuffix(p.pin, "~~") && strings.Count(p.pin, "~~") == 2
 }
 
-// dropCheckbox removes a task list's box: progress is not meaning.
-func (p *phrase) dropCheckbox() {
+// dropCheckbox removes a task list's box, since progress is not meaning, and
+// reports whether there was one.
+func (p *phrase) dropCheckbox() bool {
 	const box = len("[x]")
 	if len(p.pin) < box || len(p.plain) < box || p.pin[:box] != p.plain[:box] {
-		return
+		return false
 	}
-	if p.pin[0] == '[' && p.pin[2] == ']' && strings.IndexByte(" xX-~", p.pin[1]) >= 0 {
-		p.pin, p.plain = strings.TrimSpace(p.pin[box:]), strings.TrimSpace(p.plain[box:])
+	if p.pin[0] != '[' || p.pin[2] != ']' || strings.IndexByte(" xX-~", p.pin[1]) < 0 {
+		return false
 	}
+	p.pin, p.plain = strings.TrimSpace(p.pin[box:]), strings.TrimSpace(p.plain[box:])
+	return true
 }
 
 // phraseWriter flattens inline markup.
@@ -66,7 +69,7 @@ func (b *builder) inline(n ast.Node) phrase {
 	w := phraseWriter{source: b.source, limit: b.budget}
 	w.children(n)
 	w.phrase.pin = strings.ReplaceAll(tidy(withoutLayout(w.pin.String())), codeSpace, " ")
-	w.phrase.plain = norm.NFC.String(collapse(w.plain.String()))
+	w.phrase.plain = norm.NFC.String(collapse(strings.Map(plainSpace, w.plain.String())))
 	return w.phrase
 }
 

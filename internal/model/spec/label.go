@@ -13,12 +13,14 @@ type label struct {
 	id      string
 	defines bool // set off by markup or punctuation, unlike a passing mention
 	listed  bool // a requirement's ID, unlike "UTF-8"; see markListed
+	series  bool // the document has other IDs of its family
 }
 
 var idPattern = memo.Regexp(`^\p{Lu}[\p{Lu}0-9]*?(?:[-_][\p{Lu}0-9]+)*?[-_]?[0-9]+(?:[.-][0-9]+)*[a-zA-Z]?$`)
 
 func readLabel(words phrase) label {
 	text := strings.TrimLeftFunc(words.plain, func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Digit) })
+	text = plainHyphens(text)
 	if rest, ok := cutRequirementWord(text); ok {
 		text = strings.TrimLeft(rest, ": ")
 	}
@@ -34,12 +36,17 @@ func readLabel(words phrase) label {
 	}
 	after := strings.TrimSpace(text[len(id):])
 	setOff := after == "" || strings.IndexAny(after, ":：.-–—)]([|") == 0
-	return label{id: id, defines: setOff || strings.Contains(words.lead, id)}
+	return label{id: id, defines: setOff || strings.Contains(plainHyphens(words.lead), id)}
+}
+
+// plainHyphens replaces the hyphens that word processors put into an ID.
+func plainHyphens(s string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(s, "\u2010", "-"), "\u2011", "-")
 }
 
 // family returns the part of an ID before its number: "FR-" of "FR-008a".
 func (l label) family() string {
-	return l.id[:strings.IndexAny(l.id, "0123456789")]
+	return l.id[:strings.IndexAny(l.id+"0", "0123456789")]
 }
 
 // markListed decides which IDs make up a checklist. One taken by mistake would
@@ -63,6 +70,7 @@ func markListed(units []*unit) {
 		number := l.id[len(l.family()):]
 		padded := len(number) > 1 && number[0] == '0'
 		series := len(members[l.family()]) > 1
+		u.label.series = series
 		hyphenated := strings.ContainsAny(l.id, "-_")
 		title := u.span.From == u.parent.span.From && u.depth == 1 && u.hasSubsections && !series
 		switch {
@@ -114,6 +122,21 @@ func requirementHeading(heading string) string {
 		return heading[:len(heading)-len(after)]
 	}
 	return ""
+}
+
+var storyPattern = memo.Regexp(`(?i)^[^\pL\pN]*((?:user )?story #?[0-9]+(?:[.-][0-9]+)*)`)
+
+// storyHeading returns the short name of a heading like "Story 1.2: Print a
+// label" or "User Story 3 - Log in", else "".
+func storyHeading(heading string) string {
+	if !strings.Contains(strings.ToLower(heading), "story ") {
+		return ""
+	}
+	match := storyPattern().FindStringSubmatch(heading)
+	if match == nil {
+		return ""
+	}
+	return match[1]
 }
 
 // removedHeading recognises the part of an OpenSpec delta that withdraws

@@ -35,13 +35,23 @@ func Normalize(markdown string) string {
 	return doc.text(doc.root)
 }
 
+// readMarkdown parses a file after mending the spaces that would hide its structure.
+func readMarkdown(path, source string) (*document, error) {
+	mended := mendSpaces(source)
+	doc, err := parseMarkdown(path, mended)
+	if err == nil && mended != source {
+		doc.asTyped = sync.OnceValues(func() (*document, error) { return parseMarkdown(path, source) })
+	}
+	return doc, err
+}
+
 func parseMarkdown(path, source string) (*document, error) {
 	front, body := cutFrontMatter(source)
 	if err := checkComplexity(path, body); err != nil {
 		return nil, err
 	}
-	doc := &document{path: path, root: &unit{line: 1}, footnotes: map[int][]line{}}
-	b := builder{doc: doc, source: []byte(body + "\n"), section: doc.root, budget: maxPinSize}
+	doc := newDocument(path, markdown)
+	b := builder{doc: doc, source: []byte(body + "\n"), section: doc.root, budget: maxPinSize, lineNumber: 1}
 	for i, c := range b.source {
 		if c == '\n' {
 			b.lineEnds = append(b.lineEnds, i)
@@ -55,9 +65,36 @@ func parseMarkdown(path, source string) (*document, error) {
 		return nil, tooComplex(path, fmt.Sprintf("expands to more than %d MiB of text", maxPinSize>>20))
 	}
 	b.closeSections(0)
-	doc.root.span.To = len(doc.lines)
-	doc.index = newIndex(doc)
-	return doc, nil
+	doc.unpinned = unusedDefinitions(body)
+	markListed(doc.units)
+	return doc.finish(), nil
+}
+
+var (
+	definitionPattern = memo.Regexp(`(?m)^ {0,3}(?:\[\^[^\[\]\n]+\]:.*(?:\n[^\[\n#].*|\n+(?: {4}|\t).*)*|\[[^\[\]\n]+\]:.*)`)
+	bracketsPattern   = memo.Regexp(`\[[^\[\]]+\]:?`)
+)
+
+// unusedDefinitions returns the link definitions and footnotes that nothing
+// refers to. No renderer shows them, but an agent reads "[//]: # (a remark)".
+func unusedDefinitions(source string) []string {
+	if !strings.Contains(source, "]:") {
+		return nil
+	}
+	used := map[string]bool{}
+	for _, label := range bracketsPattern().FindAllString(source, -1) {
+		used[strings.ToLower(collapse(label))] = true
+	}
+	var unused []string
+	for _, definition := range definitionPattern().FindAllString(source, -1) {
+		definition = collapse(definition)
+		label := strings.ToLower(definition[:strings.IndexByte(definition, ']')+1])
+		if !used[label] {
+			unused = append(unused, definition)
+		}
+		used[label] = false // only the first definition of a label counts
+	}
+	return unused
 }
 
 // A first line like "key:" tells front matter from text between two rules.
@@ -85,6 +122,8 @@ type builder struct {
 	lineEnds []int
 	budget   int // bytes that may still be produced
 
+	lineNumber int // in the source, of the block that is being built
+
 	prefix    string // of the next line
 	indent    string // of the lines after it
 	section   *unit
@@ -95,7 +134,8 @@ type builder struct {
 }
 
 func (b *builder) emit(l line) {
-	l.prefix, b.prefix, b.item = b.prefix, b.indent, nil
+	l.prefix, l.number = b.prefix, b.lineNumber
+	b.prefix, b.item = b.indent, nil
 	b.budget -= len(l.prefix) + len(l.text)
 	if b.budget >= 0 {
 		b.doc.lines = append(b.doc.lines, l)
@@ -106,11 +146,13 @@ func (b *builder) emit(l line) {
 func (b *builder) open(kind unitKind, n ast.Node) *unit {
 	u := &unit{
 		kind: kind, parent: b.section, removed: b.section.removed, indent: len(b.prefix),
-		span: Span{From: len(b.doc.lines)}, line: sort.SearchInts(b.lineEnds, n.Pos()) + 1,
+		span: Span{From: len(b.doc.lines)}, line: b.lineOf(n),
 	}
 	b.doc.units = append(b.doc.units, u)
 	return u
 }
+
+func (b *builder) lineOf(n ast.Node) int { return sort.SearchInts(b.lineEnds, n.Pos()) + 1 }
 
 func (b *builder) close(u *unit) {
 	if u != nil {
@@ -131,6 +173,7 @@ func (b *builder) nested(n ast.Node, marker, indent string) {
 
 func (b *builder) blocks(parent ast.Node) {
 	for n := parent.FirstChild(); n != nil && b.budget >= 0; n = n.NextSibling() {
+		b.lineNumber = b.lineOf(n)
 		switch n := n.(type) {
 		case *ast.Heading:
 			b.heading(n)
@@ -186,8 +229,11 @@ func (b *builder) closeSections(level int) {
 
 func (b *builder) prose(n ast.Node) {
 	words := b.inline(n)
-	if b.item != nil {
-		words.dropCheckbox()
+	if b.item != nil && words.dropCheckbox() {
+		b.item.checkbox = true
+		if b.item.number == "" {
+			b.item.boxNumber, _ = cutBoxNumber(words.plain)
+		}
 	}
 	if words.pin == "" {
 		return
@@ -258,41 +304,6 @@ func (b *builder) html(n *ast.HTMLBlock) {
 		b.verbatim(raw)
 	} else if words := tidy(withoutLayout(raw)); words != "" {
 		b.emit(line{text: words})
-	}
-}
-
-func (b *builder) table(n *gfm.Table) {
-	header := ""
-	for row := n.FirstChild(); row != nil; row = row.NextSibling() {
-		var u *unit
-		l := line{text: "|"}
-		var plain []string
-		for cell := row.FirstChild(); cell != nil; cell = cell.NextSibling() {
-			words := b.inline(cell)
-			if cell == row.FirstChild() && header != "" && readLabel(words).defines {
-				u = b.open(tableRow, row)
-				u.describe(words)
-			}
-			plain = append(plain, words.plain)
-			l.text += " " + strings.ReplaceAll(words.line().text, "|", `\|`) + " |"
-			l.footnotes = append(l.footnotes, words.footnotes...)
-		}
-		// The parser drops cells beyond the header's, but they are still words.
-		if last := row.LastChild(); last != nil && last.Lines().Len() > 0 {
-			end := last.Lines().At(0).Stop
-			lineEnd := b.lineEnds[sort.SearchInts(b.lineEnds, end)]
-			if extra := strings.Trim(string(b.source[end:lineEnd]), "| \t"); extra != "" {
-				l.text += " " + tidy(extra)
-			}
-		}
-		b.emit(l)
-		if u != nil {
-			u.header, u.opening = header, strings.Join(plain, " ")
-			b.close(u)
-		}
-		if header == "" {
-			header = l.text
-		}
 	}
 }
 

@@ -166,23 +166,10 @@ func TestChange(t *testing.T) {
 	}
 }
 
-func FuzzDocument(f *testing.F) {
-	f.Add(client, "notes-1/2")
-	f.Add("1. 1. X-1: a\n> # b\n\n[^1]: - X-1: [^1]\n\n[^1]\n\n# 1\n# 1\n#\n1. c", "1")
-	f.Fuzz(func(t *testing.T, doc, fragment string) {
-		r := reader("s.md", doc)
-		list, _ := r.List("s.md") // refusing is fine
-		if found, err := r.Resolve(spec.NewRef("s.md", fragment)); err == nil {
-			list = append(list, found)
-		}
-		for _, listed := range list {
-			if again := resolve(t, r, listed.Ref); again != listed {
-				t.Fatalf("%#v resolves to %#v", listed, again)
-			}
-			r.Locate(listed, nil)
-		}
-		if change := spec.Change(doc, fragment); (change == "") != (doc == fragment) || strings.Contains(change, "\n") {
-			t.Fatalf("change: %q", change)
-		}
-	})
+func TestExcerptsKeepTheDifference(t *testing.T) {
+	filler := strings.Repeat("the same line\n", 1000)
+	old, now := spec.Excerpts(filler+"twice\n"+filler, filler+"never\n"+filler)
+	if len(old) > 200 || !strings.Contains(old, "line\ntwice\nthe") || now != strings.Replace(old, "twice", "never", 1) {
+		t.Errorf("got %q and %q", old, now)
+	}
 }

@@ -36,65 +36,73 @@ func NewReader(fsys fs.FS) *Reader {
 // Resolve returns the one requirement that ref names, under the canonical
 // spelling of ref.
 func (r *Reader) Resolve(ref Ref) (Requirement, error) {
-	doc, found, fragment, err := r.find(ref)
+	found, err := r.find(ref)
 	if err != nil {
 		return Requirement{}, err
 	}
-	return doc.requirement(found, fragment), nil
+	return found.doc.requirement(found.unit, found.fragment), nil
 }
 
 // List returns the requirements under ref, in the document's order. A directory
-// stands for its Markdown files. The list is empty only if all that ref holds
+// stands for the specs under it. The list is empty only if all that ref holds
 // has been withdrawn: struck through, or filed under "REMOVED".
 func (r *Reader) List(ref Ref) ([]Requirement, error) {
-	doc, scope, fragment, err := r.find(ref)
-	if errors.Is(err, errDirectory) && ref.Fragment() == "" {
-		return r.listDirectory(path.Clean(ref.Path()))
-	}
-	if err != nil {
-		return nil, err
-	}
-	var list []Requirement
-	for _, u := range doc.checklist(scope) {
-		if u == scope {
-			list = append(list, doc.requirement(u, fragment))
-		} else {
-			list = append(list, doc.requirement(u, doc.name(u)))
-		}
-	}
-	return list, nil
+	edition := r.Edition(ref)
+	return edition.Requirements(), edition.Err(ref)
 }
 
-func (r *Reader) listDirectory(dir string) ([]Requirement, error) {
-	var all []Requirement
-	files := 0
+// scope is the part of a document that a REF names.
+type scope struct {
+	doc      *document
+	unit     *unit
+	fragment string // in its canonical spelling
+}
+
+// scopes returns what ref names: one part, or each spec under a directory.
+func (r *Reader) scopes(ref Ref) ([]scope, error) {
+	found, err := r.find(ref)
+	switch {
+	case errors.Is(err, errDirectory) && ref.Fragment() == "":
+		return r.specsUnder(path.Clean(ref.Path()))
+	case err != nil:
+		return nil, err
+	}
+	return []scope{found}, nil
+}
+
+func (r *Reader) specsUnder(dir string) ([]scope, error) {
+	var all []scope
 	err := fs.WalkDir(r.fsys, dir, func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || !isMarkdown(name) {
+		if err != nil || entry.IsDir() || !mayHaveParts(name) {
 			return err
 		}
-		files++
-		list, err := r.List(Ref(name))
-		all = append(all, list...)
+		doc, err := r.document(name)
+		otherJSON := isJSON(name) && !namedFeatureList(name) && (err != nil || doc.format != featureList)
+		if otherJSON {
+			return nil
+		}
+		if err == nil {
+			all = append(all, scope{doc: doc, unit: doc.root})
+		}
 		return err
 	})
-	if err == nil && files == 0 {
-		err = hint.Wrap(fmt.Errorf("%s %w: the directory has no Markdown files", dir, ErrNotFound), "name the file that holds the requirements")
+	if err == nil && len(all) == 0 {
+		err = hint.Wrap(fmt.Errorf("%s %w: the directory has no Markdown files, Gherkin features or feature lists", dir, ErrNotFound),
+			"name the file that holds the requirements")
 	}
 	return all, err
 }
 
-func (r *Reader) find(ref Ref) (doc *document, found *unit, fragment string, err error) {
+func (r *Reader) find(ref Ref) (scope, error) {
 	if ref.Remote() {
-		return nil, nil, "", fmt.Errorf("%s is an issue, not a file", ref)
+		return scope{}, fmt.Errorf("%s is an issue, not a file", ref)
 	}
-	if doc, err = r.document(ref.Path()); err != nil {
-		return nil, nil, "", err
+	doc, err := r.document(ref.Path())
+	if err != nil {
+		return scope{}, err
 	}
-	if strings.TrimSpace(ref.Fragment()) == "" {
-		return doc, doc.root, "", nil
-	}
-	found, fragment, err = doc.lookUp(ref.Fragment())
-	return doc, found, fragment, err
+	found, fragment, err := doc.lookUp(ref.Fragment())
+	return scope{doc, found, fragment}, err
 }
 
 func (r *Reader) document(name string) (*document, error) {
@@ -124,14 +132,10 @@ func (r *Reader) load(name string) (*document, error) {
 	kind := "a large file"
 	if len(data) <= MaxFileSize {
 		text, err := textfile.Decode(data)
-		switch {
-		case err != nil:
-			kind = "a binary file"
-		case isMarkdown(name):
-			return parseMarkdown(name, text)
-		default:
-			return undivided(name, "not Markdown", strings.TrimSuffix(text, "\n")), nil
+		if err == nil {
+			return parse(name, text)
 		}
+		kind = "a binary file"
 	} else if isMarkdown(name) {
 		return nil, hint.Wrap(fmt.Errorf("%s is larger than the limit of %d MiB", name, MaxFileSize>>20), "split it, or pin it with --file")
 	}
@@ -141,6 +145,20 @@ func (r *Reader) load(name string) (*document, error) {
 		return nil, fmt.Errorf("read %s: %w", name, err)
 	}
 	return undivided(name, kind, fmt.Sprintf("%s with SHA-256 %x", kind, sum.Sum(nil))), nil
+}
+
+// parse reads a text file in the format that its name stands for.
+func parse(name, text string) (*document, error) {
+	whole := strings.TrimSuffix(text, "\n")
+	switch {
+	case isMarkdown(name):
+		return readMarkdown(name, text)
+	case isGherkin(name):
+		return parseGherkin(name, whole), nil
+	case isJSON(name):
+		return parseFeatureList(name, whole), nil
+	}
+	return undivided(name, "not Markdown, Gherkin or a feature list", whole), nil
 }
 
 // open checks the file's type first, because opening a named pipe would block.
@@ -173,7 +191,7 @@ func (r *Reader) neighbours(name string) string {
 	if info, err := fs.Stat(r.fsys, dir); err == nil && info.IsDir() {
 		entries, _ := fs.ReadDir(r.fsys, dir) // an error only shortens the list
 		for _, entry := range entries {
-			if isMarkdown(entry.Name()) || strings.EqualFold(entry.Name(), path.Base(name)) {
+			if isMarkdown(entry.Name()) || isGherkin(entry.Name()) || namedFeatureList(entry.Name()) || strings.EqualFold(entry.Name(), path.Base(name)) {
 				names = append(names, path.Join(dir, entry.Name()))
 			}
 		}

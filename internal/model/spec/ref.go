@@ -47,7 +47,7 @@ func (r Ref) Fragment() string {
 func (r Ref) split() (file, fragment string) {
 	s := string(r)
 	for i := range len(s) {
-		if s[i] == '#' && isMarkdown(s[:i]) {
+		if s[i] == '#' && mayHaveParts(s[:i]) {
 			return s[:i], s[i+1:]
 		}
 	}
@@ -57,6 +57,12 @@ func (r Ref) split() (file, fragment string) {
 	}
 	return s[:i], s[i+1:]
 }
+
+func mayHaveParts(file string) bool { return isMarkdown(file) || isGherkin(file) || isJSON(file) }
+
+func isGherkin(file string) bool { return strings.EqualFold(path.Ext(file), ".feature") }
+
+func isJSON(file string) bool { return strings.EqualFold(path.Ext(file), ".json") }
 
 func isMarkdown(file string) bool {
 	switch strings.ToLower(path.Ext(file)) {
@@ -70,9 +76,20 @@ func isMarkdown(file string) bool {
 type Requirement struct {
 	Ref   Ref
 	Title string // its first line, shortened
-	Text  string // the pin: equal if and only if the requirement is unchanged
+	Text  string // the pin; compare an earlier one with Matches
 	Line  int    // where it starts in the file
 	Span  Span
+	// OnlyParts is set in a checklist on a requirement that has no words but
+	// those of the requirements in it, so that claims on all of them answer it.
+	OnlyParts bool
+
+	textAsTyped string // see mendSpaces
+}
+
+// Matches reports whether the requirement still says what it said when it was
+// pinned. Progress, such as a Status cell, may differ.
+func (r Requirement) Matches(pin string) bool {
+	return Same(r.Ref, pin, r.Text) || r.textAsTyped != "" && pin == r.textAsTyped
 }
 
 // Span is a half-open range of a document's blocks. It can be compared only
@@ -82,14 +99,16 @@ type Span struct{ From, To int }
 func (s Span) contains(inner Span) bool { return s.From <= inner.From && inner.To <= s.To }
 
 // Covers reports whether a claim on outer answers inner: they are the same, or
-// outer is a section or file that contains inner. Both must come from the same
-// Reader.
+// outer is a section or file that contains inner, or outer is what OpenSpec
+// merged inner into. Both must come from the same Reader.
 func Covers(outer, inner Requirement) bool {
 	switch {
 	case outer.Ref == inner.Ref:
 		return true
-	case outer.Ref.Remote(), outer.Ref.Path() != inner.Ref.Path():
+	case outer.Ref.Remote():
 		return false
+	case outer.Ref.Path() != inner.Ref.Path():
+		return outer.Ref.Path() == MainSpec(inner.Ref.Path()) && outer.Matches(inner.Text)
 	case outer.Ref.Fragment() == "":
 		return true
 	}

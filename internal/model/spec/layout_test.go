@@ -1,0 +1,444 @@
+package spec_test
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/claimpin/claimpin/internal/model/spec"
+)
+
+// One small document in the layout of each tool.
+const (
+	specKit = `# Feature Specification: Labels
+
+**Status**: Draft
+
+## User Scenarios
+
+### User Story 1 - Print (Priority: P1)
+
+1. **Given** a parcel, **When** it is weighed, **Then** a label comes within 2 seconds.
+
+### Edge Cases
+
+- What if the printer is off?[^why]
+
+## Requirements
+
+Depots differ, see [the plan][plan].
+
+- **FR-001**: Labels MUST have a barcode.
+- **FR-002**: Labels MUST show the weight.
+
+[plan]: https://example.com/plan
+[//]: # (ask the depot)
+[^why]: Packers wait.
+[^spare]: Nobody cites this.
+`
+	specKitty = `# Labels
+
+## Functional Requirements
+
+| ID | Title | Text | Status |
+|-|-|-|-|
+| FR-001 | Barcode | Each label has a barcode. | Open |
+| C-SEQ | Order | Print, then stick. | Open |
+| FR-002 | Weight | Each label shows grams. | Open |
+
+## Success Criteria
+
+- **SC-001**: A packer prints in one step.
+`
+	kiro = `# Requirements Document
+
+## Background
+
+- ADR-004: why labels are printed at the depot
+
+## Requirements
+
+### Requirement 1
+
+#### Acceptance Criteria
+
+1. WHEN a parcel is weighed THEN print
+2. WHEN the printer is off THEN queue
+3. WHEN the queue is full THEN ring
+
+### Requirement 2: Voiding
+
+#### Acceptance Criteria
+
+1. WHEN a label is void THEN say so
+`
+	kiroTasks = `# Implementation Plan
+
+- [ ] 1. Print labels
+  - [x] 1.1 Draw the barcode
+    - _Requirements: 1.1_
+  - [ ]* 1.2 Test the queue
+- [ ] 2. Void labels
+- [ ] Tidy up
+`
+	bmadEpics = `# Epics
+
+## Functional Requirements
+
+- FR1: Packers can print
+- FR2: Packers can void
+
+## Epic 1: Labels
+
+### Story 1.2: Print
+
+**Then** a heavy parcel is refused
+
+### Story 1.12: Void
+
+**Then** the label is struck
+`
+	bmadStory = `# Story 1.2: Print
+
+Status: ready-for-dev
+
+## Acceptance Criteria
+
+1. A heavy parcel is refused
+
+## Dev Notes
+
+1. Read the manual
+2. Ask the depot
+`
+	backlog = `---
+id: TASK-7
+status: To Do
+---
+
+## Acceptance Criteria
+<!-- AC:BEGIN -->
+- [ ] #1 Labels show grams
+- [ ] #2 Labels have a barcode
+<!-- AC:END -->
+
+## Definition of Done
+- [ ] #1 Tests pass
+
+## Implementation Plan
+
+1. Read the manual
+2. Change the template
+3. Ship
+`
+	plainPRD = `# Depot
+
+## Refunds
+
+A refund is paid within 14 days.
+
+### Notes
+
+- PROJ-12: ask about holidays
+`
+	feature = `# owned by the depot
+@labels
+Feature: Labels
+  Packers print labels.
+
+  Background:
+    Given a printer
+
+  @slow
+  Scenario: Heavy parcel
+    When a parcel weighs 40 kg
+    Then the label says
+      """
+      heavy
+        careful
+      """
+
+  Rule: Voiding
+    Scenario Outline: Void
+      When the label is <state>
+      Examples:
+        | state |
+        | torn  |
+`
+	features = `{
+  "project": "depot",
+  "features": [
+    {"id": "F1", "description": "Print a label", "steps": ["Weigh it", "Press print"], "passes": false},
+    {"id": 2, "title": "Void a label", "limits": {"days": 14}, "status": "pending"}
+  ]
+}
+`
+	featuresWithoutIDs = `[
+  {"category": "functional", "description": "Print a label", "steps": ["Weigh it"], "passes": false},
+  {"category": "style", "description": "Labels are white", "steps": [], "passes": false}
+]
+`
+)
+
+var layouts = []struct{ file, text, listed string }{
+	{"speckit.md", specKit, "user-story-1---print-priority-p1 FR-001 FR-002"},
+	{"kitty.md", specKitty, "FR-001 C-SEQ FR-002 SC-001"},
+	{"requirements.md", kiro, "requirement-1 requirement-2-voiding"},
+	{"tasks.md", kiroTasks, "implementation-plan 1 1.1 1.2 2"},
+	{"epics.md", bmadEpics, "FR1 FR2 story-12-print story-112-void"},
+	{"story.md", bmadStory, "story-12-print acceptance-criteria dev-notes"},
+	{"task.md", backlog, "acceptance-criteria 1 2 definition-of-done definition-of-done/1 implementation-plan"},
+	{"prd.md", plainPRD, "refunds notes PROJ-12"},
+	{"labels.feature", feature, "heavy-parcel void"},
+	{"feature_list.json", features, "F1 2"},
+	{"list.json", featuresWithoutIDs, "1 2"},
+}
+
+func allLayouts() *spec.Reader {
+	var files []string
+	for _, l := range layouts {
+		files = append(files, l.file, l.text)
+	}
+	return reader(files...)
+}
+
+func fragments(t *testing.T, r *spec.Reader, ref spec.Ref) string {
+	t.Helper()
+	list, err := r.List(ref)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var names []string
+	for _, found := range list {
+		names = append(names, found.Ref.Fragment())
+	}
+	return strings.Join(names, " ")
+}
+
+func TestTheChecklistOfEachLayout(t *testing.T) {
+	for _, l := range layouts {
+		if got := fragments(t, allLayouts(), spec.Ref(l.file)); got != l.listed {
+			t.Errorf("%s: got %s", l.file, got)
+		}
+	}
+}
+
+func TestASectionCoversItsOwnText(t *testing.T) {
+	for ref, want := range map[spec.Ref]string{
+		"speckit.md#requirements":          "requirements FR-001 FR-002",
+		"kitty.md#functional-requirements": "FR-001 C-SEQ FR-002",
+		"prd.md#refunds":                   "refunds notes PROJ-12",
+	} {
+		if got := fragments(t, allLayouts(), ref); got != want {
+			t.Errorf("%s: got %s", ref, got)
+		}
+	}
+}
+
+func TestPastedSpacesHideNothing(t *testing.T) {
+	for _, l := range layouts {
+		for _, space := range []string{"\u00a0", "\u202f", "\u3000", " \u200b"} {
+			if strings.HasSuffix(l.file, ".json") {
+				continue
+			}
+			text := l.text
+			if before, after, ok := strings.Cut(text, "---\n\n"); ok { // front matter is YAML
+				text = before + "---\n\n" + strings.ReplaceAll(after, " ", space)
+			} else {
+				text = strings.ReplaceAll(text, " ", space)
+			}
+			if got := fragments(t, reader(l.file, text), spec.Ref(l.file)); got != l.listed {
+				t.Errorf("%s with %+q: got %s", l.file, space, got)
+			}
+		}
+	}
+	// The first release took these for one paragraph, and stored that.
+	if !resolve(t, reader("s.md", "# A\n-\u00a0b\n-\u00a0c"), "s.md#a").Matches("# A\n\\- b - c") {
+		t.Error("a pin of the text as typed no longer matches")
+	}
+}
+
+func TestARefIsResolvedAsItsToolSpellsIt(t *testing.T) {
+	r := allLayouts()
+	for _, c := range []struct {
+		typed           spec.Ref
+		canonical, says string
+	}{
+		{"requirements.md#1.2", "requirement-1/2", "THEN queue"},
+		{"requirements.md#2.1", "requirement-2-voiding/1", "say so"},
+		{"requirements.md#2", "requirement-2-voiding", "say so"},
+		{"tasks.md#1.2", "1.2", "Test the queue"},
+		{"tasks.md#2.", "2", "Void labels"},
+		{"epics.md#1.12", "story-112-void", "struck"},
+		{"epics.md#story-1.2", "story-1.2", "refused"},
+		{"epics.md#Story 1.2", "story-12", "refused"},
+		{"story.md#1", "acceptance-criteria/1", "refused"},
+		{"story.md#AC1", "acceptance-criteria/1", "refused"},
+		{"task.md#1", "1", "grams"},
+		{"task.md##2", "2", "barcode"},
+		{"task.md#definition-of-done/1", "definition-of-done/1", "Tests pass"},
+		{"task.md#implementation-plan/1", "implementation-plan/1", "manual"},
+		{"labels.feature#Scenario: Heavy parcel", "heavy-parcel", "Given a printer"},
+		{"labels.feature#rule-voiding", "rule-voiding", "| torn |"},
+		{"feature_list.json#f1", "F1", "- Press print"},
+		{"feature_list.json#2", "2", `limits: {"days":14}`},
+		{"list.json#Labels are white", "2", "category: style"},
+	} {
+		got, err := r.Resolve(c.typed)
+		if err != nil || got.Ref.Fragment() != c.canonical || !strings.Contains(got.Text, c.says) {
+			t.Errorf("%s: got %s, %q, %v", c.typed, got.Ref, got.Text, err)
+		}
+	}
+}
+
+func TestARefNeverPinsOtherText(t *testing.T) {
+	twelve := "# A\n" + strings.Repeat("1. item\n", 12) + "## Requirement 12\n"
+	for _, c := range [][3]string{
+		{"s.md", kiro, "3"}, {"s.md", kiro, "2.2"}, {"s.md", backlog, "3"}, {"s.md", bmadStory, "2"},
+		{"s.md", twelve, "1.2"}, {"s.md", twelve, "requirement 1.2"}, {"feature_list.json", features, "1"},
+	} {
+		if got, err := reader(c[0], c[1]).Resolve(spec.NewRef(c[0], c[2])); !errors.Is(err, spec.ErrNotFound) {
+			t.Errorf("#%s: got %q, %v", c[2], got.Text, err)
+		}
+	}
+}
+
+func TestProgressIsNoChange(t *testing.T) {
+	for _, c := range []struct {
+		ref            spec.Ref
+		text, old, now string
+		same           bool
+	}{
+		{"s.md#FR-001", specKitty, "Open", "✅ **Done** (WP03)", true},
+		{"s.md", specKitty, "Open", "In progress", true},
+		{"s.md#FR-001", specKitty, "Open", "Withdrawn", false},
+		{"s.md#FR-001", specKitty, "Open", "Done, except on Sundays", false},
+		{"s.md#FR-1", "|ID|Status|\n|-|-|\n|FR-1|200|", "200", "404", false},
+		{"s.md", "|Event|Status|\n|-|-|\n|paid|Open|", "Open", "Closed", false},
+		{"s.md", "```\n| ID | Status |\n| FR-1 | Open |\n```", "Open", "Closed", false},
+		{"s.md", "# Reply\nStatus: pending", "pending", "done", false},
+		{"s.md", backlog, "status: To Do", "status: Done\nupdated_date: '2026-01-05 10:00'", true},
+		{"s.md", bmadStory, "ready-for-dev", "review", true},
+		{"s.md#status", "## Status\nDraft", "Draft", "Done", true},
+		{"s.txt", "| ID | Status |\n| FR-1 | Open |", "Open", "Done", false},
+		{"feature_list.json#F1", features, "false", "true", true},
+		{"feature_list.json", features, "false", "true", true},
+		{"feature_list.json#2", features, "pending", "done", true},
+		{"feature_list.json#2", features, "pending", "cancelled", false},
+		{"feature_list.json#F1", features, `"id": "F1", "description": "Print a`, `"description": "Pr\u0069nt a label", "id": "F1", "description": "Print a`, true},
+		{"other.json", `{"passes": false}`, "false", "true", false},
+		{"s.feature#heavy-parcel", feature, "\n  ", "\n    ", true},
+		{"s.feature#heavy-parcel", feature, "a printer", "no printer", false},
+		{"s.feature#heavy-parcel", feature, "@slow", "@skip", false},
+		{"s.feature#heavy-parcel", feature, "  careful", "careful", false},
+		{"s.feature#heavy-parcel", feature, "torn", "wet", true},
+	} {
+		file := c.ref.Path()
+		pin := resolve(t, reader(file, c.text), c.ref).Text
+		if got := resolve(t, reader(file, strings.ReplaceAll(c.text, c.old, c.now)), c.ref).Matches(pin); got != c.same {
+			t.Errorf("%s: %q to %q: matches is %v", c.ref, c.old, c.now, got)
+		}
+	}
+}
+
+// Records of the first release hold these pins.
+func TestStoredPinsStillMatch(t *testing.T) {
+	r := reader("s.md", strings.ReplaceAll(specKitty, "Open", "Done"), "a.feature", feature, "feature_list.json", features)
+	for ref, pin := range map[spec.Ref]string{
+		"s.md#FR-001":       "| ID | Title | Text | Status |\n| FR-001 | Barcode | Each label has a barcode. | Open |",
+		"a.feature":         strings.TrimSuffix(feature, "\n"),
+		"feature_list.json": strings.TrimSuffix(features, "\n"),
+	} {
+		if !resolve(t, r, ref).Matches(pin) {
+			t.Errorf("%s does not match", ref)
+		}
+	}
+}
+
+func TestAMalformedFileIsPinnedWholeAndItsPartsAreNotGone(t *testing.T) {
+	r := reader("a.feature", "Scenario: no feature\n", "feature_list.json", "[\n{\"passes\": true,}]")
+	for file, says := range map[string]string{"a.feature": "not valid Gherkin: (1:1)", "feature_list.json": "not valid JSON at line 2"} {
+		resolve(t, r, spec.Ref(file))
+		if _, err := r.Resolve(spec.NewRef(file, "1")); err == nil || errors.Is(err, spec.ErrNotFound) || !strings.Contains(err.Error(), says) {
+			t.Errorf("%s: got %v", file, err)
+		}
+	}
+}
+
+func TestADirectoryHasEveryFormat(t *testing.T) {
+	r := reader("d/a.feature", feature, "d/list.json", featuresWithoutIDs, "d/package.json", "{}", "d/broken.json", `{"passes"`)
+	if got := fragments(t, r, "d"); got != "heavy-parcel void 1 2" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestOutsideListsWhatBelongsToNoRequirement(t *testing.T) {
+	want := []spec.Passage{
+		{File: "speckit.md", Line: 3, Heading: "Feature Specification: Labels", Opening: "Status: Draft"},
+		{File: "speckit.md", Line: 13, Heading: "Edge Cases", Opening: "What if the printer is off?[^]"},
+		{File: "speckit.md", Line: 17, Heading: "Requirements", Opening: "Depots differ, see [the plan](https://example.com/plan)."},
+	}
+	if got := allLayouts().Edition("speckit.md", "kitty.md").Outside(); !slices.Equal(got, want) {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestLocateFollowsOpenSpecsArchiveStep(t *testing.T) {
+	const (
+		delta    = "openspec/changes/add-weight/specs/labels/spec.md"
+		archived = "openspec/changes/archive/2026-01-05-add-weight/specs/labels/spec.md"
+		main     = "openspec/specs/labels/spec.md"
+		weight   = "### Requirement: Weight\nShow it.\n"
+	)
+	old := resolve(t, reader(delta, "## ADDED Requirements\n"+weight), delta+"#requirement-weight")
+	for _, now := range []string{weight, strings.Replace(weight, "Show", "Hide", 1)} {
+		r := reader(archived, "## ADDED Requirements\n"+weight, main, "# labels\n## Requirements\n"+now)
+		got, ok := r.Locate(old, func() []string { return []string{archived, main} })
+		if !ok || got.Ref != main+"#requirement-weight" {
+			t.Errorf("got %s, %v", got.Ref, ok)
+		}
+		if covers := spec.Covers(got, resolve(t, r, archived+"#requirement-weight")); covers != (now == weight) {
+			t.Errorf("the main spec's %q covers the archived copy: %v", now, covers)
+		}
+	}
+}
+
+func fuzzFormat(f *testing.F, file string, seeds ...string) {
+	for _, seed := range seeds {
+		f.Add(seed, "1.2")
+	}
+	f.Fuzz(func(t *testing.T, doc, fragment string) {
+		r := reader(file, doc)
+		edition := r.Edition(spec.Ref(file))
+		list := edition.Requirements() // refusing is fine
+		if found, err := r.Resolve(spec.NewRef(file, fragment)); err == nil {
+			list = append(list, found)
+		}
+		for _, listed := range list {
+			if again := resolve(t, r, listed.Ref); again.Text != listed.Text || again.Span != listed.Span {
+				t.Fatalf("%#v resolves to %#v", listed, again)
+			}
+			r.Locate(listed, nil)
+		}
+		edition.Outside()
+		if d := spec.Compare(edition, reader(file, doc).Edition(spec.Ref(file))); !silent(d) {
+			t.Fatalf("the file differs from itself: %+v", d)
+		}
+		spec.Compare(edition, reader(file, fragment).Edition(spec.Ref(file)))
+		if change := spec.Change(doc, fragment); (change == "") != (doc == fragment) || strings.Contains(change, "\n") {
+			t.Fatalf("change: %q", change)
+		}
+	})
+}
+
+func FuzzDocument(f *testing.F) {
+	fuzzFormat(f, "s.md", client, specKit, specKitty, kiro, kiroTasks, bmadEpics, bmadStory, backlog,
+		"1. 1. X-1: a\n> # b\n\n[^1]: - X-1: [^1]\n\n[^1]\n\n# 1\n# 1\n#\n1. c", "##\u00a0a\n-\u200b [ ] 1. b")
+}
+
+func FuzzGherkin(f *testing.F) {
+	fuzzFormat(f, "s.feature", feature, "# language: fr\nFonctionnalité: a\nScénario: b\n")
+}
+
+func FuzzFeatureList(f *testing.F) { fuzzFormat(f, "feature_list.json", features, featuresWithoutIDs) }
