@@ -2,48 +2,17 @@ package gate
 
 import (
 	"errors"
-	"slices"
-	"strings"
 
+	"github.com/claimpin/claimpin/internal/base/hint"
 	"github.com/claimpin/claimpin/internal/model/config"
 	"github.com/claimpin/claimpin/internal/model/pin"
 	"github.com/claimpin/claimpin/internal/model/spec"
-	"github.com/claimpin/claimpin/internal/state/pinsource"
 	"github.com/claimpin/claimpin/report"
 )
 
-// requirementSet is the required requirements as one tree has them.
-type requirementSet struct {
-	list []spec.Requirement
-	refs map[spec.Ref]bool
-	// wordings holds each text under its name, less its file and its number in
-	// a list: a requirement that only moved in that way was not edited.
-	wordings map[[2]string]bool
-	failures map[spec.Ref]error
-}
-
-func readRequirements(refs []spec.Ref, list func(spec.Ref) ([]spec.Requirement, error)) *requirementSet {
-	e := &requirementSet{refs: map[spec.Ref]bool{}, wordings: map[[2]string]bool{}, failures: map[spec.Ref]error{}}
-	for _, ref := range refs {
-		under, err := list(ref)
-		e.failures[ref] = err
-		for _, requirement := range under {
-			if !e.refs[requirement.Ref] {
-				e.list = append(e.list, requirement)
-				e.refs[requirement.Ref], e.wordings[wording(requirement)] = true, true
-			}
-		}
-	}
-	return e
-}
-
-func wording(r spec.Requirement) [2]string {
-	name, _, _ := strings.Cut(r.Ref.Fragment(), "/")
-	return [2]string{name, r.Text}
-}
-
 // reviewRequirements asks for a claim on each required requirement that the
-// change adds or edits, and adds an item for each that it removes.
+// change adds or edits, adds an item for each that it removes, and warns of
+// every other edit to the required files.
 func (g *gate) reviewRequirements(r *report.Report) {
 	var refs []spec.Ref
 	for _, text := range g.project.Config.Gate.Require {
@@ -53,50 +22,57 @@ func (g *gate) reviewRequirements(r *report.Report) {
 			refs = append(refs, ref)
 		}
 	}
-	source := g.recorder.Present.Source
-	now, tip := readRequirements(refs, source.Requirements), readRequirements(refs, spec.NewReader(g.base.Tip).List)
-	fork := tip
+	now, err := g.recorder.Present.Edition(refs...)
+	if err != nil {
+		r.Items = append(r.Items, itemOf(report.TypePolicy, config.FileName, report.Reason{Verdict: report.Unknown, Kind: report.KindRequirement,
+			Detail: "the required files could not be read: " + err.Error()}))
+		return
+	}
+	tip := spec.NewReader(g.base.Tip).Edition(refs...)
+	fork, difference := tip, spec.Compare(tip, now)
 	if g.base.Fork != g.base.Tip {
-		fork = readRequirements(refs, spec.NewReader(g.base.Fork).List)
+		// What the base did since the change left it is not the change's doing.
+		fork = spec.NewReader(g.base.Fork).Edition(refs...)
+		difference = spec.Compare(fork, now).AlsoIn(difference)
 	}
-	for _, requirement := range now.list {
-		if w := wording(requirement); !tip.wordings[w] && !fork.wordings[w] {
-			g.requirements = append(g.requirements, requirement)
-		}
+	for _, edit := range difference.Edits {
+		g.requirements = append(g.requirements, edit.New)
 	}
-	for _, old := range fork.list {
-		if tip.refs[old.Ref] && !now.refs[old.Ref] && !now.wordings[wording(old)] && !g.follow(old, now, source) {
-			r.Items = append(r.Items, g.forMaintainer(report.TypeRequirement, string(old.Ref), report.Reason{
-				Verdict: report.Missing, Kind: report.KindRequirement, Subject: string(old.Ref), Detail: "is required, and the change removes it: " + old.Title,
-			}))
-		}
+	for _, removal := range difference.Removed {
+		r.Items = append(r.Items, g.removalItem(removal))
+	}
+	for _, edit := range difference.Outside {
+		r.Warnings = append(r.Warnings, outsideWarning(edit))
 	}
 	for _, ref := range refs {
-		if item, ok := g.unreadableRequire(ref, now.failures[ref], tip.failures[ref], fork.failures[ref]); ok {
+		if item, ok := g.unreadableRequire(ref, now.Err(ref), tip.Err(ref), fork.Err(ref)); ok {
 			r.Items = append(r.Items, item)
 		}
 	}
 }
 
-// follow looks for a requirement that is no longer listed, and reports whether
-// it is still required: under another name, or as the parent of new subsections.
-// A parent whose own words changed needs a claim like any edit.
-func (g *gate) follow(old spec.Requirement, now *requirementSet, source *pinsource.Source) bool {
-	parent, err := source.Requirement(old.Ref)
-	if err != nil {
-		moved, ok := source.Moved(pin.Requirement{Ref: old.Ref, Text: old.Text}, true)
-		return ok && now.refs[moved.Ref]
+// removalItem returns the item for a requirement that is no longer listed.
+func (g *gate) removalItem(removal spec.Removal) report.Item {
+	ref := string(removal.Ref)
+	reason := report.Reason{Verdict: report.Missing, Kind: report.KindRequirement, Subject: ref,
+		Detail: "is required, and the change removes it: " + removal.Title, Wording: pin.Wording(removal.Ref, removal.Text, "")}
+	if removal.Unreadable != nil {
+		problem, _ := hint.Split(removal.Unreadable)
+		reason.Verdict, reason.Detail, reason.Wording = report.Unknown, "is required, and can no longer be read: "+problem, nil
 	}
-	first := slices.IndexFunc(now.list, func(r spec.Requirement) bool { return spec.Covers(parent, r) })
-	if first < 0 {
-		return false
+	return g.forMaintainer(report.TypeRequirement, ref, reason)
+}
+
+func outsideWarning(edit spec.OutsideEdit) report.Warning {
+	change := spec.Change(edit.Old, edit.New)
+	switch {
+	case edit.Old == "":
+		change = spec.Quote(edit.New) + " was added"
+	case edit.New == "":
+		change = spec.Quote(edit.Old) + " was removed"
 	}
-	// A heading's marks depend on where the pin starts.
-	words := func(text string) string { return strings.Join(strings.Fields(strings.ReplaceAll(text, "#", "")), " ") }
-	if !strings.HasPrefix(words(parent.Text), words(old.Text+" "+now.list[first].Text)) {
-		g.requirements = append(g.requirements, parent)
-	}
-	return true
+	return report.Warning{Kind: report.WarnOutsideRequirements, Detail: edit.File + " was edited outside its requirements: " + change,
+		Wording: pin.Wording(spec.Ref(edit.File), edit.Old, edit.New)}
 }
 
 // unreadableRequire returns an item where a REF could not be listed, so that a typo
@@ -106,7 +82,8 @@ func (g *gate) unreadableRequire(ref spec.Ref, now, tip, fork error) (report.Ite
 	reason := report.Reason{Verdict: report.Unknown, Kind: report.KindRequirement, Subject: string(ref)}
 	switch {
 	case unreadable(now):
-		reason.Detail = "could not be read: " + now.Error()
+		problem, way := hint.Split(now)
+		reason.Detail, reason.Advice = "could not be read: "+problem, way
 	case unreadable(tip), unreadable(fork):
 		reason.Detail = "could not be read at the base, so a removal would go unseen: " + errors.Join(tip, fork).Error()
 		return g.forMaintainer(report.TypePolicy, string(ref), reason), true

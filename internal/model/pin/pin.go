@@ -84,12 +84,18 @@ func Of(r spec.Requirement) Requirement {
 	return Requirement{Ref: r.Ref, Title: r.Title, Text: r.Text}
 }
 
+// Wording returns a requirement's old and new words for a report.
+func Wording(ref spec.Ref, old, now string) *report.Wording {
+	old, now = spec.Excerpts(old, now)
+	return &report.Wording{Ref: string(ref), Old: old, New: now}
+}
+
 // Follow returns the requirement that the pin stands for now. That is the one
 // at its REF unless its text has moved: a renamed section is found anywhere,
 // and a numbered one among its siblings, where another has taken its number.
 func (p Requirement) Follow(present Present) (now spec.Requirement, moved bool, err error) {
 	now, err = present.Requirement(p.Ref)
-	if err == nil && now.Text == p.Text || err != nil && !IsGone(err) {
+	if err == nil && now.Matches(p.Text) || err != nil && !IsGone(err) {
 		return now, false, err
 	}
 	lost := IsGone(err)
@@ -103,7 +109,7 @@ func (p Requirement) Follow(present Present) (now spec.Requirement, moved bool, 
 
 // sibling reports whether found is in the same series or list as the pin.
 func (p Requirement) sibling(present Present, found spec.Requirement) bool {
-	if unnumbered(found.Ref) == unnumbered(p.Ref) {
+	if found.Ref.Series() == p.Ref.Series() {
 		return true
 	}
 	section, number := path.Split(p.Ref.Fragment())
@@ -120,20 +126,21 @@ func IsGone(err error) bool {
 	return errors.Is(err, spec.ErrNotFound) || errors.Is(err, spec.ErrAmbiguous) || errors.Is(err, ErrGone)
 }
 
-func unnumbered(ref spec.Ref) string { return strings.TrimRight(string(ref), "0123456789-/") }
-
 // Judge returns no reason exactly when the requirement still has its text.
 func (p Requirement) Judge(present Present, fixes Fixes) []report.Reason {
 	reason := report.Reason{Kind: report.KindRequirement, Subject: string(p.Ref)}
 	now, moved, err := p.Follow(present)
 	switch {
-	case moved:
+	case moved && spec.Renamed(now.Ref, p.Text, now.Text):
 		reason.Verdict, reason.Detail, reason.Fix = report.Missing, fmt.Sprintf("moved, with its text intact, to %s", now.Ref), fixes.Confirm
-	case err == nil && now.Text == p.Text:
+	case err == nil && now.Matches(p.Text):
 		return nil
 	case err == nil:
 		reason.Verdict, reason.Detail, reason.Line = report.Changed, spec.Change(p.Text, now.Text), now.Line
-		reason.Advice, reason.Fix = "bring code and tests in line", fixes.Confirm
+		reason.Advice, reason.Fix, reason.Wording = "bring code and tests in line", fixes.Confirm, Wording(now.Ref, p.Text, now.Text)
+		if moved {
+			reason.Detail, reason.Line = fmt.Sprintf("is now %s, where %s", now.Ref, reason.Detail), 0
+		}
 	case IsGone(err):
 		reason.Verdict, reason.Detail = report.Missing, "is gone"
 		if errors.Is(err, spec.ErrAmbiguous) {

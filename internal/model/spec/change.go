@@ -78,8 +78,13 @@ func (w wording) quote(s Span) string {
 	if s.From == s.To {
 		return `""`
 	}
-	text := strings.Trim(w.text[w.words[s.From].From:w.words[s.To-1].To], "\n")
-	return `"` + shorten(collapse(strings.ReplaceAll(text, "\n", " / ")), quoteLength) + `"`
+	return Quote(w.text[w.words[s.From].From:w.words[s.To-1].To])
+}
+
+// Quote puts a text into one line of bounded length, in quotation marks.
+func Quote(text string) string {
+	text = strings.ReplaceAll(strings.Trim(text, "\n"), "\n", " / ")
+	return `"` + shorten(collapse(text), quoteLength) + `"`
 }
 
 // wholeLines returns s if it consists of whole lines, allowing for a line end

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"slices"
 	"strings"
+
+	"github.com/claimpin/claimpin/internal/base/list"
 )
 
 // Difference is what a change did to the required documents. Every edit of a
@@ -56,6 +58,24 @@ func Compare(before, after *Edition) Difference {
 	}
 	d.Outside = m.outsideEdits(before, after)
 	return d
+}
+
+// AlsoIn returns what d has in common with a comparison of the same later
+// edition to another earlier one.
+func (d Difference) AlsoIn(other Difference) Difference {
+	return Difference{
+		Edits:   shared(d.Edits, other.Edits, func(e Edit) Ref { return e.New.Ref }),
+		Removed: shared(d.Removed, other.Removed, func(r Removal) Ref { return r.Ref }),
+		Outside: shared(d.Outside, other.Outside, func(e OutsideEdit) Ref { return Ref(e.File) }),
+	}
+}
+
+func shared[T any](these, others []T, refOf func(T) Ref) []T {
+	inOthers := map[Ref]bool{}
+	for _, other := range others {
+		inOthers[refOf(other)] = true
+	}
+	return list.Filter(these, func(this T) bool { return inOthers[refOf(this)] })
 }
 
 // unlisted accounts for a requirement that has no counterpart. A section that
@@ -124,7 +144,7 @@ func matchParts(before, after *Edition) *matching {
 		func(p *part) string { return string(p.Ref) + "\x00" + m.words[p] },
 		func(p *part) string { return inSeries(p, m.words[p]) },
 		// An OpenSpec delta pairs with its copy in the archive, not with that in the main spec.
-		func(p *part) string { return onlyOnce(p, MainSpec(p.Ref.Path())+"\x00"+m.words[p]) },
+		func(p *part) string { return onlyOnce(p, mainSpec(p.Ref.Path())+"\x00"+m.words[p]) },
 		func(p *part) string { return onlyOnce(p, m.words[p]) },
 		func(p *part) string { return inSeries(p, withoutName(m.words[p])) },
 		func(p *part) string { return onlyOnce(p, withoutName(m.words[p])) },
@@ -134,7 +154,7 @@ func matchParts(before, after *Edition) *matching {
 	}
 	copies := map[[2]string]bool{}
 	for _, old := range olds {
-		if main := MainSpec(old.Ref.Path()); main != "" && m.byRef[old.Ref] == nil {
+		if main := mainSpec(old.Ref.Path()); main != "" && m.byRef[old.Ref] == nil {
 			copies[[2]string{main, m.words[old]}] = true
 		}
 	}

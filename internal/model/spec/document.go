@@ -172,7 +172,7 @@ func (d *document) requirement(u *unit, fragment string) Requirement {
 	if u == d.root {
 		title = d.path
 	}
-	r := Requirement{Ref: NewRef(d.path, fragment), Title: shorten(title, titleLength), Text: d.text(u), Line: u.line, Span: u.span}
+	r := Requirement{Ref: NewRef(d.path, fragment), Title: shorten(title, titleLength), Text: d.text(u), Line: u.line, Span: u.span, file: d.path}
 	if d.asTyped != nil {
 		r.textAsTyped = d.textAsTyped(fragment)
 	}

@@ -33,7 +33,7 @@ func (r *Reader) Locate(old Requirement, others func() []string) (Requirement, b
 
 // merged finds, in the main spec, a requirement of an archived OpenSpec change.
 func (r *Reader) merged(old Requirement) (Requirement, bool) {
-	main := MainSpec(old.Ref.Path())
+	main := mainSpec(old.Ref.Path())
 	if main == "" || old.Ref.Fragment() == "" || strings.HasSuffix(old.Text, removedMark) {
 		return Requirement{}, false
 	}

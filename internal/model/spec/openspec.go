@@ -2,16 +2,17 @@ package spec
 
 import "strings"
 
-// MainSpec returns the file into which OpenSpec's archive step merges a change's
-// delta, or "" for any other file. For both of these it is openspec/specs/labels/spec.md:
+// mainSpec returns the file into which OpenSpec's archive step merges a change's
+// delta, or "" for any other file.
+// For both of these it is openspec/specs/labels/spec.md:
 //
 //	openspec/changes/add-weight/specs/labels/spec.md
 //	openspec/changes/archive/2026-01-05-add-weight/specs/labels/spec.md
-func MainSpec(file string) string {
-	root, change, ok := strings.Cut("/"+file, "/changes/")
-	if !ok || !strings.HasSuffix(file, "/spec.md") {
+func mainSpec(file string) string {
+	if !strings.Contains(file, "changes/") || !strings.HasSuffix(file, "/spec.md") {
 		return ""
 	}
+	root, change, _ := strings.Cut("/"+file, "/changes/")
 	_, capability, ok := strings.Cut(change, "/specs/")
 	if !ok {
 		return ""

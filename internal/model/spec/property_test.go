@@ -56,8 +56,11 @@ func (w *writer) sentence(indent string) string {
 			text += "~~" + word + "~~"
 		case 2:
 			label := fmt.Sprint("l", len(w.links))
-			w.links = append(w.links, "["+label+"]: /"+word+"\n")
-			text += "[see]" + w.pick("(/"+word+")", "["+label+"]")
+			target := w.pick("(/"+word+")", "["+label+"]")
+			if target[0] == '[' {
+				w.links = append(w.links, target+": /"+word+"\n")
+			}
+			text += "[see]" + target
 		default:
 			mark := w.pick("", "", "*", "_", "**")
 			text += mark + word + mark

@@ -83,6 +83,7 @@ type Requirement struct {
 	// those of the requirements in it, so that claims on all of them answer it.
 	OnlyParts bool
 
+	file        string // Ref.Path, which Covers needs often
 	textAsTyped string // see mendSpaces
 }
 
@@ -105,11 +106,11 @@ func Covers(outer, inner Requirement) bool {
 	switch {
 	case outer.Ref == inner.Ref:
 		return true
-	case outer.Ref.Remote():
+	case outer.file == "": // an issue
 		return false
-	case outer.Ref.Path() != inner.Ref.Path():
-		return outer.Ref.Path() == MainSpec(inner.Ref.Path()) && outer.Matches(inner.Text)
-	case outer.Ref.Fragment() == "":
+	case outer.file != inner.file:
+		return outer.file == mainSpec(inner.file) && outer.Matches(inner.Text)
+	case outer.Ref == Ref(outer.file):
 		return true
 	}
 	return inner.Span != Span{} && outer.Span.contains(inner.Span)
