@@ -63,6 +63,8 @@ type Note struct {
 	Author string    `json:"author,omitempty"` // who wrote it
 	At     time.Time `json:"at,omitzero"`      // when it was written
 	File   string    `json:"file"`             // where it is kept
+	// RewrittenBy is who last changed its words with claimpin, if anyone did.
+	RewrittenBy string `json:"rewritten_by,omitempty"`
 }
 
 // Reason is one cause of a verdict.

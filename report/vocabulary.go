@@ -96,6 +96,7 @@ const (
 	WarnOtherCheckout        WarningKind = "other-checkout"
 	WarnDuplicate            WarningKind = "duplicate"
 	WarnMayDisagree          WarningKind = "may-disagree"
+	WarnMoved                WarningKind = "moved"
 	WarnPolicy               WarningKind = "policy"
 	WarnBase                 WarningKind = "base"
 )

@@ -14,16 +14,17 @@ func newNoteCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "note",
 		Short: "Keep lessons that outlive a task, and learn when they are wrong",
-		Long: `A note is one lesson in one Markdown file in ` + notes.Dir + `/. It pins the files,
-requirements and quotes that it rests on, and is marked when they change.`,
-		Example: `  claimpin note add retry-limit --summary "The retry limit lives in retry.conf" --file src/retry.conf
+		Long: `A note is one lesson in one Markdown file in ` + notes.Dir + `/. It pins the quotes,
+requirements and files that it rests on, and is marked when they change.`,
+		Example: `  claimpin note add retry-limit --summary "Requests are retried twice" --quote src/retry.conf=limit=2
   claimpin note check
   claimpin note search retries`,
 		RunE: needsSubcommand,
 	}
 	for _, construct := range []constructor{
 		newNoteAddCommand, newNoteCheckCommand, newNoteConfirmCommand, newNoteDropCommand,
-		newNoteSearchCommand, newNoteShowCommand, newNoteIndexCommand, newNoteAuditCommand, newNoteReviewCommand, newNoteToolCommand,
+		newNoteSearchCommand, newNoteShowCommand, newNoteIndexCommand, newNoteImportCommand,
+		newNoteAuditCommand, newNoteReviewCommand, newNoteToolCommand,
 	} {
 		cmd.AddCommand(construct(a))
 	}
@@ -67,6 +68,9 @@ func printNote(p *render.Printer, j notes.Judged) {
 	p.Item(item)
 	if j.Successor != "" {
 		p.Detail("superseded by " + j.Successor)
+	}
+	for _, event := range j.Events {
+		p.Detail(event.Sentence(p.Now))
 	}
 }
 

@@ -24,10 +24,13 @@ func newNoteAddCommand(a *app) *cobra.Command {
 		Long: `Write one lesson to ` + notes.Dir + `/NAME.md, with its sources pinned as they are
 now. [[NAME]] in the text pins another note. Secrets are redacted.
 
+Prefer --quote: it marks the note only when those words go. --file marks it at
+any edit, so the answer then suggests lines to quote instead.
+
 A name that is taken is refused, and so is a summary that another note already
 has. Change that note with --update, or keep it as history with --supersedes.`,
-		Example: `  claimpin note add retry-limit --summary "The retry limit lives in retry.conf" --file src/retry.conf
-  claimpin note add two-retries --summary "Requests are retried twice" --quote 'src/retry.conf=limit=2' --expires 90d
+		Example: `  claimpin note add two-retries --summary "Requests are retried twice" --quote 'src/retry.conf=limit=2'
+  claimpin note add flat-config --summary "The loader reads no nested keys" --file src/loader.go --expires 90d
   claimpin note add one-retry --summary "Requests are retried once" --requirement SPEC.md#retries --supersedes two-retries`,
 		Args:              arguments(1, 1, "the note's name"),
 		ValidArgsFunction: a.completeNotes,
@@ -54,12 +57,13 @@ has. Change that note with --update, or keep it as history with --supersedes.`,
 				return err
 			}
 			return emit(a, struct {
-				Note     notes.View       `json:"note"`
-				Warnings []report.Warning `json:"warnings"`
-			}{added.Whole(), added.Warnings}, func(p *render.Printer) {
+				Note       notes.View        `json:"note"`
+				Warnings   []report.Warning  `json:"warnings"`
+				Suggestion *notes.Suggestion `json:"suggestion,omitempty"`
+			}{added.Whole(), added.Warnings, added.Suggestion}, func(p *render.Printer) {
 				printNote(p, added.Judged)
-				if added.State == notes.Unchecked {
-					p.Detail("nothing will show when it goes stale; pin a source with --update and --file, --requirement or --quote")
+				for _, advice := range added.Advice() {
+					p.Detail(advice)
 				}
 				for _, warning := range added.Warnings {
 					p.Labelled("warning", string(warning.Kind)+": "+warning.Detail)
@@ -71,7 +75,7 @@ has. Change that note with --update, or keep it as history with --supersedes.`,
 	flags.StringVar(&draft.Summary, "summary", "", "the lesson, as one line of `TEXT`")
 	flags.StringVar(&draft.Body, "body", "", "the detail, as Markdown `TEXT`; - reads standard input")
 	flags.StringVar((*string)(&draft.Kind), "kind", "", "`KIND`: observation, interpretation, guess or correction (default: observation, or correction with --supersedes)")
-	flags.StringArrayVar(&draft.Files, "file", nil, "pin the file or directory at `PATH`")
+	flags.StringArrayVar(&draft.Files, "file", nil, "pin the whole file or directory at `PATH`")
 	flags.StringArrayVar(&draft.Requirements, "requirement", nil, "pin the text of the requirement `REF`")
 	flags.StringArrayVar(&quotes, "quote", nil, "pin words that a file must keep, as `PATH=TEXT`")
 	flags.StringVar(&draft.Expires, "expires", "", "`WHEN` the note must be read again: a lifetime such as 90d, or a date")
@@ -79,6 +83,7 @@ has. Change that note with --update, or keep it as history with --supersedes.`,
 	flags.StringArrayVar(&draft.Supersedes, "supersedes", nil, "replace the note `NAME`, which is kept and marked")
 	flags.StringArrayVar(&draft.Contradicts, "contradicts", nil, "mark this note and `NAME` as contested, until one is superseded")
 	flags.BoolVar(&draft.Update, "update", false, "change the existing note; what is not given stays, and so do its pins")
+	flags.StringArrayVar(&draft.Unpin, "unpin", nil, "with --update: let go of the file pinned at `PATH`, unless it has changed")
 	flags.BoolVar(&draft.Distinct, "distinct", false, "add the note although another reads alike")
 	_ = cmd.RegisterFlagCompletionFunc("kind", completeNoteKinds())
 	_ = cmd.RegisterFlagCompletionFunc("supersedes", a.completeNotes)

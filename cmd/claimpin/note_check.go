@@ -13,8 +13,8 @@ func newNoteCheckCommand(a *app) *cobra.Command {
 		Use:   "check",
 		Short: "Say which notes still match their sources",
 		Long: `Judge every note: changed, missing, expired, a quote that is gone, a broken link,
-contested. A note without a pin is listed as unchecked. With --dir, the files
-that the notes name must exist too.
+contested. A note without a pin is listed as unchecked. With --dir, a note
+is also missing if it names a file that the repository no longer has.
 
 Exit status: 0 if every note that can be checked is unchanged; 1 if not, or if one
 cannot be read; 2 if claimpin could not work; 3 if there is nothing to judge.`,

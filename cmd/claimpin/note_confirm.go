@@ -12,9 +12,9 @@ func newNoteConfirmCommand(a *app) *cobra.Command {
 	return a.withJSON(&cobra.Command{
 		Use:   "confirm NAME",
 		Short: "Record that a note still holds, and pin its sources anew",
-		Long: `Show what changed under a note and pin it anew. A section that moved and a link to
-a superseded note are followed, and an expired note gets its lifetime again.
-Confirm only after reading the note against the present code.`,
+		Long: `Show what changed under a note and pin it anew. A file or section that moved and a
+link to a superseded note are followed, and an expired note gets its lifetime
+again. Confirm only after reading the note against the present code.`,
 		Example:           "  claimpin note confirm retry-limit",
 		Args:              arguments(1, 1, "the note's name"),
 		ValidArgsFunction: a.completeNotes,

@@ -73,7 +73,7 @@ best first; without words, newest first. Superseded and dropped notes come last.
 	flags.BoolVar(&query.Stale, "stale", false, "only notes that are changed, missing or expired")
 	flags.BoolVar(&query.Contested, "contested", false, "only notes that another contradicts")
 	flags.StringVar(&kind, "kind", "", "only notes of this `KIND`")
-	flags.StringVar(&since, "since", "", "only notes written or confirmed since `TIME`: a date, a span such as 2d, yesterday, or a weekday")
+	flags.StringVar(&since, "since", "", "only notes that were added, rewritten, retired or went stale since `TIME`: a date, a span such as 2d, yesterday, or a weekday")
 	flags.IntVar(&limit, "limit", 20, "list at most `N` notes; 0 lists all")
 	_ = cmd.RegisterFlagCompletionFunc("kind", completeNoteKinds())
 	return a.withJSON(withMemoryDir(cmd, &dir))

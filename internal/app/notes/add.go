@@ -18,6 +18,23 @@ type Added struct {
 	Judged
 	// Warnings name the notes on the same subject that this one may disagree with.
 	Warnings []report.Warning
+	// Suggestion is set where quotes could take the place of pinned files.
+	Suggestion *Suggestion
+	pinsFiles  bool
+}
+
+// Advice says how the note could be pinned better, if it could.
+func (a Added) Advice() []string {
+	switch {
+	case a.State == Unchecked:
+		return []string{"nothing will show when it goes stale; pin the line that makes it true with --update --quote PATH=TEXT"}
+	case a.Suggestion != nil:
+		return []string{"any edit to a pinned file will mark this note; to pin only the lines that it rests on:", "  " + a.Suggestion.Command.String()}
+	case a.pinsFiles:
+		return []string{"any edit to a pinned file will mark this note; if one line makes it true, --quote PATH=TEXT raises fewer alarms"}
+	default:
+		return nil
+	}
 }
 
 // maxSimilar is how many similar notes Add warns of.
@@ -31,10 +48,11 @@ func (b *Book) Add(ctx context.Context, d Draft, paths Resolver) (added Added, e
 	if err := d.clean(); err != nil {
 		return added, err
 	}
-	if d.Author == "" && !d.Update {
-		d.Author = b.author(ctx, d.Agent)
+	now, writer := time.Now(), cmp.Or(d.Author, b.author(ctx, d.Agent))
+	if !d.Update {
+		d.Author = writer
 	}
-	changes, err := d.changes(time.Now())
+	changes, err := d.changes(now)
 	if err != nil {
 		return added, err
 	}
@@ -50,8 +68,11 @@ func (b *Book) Add(ctx context.Context, d Draft, paths Resolver) (added Added, e
 		if added.Warnings, err = b.compareSummary(n, d); err != nil {
 			return err
 		}
-		if err := addPins(b.now(ctx), n, d, paths); err != nil {
+		if err := cmp.Or(unpin(b.now(ctx), n, d.Unpin, paths), addPins(b.now(ctx), n, d, paths)); err != nil {
 			return err
+		}
+		if d.Update && (cmp.Or(d.Summary, n.Summary) != n.Summary || cmp.Or(d.Body, n.Body) != n.Body) {
+			changes = append(changes, change{"rewritten", timestamp(now)}, change{"rewritten_by", text(oneLine(writer))})
 		}
 		firstPins := n.Commit == "" && len(d.Files)+len(d.Requirements)+len(d.Quotes) > 0
 		changes = append(changes, b.pinChanges(n, firstPins)...)
@@ -62,6 +83,9 @@ func (b *Book) Add(ctx context.Context, d Draft, paths Resolver) (added Added, e
 		added.Judged, err = b.JudgeNamed(ctx, n.Name)
 		return err
 	})
+	if err == nil && len(d.Files) > 0 {
+		added.pinsFiles, added.Suggestion = true, suggest(b.now(ctx), added.Note, paths)
+	}
 	return added, err
 }
 
@@ -87,7 +111,7 @@ func (b *Book) target(d Draft) (*Note, error) {
 	case len(b.notes)+len(b.broken)+len(b.pages) >= MaxNotes:
 		return nil, errTooMany(b.dir)
 	}
-	return &Note{Name: d.Name, file: d.Name + ".md"}, nil
+	return &Note{Name: d.Name, FileName: d.Name + ".md"}, nil
 }
 
 func (b *Book) getLive(name string) (*Note, error) {
@@ -96,7 +120,7 @@ func (b *Book) getLive(name string) (*Note, error) {
 	case err != nil || b.live(n):
 		return n, err
 	case n.Dropped:
-		return nil, hint.Wrap(fmt.Errorf("note %s was dropped", n.Name), `to bring it back, delete the "dropped" line in `+b.path(n.file))
+		return nil, hint.Wrap(fmt.Errorf("note %s was dropped", n.Name), `to bring it back, delete the "dropped" line in `+b.path(n.FileName))
 	default:
 		last, _ := b.successor(n)
 		return nil, hint.Wrap(fmt.Errorf("note %s was superseded by %s", n.Name, last.Name), "name "+last.Name+" instead")
@@ -114,7 +138,7 @@ func (b *Book) linkOthers(n *Note, d Draft) ([]revision, error) {
 		}
 		supersedes := at < len(d.Supersedes)
 		switch {
-		case other.file == n.file:
+		case other.FileName == n.FileName:
 			return nil, fmt.Errorf("note %s cannot supersede or contradict itself", n.Name)
 		case slices.ContainsFunc(others, func(r revision) bool { return r.note == other }):
 			return nil, fmt.Errorf("note %s is named twice", other.Name)
@@ -122,13 +146,19 @@ func (b *Book) linkOthers(n *Note, d Draft) ([]revision, error) {
 			return nil, hint.Wrap(fmt.Errorf("a guess cannot supersede %s", other.Name), "use --contradicts until you know")
 		case supersedes:
 			n.Supersedes = with(n.Supersedes, other.Name)
-			others = append(others, revision{other, other.Body, []change{{"superseded_by", text(n.Name)}}})
+			others = append(others, revision{other, other.Body, markSuperseded(n.Name)})
 		default:
 			n.Contradicts = with(n.Contradicts, other.Name)
 			others = append(others, revision{other, other.Body, []change{{"contradicts", texts(with(other.Contradicts, n.Name))}}})
 		}
 	}
 	return others, nil
+}
+
+// markSuperseded marks a note as replaced now. The time's key is not named
+// superseded_at, which the first release would refuse as a misspelling.
+func markSuperseded(name string) []change {
+	return []change{{"superseded_by", text(name)}, {"retired", timestamp(time.Now())}}
 }
 
 func with[T comparable](values []T, value T) []T {
@@ -147,7 +177,7 @@ func (b *Book) compareSummary(n *Note, d Draft) ([]report.Warning, error) {
 	}
 	sentence := wording.NewSentence(d.Summary)
 	for _, other := range b.notes {
-		if other.file == n.file || !b.live(other) || slices.Contains(n.Supersedes, other.Name) || slices.Contains(n.Contradicts, other.Name) {
+		if other.FileName == n.FileName || !b.live(other) || other.Heading || slices.Contains(n.Supersedes, other.Name) || slices.Contains(n.Contradicts, other.Name) {
 			continue
 		}
 		relation := wording.Compare(sentence, wording.NewSentence(other.Summary))

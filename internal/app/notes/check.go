@@ -50,7 +50,7 @@ func (b *Book) BrokenItems() []report.Item {
 			Type: report.TypeNote, ID: nameOf(broken.File), Note: &report.Note{State: string(Unknown), File: file},
 			Reasons: []report.Reason{{
 				Verdict: report.Unknown, Kind: report.KindRecord, Subject: file,
-				Detail: "was skipped: " + oneLine(broken.Err.Error()), Advice: "repair or delete the file",
+				Detail: "was skipped: " + oneLine(broken.Problem), Advice: "repair or delete the file",
 			}},
 		}
 		item.Settle(report.Unknown)
@@ -67,12 +67,12 @@ type Pair struct {
 }
 
 // Pairs finds the notes whose summaries are alike. It goes by words alone, so
-// these are candidates for a reader to decide.
+// these are candidates for a reader to decide. Headings are not compared.
 func (b *Book) Pairs() []Pair {
 	var live []*Note
 	var sentences []wording.Sentence
 	for _, n := range b.notes {
-		if b.live(n) {
+		if b.live(n) && !n.Heading {
 			live, sentences = append(live, n), append(sentences, wording.NewSentence(n.Summary))
 		}
 	}

@@ -22,8 +22,8 @@ type Confirmed struct {
 }
 
 // Confirm records that a note still holds for its sources as they are now. It
-// follows a section that moved and a link to a superseded note, and gives an
-// expired note its lifetime again. It refuses, and changes nothing, while a
+// follows a file or section that moved and a link to a superseded note, and
+// gives an expired note its lifetime again. It refuses, and changes nothing, while a
 // source, a quote or a linked note is gone or unreadable.
 func (b *Book) Confirm(ctx context.Context, name string) (confirmed Confirmed, err error) {
 	if _, err := b.getLive(name); err != nil {
@@ -34,19 +34,21 @@ func (b *Book) Confirm(ctx context.Context, name string) (confirmed Confirmed, e
 		if err != nil {
 			return err
 		}
-		confirmed.Accepted = []report.Reason{}
-		for _, reason := range b.Judge(ctx, n).Item.Reasons {
+		j := b.Judge(ctx, n)
+		confirmed.Accepted = append([]report.Reason{}, j.moved...)
+		for _, reason := range j.Item.Reasons {
 			switch {
 			case reason.Kind == report.KindEvidence: // a contest
+			case slices.ContainsFunc(j.moved, func(move report.Reason) bool { return move.String() == reason.String() }):
 			case slices.Equal(reason.Fix, report.Claimpin("note", "confirm", n.Name)):
 				confirmed.Accepted = append(confirmed.Accepted, reason)
 			default:
 				return hint.Wrap(fmt.Errorf("cannot confirm note %s: %s", n.Name, reason.String()),
-					fmt.Sprintf("correct %s, supersede the note, or run `%s`", b.path(n.file), report.Claimpin("note", "drop", n.Name)))
+					fmt.Sprintf("correct %s, supersede the note, or run `%s`", b.path(n.FileName), report.Claimpin("note", "drop", n.Name)))
 			}
 		}
 		if len(confirmed.Accepted) > 0 {
-			renewed, err := b.renew(b.now(ctx), n)
+			renewed, err := b.renew(b.now(ctx), n, *j.Note)
 			if err != nil {
 				return err
 			}
@@ -60,22 +62,22 @@ func (b *Book) Confirm(ctx context.Context, name string) (confirmed Confirmed, e
 	return confirmed, err
 }
 
-func (b *Book) renew(p *present, old *Note) (revision, error) {
-	n := *old
-	n.Files, n.Requirements = nil, nil
-	for _, file := range old.Files {
+// renew pins anew the sources of n, which is a copy of old that has followed their moves.
+func (b *Book) renew(p *present, old *Note, n Note) (revision, error) {
+	n.Files, n.Requirements = slices.Clone(n.Files), slices.Clone(n.Requirements)
+	for at, file := range n.Files {
 		now, err := pinFile(p, file.Path)
 		if err != nil {
 			return revision{}, err
 		}
-		n.Files = append(n.Files, now)
+		n.Files[at] = now
 	}
-	for _, requirement := range old.Requirements {
+	for at, requirement := range n.Requirements {
 		now, _, err := requirement.Follow(p)
 		if err != nil {
 			return revision{}, err
 		}
-		n.Requirements = append(n.Requirements, pin.Of(now))
+		n.Requirements[at] = pin.Of(now)
 	}
 	follow := func(name string) string {
 		if target := b.Find(name); target != nil && !slices.Contains(b.contested[old], target) {
@@ -116,7 +118,7 @@ func (b *Book) Drop(ctx context.Context, name, why string) error {
 		if err != nil || n.Dropped {
 			return err
 		}
-		why = oneLine(redact.New(os.Environ()).String(why))
+		why = oneLine(redact.New(os.Environ()).Prose(why))
 		return b.write(ctx, revision{n, n.Body, []change{{"dropped", timestamp(time.Now())}, {"why", text(why)}}})
 	})
 }

@@ -21,13 +21,14 @@ type Draft struct {
 	Summary      string   `json:"summary,omitempty" jsonschema:"the lesson in one line; needed unless update is set"`
 	Body         string   `json:"body,omitempty" jsonschema:"the detail, as Markdown; [[name]] pins another note"`
 	Kind         Kind     `json:"kind,omitempty" jsonschema:"observation, interpretation, guess or correction"`
-	Quotes       []Quote  `json:"quotes,omitempty" jsonschema:"words that a file must keep"`
-	Files        []string `json:"files,omitempty" jsonschema:"paths whose content is pinned"`
+	Quotes       []Quote  `json:"quotes,omitempty" jsonschema:"the lines that make the lesson true; the best pin, since other edits raise no alarm"`
+	Files        []string `json:"files,omitempty" jsonschema:"paths that are pinned whole, so that any edit marks the note"`
 	Requirements []string `json:"requirements,omitempty" jsonschema:"requirements whose text is pinned, such as SPEC.md#retries"`
 	Expires      string   `json:"expires,omitempty" jsonschema:"a lifetime such as 90d, or a date"`
 	Supersedes   []string `json:"supersedes,omitempty" jsonschema:"notes that this one replaces; they are kept and marked"`
 	Contradicts  []string `json:"contradicts,omitempty" jsonschema:"notes that disagree; both are contested until one is superseded"`
 	Update       bool     `json:"update,omitempty" jsonschema:"change the existing note of this name; its pins stay"`
+	Unpin        []string `json:"unpin,omitempty" jsonschema:"with update: pinned files to let go, as when a quote takes their place"`
 	Distinct     bool     `json:"distinct,omitempty" jsonschema:"add it although another note reads alike"`
 	// Author defaults to git's user, together with Agent, the coding agent at work.
 	Author string `json:"-"`
@@ -44,8 +45,8 @@ type Resolver interface {
 func (d *Draft) clean() (err error) {
 	redactor := redact.New(os.Environ())
 	d.Name = strings.TrimSuffix(d.Name, ".md")
-	d.Summary = oneLine(redactor.String(d.Summary))
-	d.Body = strings.Trim(strings.ReplaceAll(redactor.String(d.Body), "\r\n", "\n"), "\n")
+	d.Summary = oneLine(redactor.Prose(d.Summary))
+	d.Body = strings.Trim(strings.ReplaceAll(redactor.Prose(d.Body), "\r\n", "\n"), "\n")
 	if !d.Update {
 		if err := validName(d.Name); err != nil {
 			return err
@@ -54,11 +55,14 @@ func (d *Draft) clean() (err error) {
 			return hint.Wrap(errors.New("a note needs a summary"), "give the lesson in one line with --summary")
 		}
 	}
+	if len(d.Unpin) > 0 && !d.Update {
+		return hint.Wrap(errors.New("a new note has no pin to let go"), "add --update")
+	}
 	if length := utf8.RuneCountInString(d.Summary); length > MaxSummaryRunes {
 		return hint.Wrap(fmt.Errorf("the summary has %d characters, past the limit of %d", length, MaxSummaryRunes), "put the detail in --body")
 	}
 	for _, quote := range d.Quotes {
-		if redactor.String(quote.Text) != quote.Text {
+		if redactor.Prose(quote.Text) != quote.Text {
 			return hint.Wrap(fmt.Errorf("the quote from %s looks like a secret", quote.Source), "quote other words, or pin the file with --file")
 		}
 	}

@@ -56,16 +56,25 @@ func (n *Note) readField(name string, value *yaml.Node) (err error) {
 			return errors.New("want one value; put it in quotes")
 		}
 	}
-	if comment := value.LineComment; (name == "summary" || name == "description") && len(comment) > 1 && comment[1] != ' ' {
+	if comment := value.LineComment; slices.Contains([]string{"summary", "description", "title"}, name) && len(comment) > 1 && comment[1] != ' ' {
 		text += " " + comment // "see #12" is prose
 	}
+	// Other programs use some of these keys too, so a value that is no time is not refused.
+	at, _ := parseTime(text)
 	switch name {
 	case "name":
-		n.title = text
+		n.Title = text
 	case "summary":
-		n.Summary = text
+		n.Summary, n.Heading = text, false
 	case "description":
-		n.Summary = cmp.Or(n.Summary, text)
+		if text != "" && (n.Summary == "" || n.Heading) {
+			n.Summary, n.Heading = text, false
+		}
+	case "title":
+		n.Title = cmp.Or(n.Title, text)
+		if n.Summary == "" {
+			n.Summary, n.Heading = text, true
+		}
 	case "kind":
 		n.Kind = Kind(plain.Cut(oneLine(strings.ToLower(text)), 30))
 	case "type":
@@ -76,10 +85,22 @@ func (n *Note) readField(name string, value *yaml.Node) (err error) {
 		n.Created, err = parseTime(text)
 	case "updated":
 		n.Updated, err = parseTime(text)
-	case "modified": // another program's, so its form is not ours to refuse
-		if at, err := parseTime(text); err == nil && n.Updated.IsZero() {
-			n.Updated = at
-		}
+	case "date":
+		n.Created = cmp.Or(n.Created, at)
+	case "modified":
+		n.Updated = cmp.Or(n.Updated, at)
+	case "rewritten":
+		n.Rewritten = at
+	case "rewritten_by":
+		n.RewrittenBy = plain.Cut(oneLine(text), 100)
+	case "retired":
+		n.SupersededAt = at
+	case "why":
+		n.Why = oneLine(text)
+	case "imported_from":
+		n.ImportedFrom = text
+	case "imported_digest":
+		n.ImportedDigest = text
 	case "expires":
 		n.Expires, err = parseTime(text)
 	case "commit":
@@ -87,6 +108,7 @@ func (n *Note) readField(name string, value *yaml.Node) (err error) {
 	case "superseded_by":
 		n.SupersededBy = text
 	case "dropped":
+		n.DroppedAt = at
 		n.Dropped = !slices.Contains([]string{"false", "no", ""}, strings.ToLower(text))
 	case "supersedes":
 		n.Supersedes, err = names(value)
@@ -136,7 +158,7 @@ func entries(value *yaml.Node) []*yaml.Node {
 }
 
 func names(value *yaml.Node) ([]string, error) {
-	var list []string
+	var found []string
 	for _, entry := range entries(value) {
 		if entry.Kind == yaml.SequenceNode && len(entry.Content) == 1 {
 			entry = entry.Content[0] // [[name]]
@@ -144,9 +166,9 @@ func names(value *yaml.Node) ([]string, error) {
 		if entry.Kind != yaml.ScalarNode {
 			return nil, errors.New("want names of notes")
 		}
-		list = append(list, strings.Trim(entry.Value, "[] "))
+		found = append(found, strings.Trim(entry.Value, "[] "))
 	}
-	return list, nil
+	return found, nil
 }
 
 // each visits a list whose entries are either {subject: …, pinned: …} or a
@@ -180,7 +202,7 @@ func cleanPath(typed string) (string, error) {
 
 // parseTime reads a date, which means the start of that day in UTC, or a time.
 func parseTime(text string) (time.Time, error) {
-	for _, layout := range []string{time.RFC3339, time.DateOnly, time.DateTime, "2006-01-02T15:04:05", "2006-01-02 15:04", "2006-01-02 15:04:05Z07:00"} {
+	for _, layout := range []string{time.RFC3339, time.DateOnly, time.DateTime, "2006-01-02T15:04:05", "2006-01-02 15:04", "2006-01-02 15:04:05Z07:00", "2006-01-02 15:04:05 -0700"} {
 		if at, err := time.Parse(layout, text); err == nil && at.UTC().Year() >= 0 && at.UTC().Year() <= 9999 {
 			return at.UTC(), nil
 		}

@@ -60,9 +60,9 @@ func (b *Book) MarkedCopy(notes []Judged, duplicates map[string][]string) ([]Pag
 	notes = slices.Clone(notes)
 	var files []Page
 	for at, j := range notes {
-		if isIndexPage(j.file) { // another program's own index
+		if isIndexPage(j.FileName) { // another program's own index
 			aside := *j.Note
-			aside.file = "_" + j.file
+			aside.FileName = "_" + j.FileName
 			notes[at].Note = &aside
 		}
 		var why []string
@@ -73,7 +73,7 @@ func (b *Book) MarkedCopy(notes []Judged, duplicates map[string][]string) ([]Pag
 		if err != nil {
 			return nil, fmt.Errorf("copy note %s: %w", j.Name, err)
 		}
-		files = append(files, Page{notes[at].file, content})
+		files = append(files, Page{notes[at].FileName, content})
 	}
 	return append(files, b.index(notes)...), nil
 }
@@ -98,9 +98,9 @@ func timestamp(at time.Time) *yaml.Node {
 	return &yaml.Node{Kind: yaml.ScalarNode, Value: at.UTC().Format(time.RFC3339)}
 }
 
-func texts(values []string) *yaml.Node { return list(values, text) }
+func texts(values []string) *yaml.Node { return sequence(values, text) }
 
-func list[T any](values []T, entry func(T) *yaml.Node) *yaml.Node {
+func sequence[T any](values []T, entry func(T) *yaml.Node) *yaml.Node {
 	node := &yaml.Node{Kind: yaml.SequenceNode}
 	for _, value := range values {
 		if e := entry(value); e != nil {

@@ -45,7 +45,7 @@ func TestEveryIndexPageFitsAndEveryNoteIsReachable(t *testing.T) {
 		all := make([]Judged, rapid.IntRange(0, 450).Draw(t, "count"))
 		for at := range all {
 			name := fmt.Sprint("n", at)
-			all[at] = Judged{Note: &Note{Name: name, file: name + ".md", Summary: summary}, State: Unchecked}
+			all[at] = Judged{Note: &Note{Name: name, FileName: name + ".md", Summary: summary}, State: Unchecked}
 		}
 		lines := 0
 		pages := new(Book).index(all)

@@ -45,7 +45,7 @@ type Page struct {
 func (b *Book) index(notes []Judged) []Page {
 	notes = slices.Clone(notes)
 	for at, item := range b.BrokenItems() {
-		unread := &Note{Name: item.ID, file: b.broken[at].File, Summary: "This file " + item.Reasons[0].Detail}
+		unread := &Note{Name: item.ID, FileName: b.broken[at].File, Summary: "This file " + item.Reasons[0].Detail}
 		notes = append(notes, Judged{Note: unread, State: Unknown, Item: item})
 	}
 	slices.SortStableFunc(notes, func(a, b Judged) int {
@@ -81,6 +81,15 @@ func (b *Book) index(notes []Judged) []Page {
 	return pages
 }
 
+// Overview judges the live notes. The doubtful come first, and otherwise the newest.
+func (b *Book) Overview(ctx context.Context) []Judged {
+	live := slices.DeleteFunc(b.JudgeAll(ctx), Judged.Retired)
+	slices.SortStableFunc(live, func(x, y Judged) int {
+		return cmp.Or(cmp.Compare(x.indexOrder(), y.indexOrder()), y.At().Compare(x.At()))
+	})
+	return live
+}
+
 func (j Judged) indexOrder() int {
 	switch {
 	case j.Doubtful():
@@ -95,7 +104,7 @@ func (j Judged) indexOrder() int {
 func indexLine(j Judged) string {
 	// A summary must not open a comment, a tag or a link that swallows what follows.
 	escape := strings.NewReplacer(`\`, `\\`, "<", `\<`, "[", `\[`, "]", `\]`).Replace
-	target := strings.NewReplacer("(", "%28", ")", "%29").Replace((&url.URL{Path: j.file}).String())
+	target := strings.NewReplacer("(", "%28", ")", "%29").Replace((&url.URL{Path: j.FileName}).String())
 	state := j.Label()
 	if j.Doubtful() {
 		state = "**" + state + "**"

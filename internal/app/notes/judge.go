@@ -7,6 +7,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/claimpin/claimpin/internal/app/notes/mention"
@@ -33,6 +34,7 @@ const (
 
 // Judged is a note with how it stands now.
 type Judged struct {
+	// Note has the new path of any source that moved.
 	*Note
 	State State
 	// Contested is set whatever the state, while a live note contradicts this one.
@@ -42,13 +44,20 @@ type Judged struct {
 	// Item has the reasons and the provenance. It has no verdict for a note
 	// that is unchecked or retired.
 	Item report.Item
+	// Events is set by a search for what happened since some time.
+	Events []Event
+
+	moved []report.Reason // one for each source that moved
 }
 
 // Stale reports whether a source changed or is gone, or the note expired.
 func (j Judged) Stale() bool { return j.State == Changed || j.State == Missing || j.State == Expired }
 
-// Doubtful reports whether the note needs a look before it is believed.
-func (j Judged) Doubtful() bool { return len(j.Item.Reasons) > 0 }
+// Doubtful reports whether the note needs a look before it is believed. A
+// remote pin that nobody looked up is no cause for that.
+func (j Judged) Doubtful() bool {
+	return slices.ContainsFunc(j.Item.Reasons, func(r report.Reason) bool { return !r.Offline })
+}
 
 // Retired reports whether the note is kept only as history.
 func (j Judged) Retired() bool { return j.State == Superseded || j.State == Dropped }
@@ -90,17 +99,22 @@ func (b *Book) Judge(ctx context.Context, n *Note) Judged {
 	default:
 		b.judgeLive(b.now(ctx), &j)
 	}
-	j.Item.Note = &report.Note{Kind: string(n.Kind), State: j.Label(), Author: n.Author, At: n.At(), File: b.path(n.file)}
+	j.Item.Note = &report.Note{Kind: string(n.Kind), State: j.Label(), Author: n.Author, RewrittenBy: n.RewrittenBy, At: n.At(), File: b.path(n.FileName)}
 	return j
 }
 
 func (b *Book) judgeLive(p *present, j *Judged) {
 	n, item := j.Note, &j.Item
-	remedy := pin.Fixes{Confirm: report.Claimpin("note", "confirm", n.Name), Drop: report.Claimpin("note", "drop", n.Name)}
-	pins := len(n.Files) + len(n.Requirements) + len(n.Quotes) + len(n.Links())
-	item.Reasons = slices.Concat(b.judgePins(p, n, remedy), b.judgeLinks(n, remedy))
+	fixes := pin.Fixes{Confirm: report.Claimpin("note", "confirm", n.Name), Drop: report.Claimpin("note", "drop", n.Name)}
+	pins := len(n.Files) + len(n.Requirements) + len(n.Quotes) + len(n.Links)
+	followed, moved := followMoves(p, n)
+	item.Reasons = slices.Concat(b.judgePins(p, followed, fixes), b.judgeLinks(n, fixes))
+	for _, m := range moved {
+		j.Note = followed
+		b.judgeMove(j, m, fixes)
+	}
 	if b.foreign {
-		gone, named := b.judgeMentions(p, n)
+		gone, named := b.judgeMentions(p, followed)
 		item.Reasons = append(item.Reasons, gone...)
 		if pins == 0 && named > len(gone) {
 			item.Warnings = append(item.Warnings, report.Warning{
@@ -112,7 +126,7 @@ func (b *Book) judgeLive(p *present, j *Judged) {
 	if !n.Expires.IsZero() && !time.Now().Before(n.Expires) {
 		item.Reasons = append(item.Reasons, report.Reason{
 			Verdict: report.Changed, Kind: report.KindAge, Detail: "expired on " + n.Expires.Format(time.DateOnly),
-			Advice: rereadAdvice, Fix: remedy.Confirm,
+			Advice: rereadAdvice, Fix: fixes.Confirm,
 		})
 	}
 	for _, other := range b.contradictions(n) {
@@ -125,7 +139,7 @@ func (b *Book) judgeLive(p *present, j *Judged) {
 	}
 	if b.foreign { // no command of ours writes there
 		for at := range item.Reasons {
-			item.Reasons[at].Advice, item.Reasons[at].Fix = "correct or delete "+b.path(n.file), nil
+			item.Reasons[at].Advice, item.Reasons[at].Fix = "correct or delete "+b.path(n.FileName), nil
 		}
 	}
 	if pins == 0 && len(item.Reasons) == 0 {
@@ -155,7 +169,25 @@ func stateOf(item *report.Item, contested bool) State {
 	}
 }
 
-func (b *Book) judgePins(p *present, n *Note, remedy pin.Fixes) []report.Reason {
+// judgeMove tells of a source that moved. That is no doubt by itself, unless
+// the summary gives the old path.
+func (b *Book) judgeMove(j *Judged, m move, fixes pin.Fixes) {
+	j.moved = append(j.moved, report.Reason{
+		Verdict: report.Changed, Kind: report.KindFile, Subject: m.from, Detail: "moved to " + m.to,
+		Advice: "put the new path in the summary", Fix: fixes.Confirm,
+	})
+	if containsWhole(j.Summary, m.from) && !strings.HasSuffix(m.to, "/"+m.from) {
+		j.Item.Reasons = append(j.Item.Reasons, j.moved[len(j.moved)-1])
+		return
+	}
+	detail := m.from + " moved to " + m.to + ", and was compared there"
+	if !b.foreign {
+		detail += fmt.Sprintf("; `%s` records the new path", fixes.Confirm)
+	}
+	j.Item.Warnings = append(j.Item.Warnings, report.Warning{Kind: report.WarnMoved, Detail: detail})
+}
+
+func (b *Book) judgePins(p *present, n *Note, fixes pin.Fixes) []report.Reason {
 	var reasons []report.Reason
 	add := func(found []report.Reason, pinned bool) {
 		for _, r := range found {
@@ -164,36 +196,36 @@ func (b *Book) judgePins(p *present, n *Note, remedy pin.Fixes) []report.Reason 
 				r.Verdict, r.Detail, r.Advice = report.Unknown, "is listed, but not pinned yet", ""
 			case r.Verdict == report.Changed:
 				r.Advice = rereadAdvice
-			case slices.Equal(r.Fix, remedy.Drop):
-				r.Advice = "correct the pin in " + b.path(n.file) + "; only if the lesson no longer holds"
+			case slices.Equal(r.Fix, fixes.Drop):
+				r.Advice = "correct the pin in " + b.path(n.FileName) + "; only if the lesson no longer holds"
 			}
 			reasons = append(reasons, r)
 		}
 	}
 	for _, file := range n.Files {
-		add(file.Judge(p, report.KindFile, remedy), file.Digest != "")
+		add(file.Judge(p, report.KindFile, fixes), file.Digest != "")
 	}
 	for _, requirement := range n.Requirements {
-		add(requirement.Judge(p, remedy), requirement.Text != "")
+		add(requirement.Judge(p, fixes), requirement.Text != "")
 	}
 	for _, quote := range n.Quotes {
-		reasons = append(reasons, quote.judge(p, b.path(n.file), remedy)...)
+		reasons = append(reasons, quote.judge(p, b.path(n.FileName), fixes)...)
 	}
 	return reasons
 }
 
-func (b *Book) judgeLinks(n *Note, remedy pin.Fixes) []report.Reason {
+func (b *Book) judgeLinks(n *Note, fixes pin.Fixes) []report.Reason {
 	var reasons []report.Reason
 	broken := func(name, why string) {
 		reasons = append(reasons, report.Reason{
 			Verdict: report.Missing, Kind: report.KindRecord, Subject: "[[" + name + "]]", Detail: "is a broken link: " + why,
-			Advice: "correct the link in " + b.path(n.file) + "; only if the lesson no longer holds", Fix: remedy.Drop,
+			Advice: "correct the link in " + b.path(n.FileName) + "; only if the lesson no longer holds", Fix: fixes.Drop,
 		})
 	}
 	if _, ok := b.successor(n); !ok {
 		broken(b.supersededBy(n), "it is said to supersede this note, but no note ends that chain")
 	}
-	for _, name := range n.Links() {
+	for _, name := range n.Links {
 		target := b.Find(name)
 		if target == nil {
 			if b.brokenAs(name) != nil {
@@ -211,7 +243,7 @@ func (b *Book) judgeLinks(n *Note, remedy pin.Fixes) []report.Reason {
 		case ok && last != target:
 			reasons = append(reasons, report.Reason{
 				Verdict: report.Changed, Kind: report.KindRecord, Subject: "[[" + name + "]]",
-				Detail: "was superseded by [[" + last.Name + "]]", Advice: rereadAdvice, Fix: remedy.Confirm,
+				Detail: "was superseded by [[" + last.Name + "]]", Advice: rereadAdvice, Fix: fixes.Confirm,
 			})
 		}
 	}
@@ -223,7 +255,7 @@ func (b *Book) judgeLinks(n *Note, remedy pin.Fixes) []report.Reason {
 func (b *Book) judgeMentions(p *present, n *Note) (reasons []report.Reason, named int) {
 	seen := n.Sources()
 	for _, m := range mention.Find(n.Summary + "\n" + n.Body) {
-		if beside := filepath.FromSlash(path.Join(path.Dir(n.file), m.Path)); filepath.IsLocal(beside) && path.Ext(m.Path) != "" {
+		if beside := filepath.FromSlash(path.Join(path.Dir(n.FileName), m)); filepath.IsLocal(beside) && path.Ext(m) != "" {
 			if _, err := os.Lstat(filepath.Join(b.dir, beside)); err == nil {
 				continue // another file of the memory folder
 			}
@@ -234,7 +266,11 @@ func (b *Book) judgeMentions(p *present, n *Note) (reasons []report.Reason, name
 		}
 		named, seen = named+1, append(seen, file)
 		if presence == mention.Gone {
-			reasons = append(reasons, report.Reason{Verdict: report.Missing, Kind: report.KindFile, Subject: file, Detail: "is named here, but does not exist"})
+			detail := "is named here, but does not exist"
+			if to := p.moves.find(file, func(string) bool { return true }); to != "" {
+				detail = "is named here, but moved to " + to
+			}
+			reasons = append(reasons, report.Reason{Verdict: report.Missing, Kind: report.KindFile, Subject: file, Detail: detail})
 		}
 	}
 	return reasons, named

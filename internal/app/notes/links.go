@@ -1,25 +1,23 @@
 package notes
 
 import (
+	"context"
 	"slices"
 	"strings"
 
 	"github.com/claimpin/claimpin/internal/app/notes/mention"
 )
 
-// Links lists the notes that the summary and body name as [[name]],
-// [[name#section]] or [[name|label]]. Brackets in code are not links.
-func (n *Note) Links() []string {
-	var targets []string
+// findLinks lists the notes that text names as [[name]], [[name#section]] or
+// [[name|label]]. Brackets in code are not links.
+func findLinks(text string) (targets []string) {
 	seen := map[string]bool{}
-	for _, text := range []string{n.Summary, n.Body} {
-		replaceLinks(text, func(target string) string {
-			if !seen[key(target)] {
-				targets, seen[key(target)] = append(targets, target), true
-			}
-			return target
-		})
-	}
+	replaceLinks(text, func(target string) string {
+		if !seen[key(target)] {
+			targets, seen[key(target)] = append(targets, target), true
+		}
+		return target
+	})
 	return targets
 }
 
@@ -73,6 +71,14 @@ func (b *Book) successor(n *Note) (*Note, bool) {
 	return nil, false
 }
 
+// Latest returns the last of the notes that superseded j, or j itself.
+func (b *Book) Latest(ctx context.Context, j Judged) Judged {
+	if last, ok := b.successor(j.Note); ok && last != j.Note {
+		return b.Judge(ctx, last)
+	}
+	return j
+}
+
 // supersededBy reads the mark from either note, so that a crash between the
 // two writes, or an edit of one file, leaves them in agreement.
 func (b *Book) supersededBy(n *Note) string {
@@ -99,7 +105,7 @@ func (b *Book) contradictions(n *Note) []*Note {
 // linked reports whether either note mentions the other.
 func (b *Book) linked(x, y *Note) bool {
 	names := func(from, to *Note) bool {
-		return slices.ContainsFunc(from.Links(), func(name string) bool { return b.Find(name) == to })
+		return slices.ContainsFunc(from.Links, func(name string) bool { return b.Find(name) == to })
 	}
 	return slices.Contains(b.contested[x], y) || names(x, y) || names(y, x)
 }

@@ -54,28 +54,46 @@ func parseKind(s string) (Kind, error) {
 
 // Note is one lesson.
 type Note struct {
-	// Name is the file's path in its folder, without ".md".
-	Name    string
+	// Name is FileName without ".md".
+	Name string
+	// FileName is the path in the folder, as spelled there.
+	FileName string
+	// Title is another name by which links may reach the note.
+	Title   string
 	Summary string
-	Kind    Kind
-	Author  string
-	// Created, Updated and Expires are zero where the file does not say.
-	Created, Updated, Expires time.Time
+	// Heading says that the summary is only a title, which may state nothing.
+	Heading bool
+	Body    string
+	// TextDigest changes when the summary or the body does.
+	TextDigest string
+	Kind       Kind
+
+	Author, RewrittenBy string
+	// These times are zero where the file does not say. Updated is the last
+	// rewrite, new pin or confirmation.
+	Created, Updated, Rewritten, SupersededAt, DroppedAt, Expires time.Time
+	// Modified is the file's own time.
+	Modified time.Time
+
 	// Commit was HEAD when the pins were taken.
 	Commit       string
 	Files        []pin.File
 	Requirements []pin.Requirement
 	Quotes       []Quote
+	// Links are the notes that the summary and body name as [[name]].
+	Links []string
+
 	Supersedes   []string
 	SupersededBy string
 	Contradicts  []string
 	Dropped      bool
-	Body         string
+	// Why is the reason for which the note was dropped.
+	Why string
+	// ImportedFrom names the file that the lesson was taken from, and
+	// ImportedDigest identifies its text there.
+	ImportedFrom, ImportedDigest string
 
-	file     string // path in the folder, as spelled there
-	title    string // another name by which links may reach it
-	header   string // the front matter as written
-	modified time.Time
+	header string // the front matter as written
 }
 
 // Quote is text that a source file must still contain.
@@ -91,7 +109,7 @@ func (n *Note) At() time.Time {
 			return at
 		}
 	}
-	return n.modified.UTC().Truncate(time.Second)
+	return n.Modified.UTC().Truncate(time.Second)
 }
 
 // Sources lists the files that the note pins in any way.

@@ -10,6 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/claimpin/claimpin/internal/base/digest"
 	"github.com/claimpin/claimpin/internal/base/plain"
 	"github.com/claimpin/claimpin/internal/base/textfile"
 )
@@ -28,7 +29,7 @@ func parse(file string, data []byte) (*Note, error) {
 		strings.HasPrefix(first, "<<<<<<<") && strings.HasPrefix(rest, GeneratedMark) {
 		return nil, errGenerated
 	}
-	n := &Note{Name: nameOf(file), file: file}
+	n := &Note{Name: nameOf(file), FileName: file}
 	if n.header, n.Body, err = split(text); err != nil {
 		return nil, err
 	}
@@ -43,11 +44,20 @@ func parse(file string, data []byte) (*Note, error) {
 		return nil, fmt.Errorf("broken front matter: %w", err)
 	}
 	if n.Summary == "" {
-		first, _, _ := strings.Cut(strings.TrimSpace(n.Body), "\n")
-		n.Summary = strings.TrimLeft(first, "# ")
+		n.Summary, n.Heading = firstLine(n.Body)
 	}
 	n.Summary = plain.Cut(oneLine(n.Summary), MaxSummaryRunes*utf8.UTFMax)
+	n.Links = findLinks(n.Summary + "\n" + n.Body)
+	n.TextDigest = digest.Short(n.Summary + "\n" + n.Body)
 	return n, nil
+}
+
+// firstLine returns the first line of Markdown, and whether it is a heading.
+func firstLine(body string) (line string, heading bool) {
+	line, rest, _ := strings.Cut(strings.TrimSpace(body), "\n")
+	bold := strings.HasPrefix(line, "**") && strings.HasSuffix(strings.TrimRight(line, ": "), "**")
+	underlined := strings.HasPrefix(rest, "===") || strings.HasPrefix(rest, "---")
+	return strings.TrimLeft(line, "# "), strings.HasPrefix(line, "#") || bold || underlined
 }
 
 // split separates the front matter from the body.
@@ -89,12 +99,12 @@ func parseHeader(header string) (*yaml.Node, error) {
 }
 
 // quoteDescription repairs what agents often write in their own memory, and
-// read back: a name or description with a bare colon in it.
+// read back: a name, title or description with a bare colon in it.
 func quoteDescription(header string) string {
 	var out strings.Builder
 	for line := range strings.Lines(header) {
 		name, value, _ := strings.Cut(strings.TrimSuffix(line, "\n"), ": ")
-		if (name == "name" || name == "description") && value != "" && !strings.ContainsAny(value[:1], `"'[{|>`) {
+		if (name == "name" || name == "title" || name == "description") && value != "" && !strings.ContainsAny(value[:1], `"'[{|>`) {
 			line = name + ": " + strconv.Quote(value) + "\n"
 		}
 		out.WriteString(line)

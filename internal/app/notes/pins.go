@@ -12,6 +12,7 @@ import (
 	"github.com/claimpin/claimpin/internal/base/plain"
 	"github.com/claimpin/claimpin/internal/model/pin"
 	"github.com/claimpin/claimpin/internal/state/store"
+	"github.com/claimpin/claimpin/report"
 )
 
 // addPins pins the draft's sources that the note does not have yet.
@@ -61,6 +62,26 @@ func addPins(p *present, n *Note, d Draft, paths Resolver) error {
 	return nil
 }
 
+// unpin removes the pins on whole files. A pin that is broken stays, or an
+// update could clear an alarm that only Confirm may.
+func unpin(p *present, n *Note, typed []string, paths Resolver) error {
+	for _, name := range typed {
+		path, err := paths.Path(name)
+		if err != nil {
+			return err
+		}
+		at := slices.IndexFunc(n.Files, func(f pin.File) bool { return f.Path == path })
+		if at < 0 {
+			return hint.Wrap(fmt.Errorf("note %s does not pin the file %s", n.Name, path), fmt.Sprintf("`%s` lists its pins", report.Claimpin("note", "show", n.Name)))
+		}
+		if now, err := p.Digest(path); err != nil || now != n.Files[at].Digest {
+			return hint.Wrap(fmt.Errorf("%s is not as note %s pinned it", path, n.Name), fmt.Sprintf("%s, first run `%s`", rereadAdvice, report.Claimpin("note", "confirm", n.Name)))
+		}
+		n.Files = slices.Concat(n.Files[:at], n.Files[at+1:])
+	}
+	return nil
+}
+
 func pinFile(p *present, path string) (pin.File, error) {
 	if path == "." || path == Dir || path == store.TreeDir {
 		return pin.File{}, hint.Wrap(fmt.Errorf("%s holds the notes, so writing one would change it", path), "pin the files that the lesson is about")
@@ -79,8 +100,8 @@ func (b *Book) pinChanges(n *Note, fresh bool) []change {
 		changes = append(changes, change{"commit", text(head.Commit)})
 	}
 	return append(changes,
-		change{"files", list(n.Files, func(f pin.File) *yaml.Node { return pinned("path", f.Path, "digest", string(f.Digest)) })},
-		change{"requirements", list(n.Requirements, func(r pin.Requirement) *yaml.Node { return pinned("ref", string(r.Ref), "text", r.Text) })},
-		change{"quotes", list(n.Quotes, func(q Quote) *yaml.Node { return pinned("source", q.Source, "text", q.Text) })},
+		change{"files", sequence(n.Files, func(f pin.File) *yaml.Node { return pinned("path", f.Path, "digest", string(f.Digest)) })},
+		change{"requirements", sequence(n.Requirements, func(r pin.Requirement) *yaml.Node { return pinned("ref", string(r.Ref), "text", r.Text) })},
+		change{"quotes", sequence(n.Quotes, func(q Quote) *yaml.Node { return pinned("source", q.Source, "text", q.Text) })},
 	)
 }

@@ -1,92 +1,28 @@
 package notes
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"strings"
-	"syscall"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/claimpin/claimpin/internal/app/notes/mention"
 	"github.com/claimpin/claimpin/internal/app/notes/wording"
 	"github.com/claimpin/claimpin/internal/base/plain"
-	"github.com/claimpin/claimpin/internal/base/textfile"
 	"github.com/claimpin/claimpin/internal/model/pin"
-	"github.com/claimpin/claimpin/internal/state/pinsource"
 	"github.com/claimpin/claimpin/report"
 )
 
-// Source returns the present text of a file of the work tree.
-func (b *Book) Source(path string) (string, error) { return readSource(b.tree.Root, path) }
-
-func readSource(dir, path string) (string, error) {
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return "", err
-	}
-	defer root.Close()
-	data, _, err := readLimited(root, path, MaxSourceBytes)
-	if errors.Is(err, syscall.ENOTDIR) {
-		return "", fs.ErrNotExist
-	} else if err != nil {
-		return "", err
-	}
-	return textfile.Decode(data)
-}
-
-// present is what a book's sources are like now.
-type present struct {
-	*pinsource.Source
-	mentions *mention.Tree
-	root     string
-	// quoted holds the sources read so far, up to MaxSourceBytes in all.
-	quoted      map[string]string
-	quotedBytes int
-}
-
-func (b *Book) now(ctx context.Context) *present {
-	if b.present == nil {
-		b.present = &present{Source: pinsource.New(ctx, b.tree), mentions: mention.NewTree(ctx, b.tree.Root), root: b.tree.Root}
-	}
-	b.present.Offline = b.Offline
-	return b.present
-}
-
-// source returns a file's text with its white space evened out.
-func (p *present) source(path string) (string, error) {
-	if text, ok := p.quoted[path]; ok {
-		return text, nil
-	}
-	text, err := readSource(p.root, path)
-	if err != nil {
-		return "", err
-	}
-	if p.quotedBytes += len(text); p.quoted == nil || p.quotedBytes > MaxSourceBytes {
-		p.quoted, p.quotedBytes = map[string]string{}, len(text)
-	}
-	p.quoted[path] = evenSpace(text)
-	return p.quoted[path], nil
-}
-
-func evenSpace(text string) string {
-	var out strings.Builder
-	out.Grow(len(text))
-	for word := range strings.FieldsSeq(text) {
-		if out.Len() > 0 {
-			out.WriteByte(' ')
-		}
-		out.WriteString(word)
-	}
-	return out.String()
+// holds reports whether the source has the quote.
+func (q Quote) holds(p *present) bool {
+	text, err := p.source(q.Source)
+	return err == nil && containsWhole(text, evenSpace(q.Text))
 }
 
 // judge returns no reason exactly when the source still has the quote,
 // wherever in the file and however it is indented or wrapped.
-func (q Quote) judge(p *present, noteFile string, remedy pin.Fixes) []report.Reason {
+func (q Quote) judge(p *present, noteFile string, fixes pin.Fixes) []report.Reason {
 	reason := report.Reason{Kind: report.KindFile, Subject: q.Source}
 	text, err := p.source(q.Source)
 	switch {
@@ -100,7 +36,7 @@ func (q Quote) judge(p *present, noteFile string, remedy pin.Fixes) []report.Rea
 	default:
 		reason.Verdict, reason.Detail = report.Changed, fmt.Sprintf("no longer has the quote %q", plain.Cut(oneLine(q.Text), 120))
 	}
-	reason.Advice, reason.Fix = "correct the quote in "+noteFile+"; only if the lesson no longer holds", remedy.Drop
+	reason.Advice, reason.Fix = "correct the quote in "+noteFile+"; only if the lesson no longer holds", fixes.Drop
 	return []report.Reason{reason}
 }
 

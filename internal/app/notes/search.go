@@ -18,7 +18,8 @@ type Query struct {
 	Stale     bool
 	Contested bool
 	Kind      Kind
-	Since     time.Time
+	// Since keeps the notes to which something happened from then on, and sets their Events.
+	Since time.Time
 	// Limit is the most notes to return; zero means all.
 	Limit int
 }
@@ -55,16 +56,25 @@ func (b *Book) Search(ctx context.Context, q Query) []Judged {
 	}
 	sortByScore(live, score)
 	sortByScore(retired, score)
+	var recent *period
+	if !q.Since.IsZero() {
+		recent = newPeriod(ctx, b, q.Since)
+	}
 	var found []Judged
 	for _, n := range append(live, retired...) {
 		if len(found) == q.Limit && q.Limit > 0 {
 			break
 		}
 		j := b.Judge(ctx, n)
-		if q.Stale && !j.Stale() || q.Contested && !j.Contested || n.At().Before(q.Since) {
+		if q.Stale && !j.Stale() || q.Contested && !j.Contested {
 			continue
 		}
-		found = append(found, j)
+		if recent != nil {
+			j.Events = recent.events(n, j)
+		}
+		if recent == nil || len(j.Events) > 0 {
+			found = append(found, j)
+		}
 	}
 	return found
 }

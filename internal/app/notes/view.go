@@ -12,8 +12,10 @@ type View struct {
 	ID      string `json:"id"`
 	Summary string `json:"summary"`
 	report.Note
-	SupersededBy string          `json:"superseded_by,omitempty"`
-	Reasons      []report.Reason `json:"reasons"`
+	SupersededBy string           `json:"superseded_by,omitempty"`
+	Reasons      []report.Reason  `json:"reasons"`
+	Warnings     []report.Warning `json:"warnings,omitempty"`
+	Events       []Event          `json:"events,omitempty"`
 	// The rest is set only by Whole.
 	Expires time.Time `json:"expires,omitzero"`
 	Pins    []string  `json:"pins,omitempty"`
@@ -24,7 +26,7 @@ type View struct {
 func (j Judged) Brief() View {
 	return View{
 		ID: j.Name, Summary: j.Summary, Note: *j.Item.Note, SupersededBy: j.Successor,
-		Reasons: append([]report.Reason{}, j.Item.Reasons...),
+		Reasons: append([]report.Reason{}, j.Item.Reasons...), Warnings: j.Item.Warnings, Events: j.Events,
 	}
 }
 
@@ -42,7 +44,7 @@ func (j Judged) Whole() View {
 	for _, quote := range j.Quotes {
 		add("quote from", quote.Source+":", quote.Text)
 	}
-	for _, name := range j.Links() {
+	for _, name := range j.Links {
 		add("note", name)
 	}
 	return v

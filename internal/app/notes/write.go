@@ -65,7 +65,7 @@ func (b *Book) write(ctx context.Context, revisions ...revision) error {
 	for at, r := range revisions {
 		content, err := r.note.rewrite(r.body, r.changes...)
 		if err == nil {
-			_, err = parse(r.note.file, content)
+			_, err = parse(r.note.FileName, content)
 		}
 		contents[at] = content
 		if size := len(content); size > MaxNoteBytes {
@@ -73,16 +73,16 @@ func (b *Book) write(ctx context.Context, revisions ...revision) error {
 				"shorten the body, or pin a section or a quote instead of a whole document")
 		}
 		if err != nil {
-			return fmt.Errorf("write %s: %w", b.path(r.note.file), err)
+			return fmt.Errorf("write %s: %w", b.path(r.note.FileName), err)
 		}
 	}
 	for at, r := range revisions {
-		file, mode := filepath.Join(b.dir, filepath.FromSlash(r.note.file)), fs.FileMode(0o644)
+		file, mode := filepath.Join(b.dir, filepath.FromSlash(r.note.FileName)), fs.FileMode(0o644)
 		if info, err := os.Stat(file); err == nil {
 			mode = info.Mode().Perm()
 		}
 		if err := atomicfile.Write(file, contents[at], mode); err != nil {
-			return hint.Wrap(fmt.Errorf("write %s: %w", b.path(r.note.file), err), "check the folder's permissions and the free space, then try again")
+			return hint.Wrap(fmt.Errorf("write %s: %w", b.path(r.note.FileName), err), "check the folder's permissions and the free space, then try again")
 		}
 	}
 	if err := b.load(); err != nil || !slices.Contains(b.pages, IndexFile) {

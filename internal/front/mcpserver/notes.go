@@ -19,7 +19,7 @@ func (s *server) addNotes() {
 	addNoteTool(s, "note_show", reads, "Read one note in full, with its state, author and pins.", showNote)
 	addNoteTool(s, "note_check", reads, "Judge every note against the present state of its sources.", checkNotes)
 	addNoteTool(s, "note_add", rewrites, "Write down a lesson that outlives the task and that the code does not show, pinned to the "+
-		"sources that make it true. Search first. Correct a wrong note by superseding it. Progress belongs in save.", addNote)
+		"lines that make it true: prefer quotes to files. Search first. Correct a wrong note by superseding it. Progress belongs in save.", addNote)
 }
 
 func addNoteTool[In, Out any](s *server, name string, kind access, description string, handle func(*call, *notes.Book, In) (*Out, error)) {
@@ -41,6 +41,9 @@ func (c *call) printNote(n notes.Judged) {
 	for _, reason := range n.Item.Reasons {
 		c.Detail(reason.String())
 	}
+	for _, event := range n.Events {
+		c.Detail(event.Sentence(c.Now))
+	}
 }
 
 type searchInput struct {
@@ -48,7 +51,7 @@ type searchInput struct {
 	Stale     bool   `json:"stale,omitempty" jsonschema:"only notes that are changed, missing or expired"`
 	Contested bool   `json:"contested,omitempty" jsonschema:"only notes that another contradicts"`
 	Kind      string `json:"kind,omitempty" jsonschema:"observation, interpretation, guess or correction"`
-	Since     string `json:"since,omitempty" jsonschema:"a date, a span such as 2d, yesterday, or a weekday"`
+	Since     string `json:"since,omitempty" jsonschema:"list what happened to notes since a date, a span such as 2d, yesterday, or a weekday"`
 	Limit     uint16 `json:"limit,omitempty" jsonschema:"the most notes to return; by default 20"`
 }
 
@@ -91,8 +94,9 @@ type noteInput struct {
 }
 
 type noteOutput struct {
-	Note     notes.View       `json:"note"`
-	Warnings []report.Warning `json:"warnings,omitempty"`
+	Note       notes.View        `json:"note"`
+	Warnings   []report.Warning  `json:"warnings,omitempty"`
+	Suggestion *notes.Suggestion `json:"suggestion,omitempty" jsonschema:"quotes that could take the place of the pinned files"`
 	Bounded
 }
 
@@ -123,8 +127,11 @@ func addNote(c *call, book *notes.Book, draft notes.Draft) (*noteOutput, error) 
 		return nil, err
 	}
 	c.printNote(added.Judged)
+	for _, advice := range added.Advice() {
+		c.Detail(advice)
+	}
 	for _, warning := range added.Warnings {
 		c.Labelled("warning", string(warning.Kind)+": "+warning.Detail)
 	}
-	return &noteOutput{Note: added.Whole(), Warnings: added.Warnings}, nil
+	return &noteOutput{Note: added.Whole(), Warnings: added.Warnings, Suggestion: added.Suggestion}, nil
 }

@@ -130,7 +130,7 @@ func Tally(items []report.Item) string {
 	switch {
 	case len(items) == 0:
 		return "nothing to judge"
-	case unchanged > 0 && verified == 0:
+	case verified == 0 && (unchanged > 0 || items[0].Type == report.TypeNote): // a note is never verified
 		text = fmt.Sprintf("%d of %d unchanged", unchanged, len(items))
 	case unchanged > 0:
 		text += fmt.Sprintf(", %d unchanged", unchanged)
@@ -251,6 +251,9 @@ func (p *Printer) note(n *report.Note) {
 	parts := []string{n.Kind, n.State}
 	if n.Author != "" {
 		parts = append(parts, "by "+n.Author)
+	}
+	if n.RewrittenBy != "" {
+		parts = append(parts, "rewritten by "+n.RewrittenBy)
 	}
 	if !n.At.IsZero() {
 		parts = append(parts, when.Ago(n.At, p.Now))

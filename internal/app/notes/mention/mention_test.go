@@ -8,23 +8,15 @@ import (
 	"testing"
 )
 
-func TestSureMentions(t *testing.T) {
+func TestFind(t *testing.T) {
 	for text, want := range map[string][]string{
 		"See src/a.go:12, `b.py` and [the guide](docs/my%20guide.md#top).": {"src/a.go", "b.py", "docs/my guide.md"},
 		`Edit **src\win.cs** and ./x/y.ts.`:                                {"src/win.cs", "x/y.ts"},
-		"Run `python tools/gen.py out.json` on `app/[id]/page.tsx`":        {"tools/gen.py", "app/[id]/page.tsx"},
-		"Node.js and/or `Next.js`, e.g. `os.Exit`, `net/http.Client`, 1/2": nil,
-		"https://example.com/a/b.go example.com/a/b.go ~/.x/y.json":        nil,
-		"`src/*.go` `<name>/a.md` `path/to/file.go` `.go` `$HOME/a.sh`":    nil,
-		"```\ncat new/file.go\n```\n":                                      nil,
+		"Run `Makefile` on `app/[id]/page.tsx`":                            {"Makefile", "app/[id]/page.tsx"},
+		"https://example.com/a/b.go ~/.x/y.json 1/2":                       nil,
+		"`src/*.go` `<name>/a.md` `$HOME/a.sh`":                            nil,
 	} {
-		var got []string
-		for _, m := range Find(text) {
-			if m.Sure {
-				got = append(got, m.Path)
-			}
-		}
-		if !slices.Equal(got, want) {
+		if got := Find(text); !slices.Equal(got, want) {
 			t.Errorf("%q: got %q, want %q", text, got, want)
 		}
 	}
@@ -39,15 +31,17 @@ func TestLook(t *testing.T) {
 		t.Fatal(err)
 	}
 	tree := NewTree(t.Context(), root)
-	for m, want := range map[Mention]Presence{
-		{"pkg/auth/login.go", true}:                    Present,
-		{"auth/login.go", true}:                        Present,
-		{"login.go", false}:                            Present,
-		{"pkg/login.go", true}:                         Gone,
-		{filepath.ToSlash(root) + "/pkg/old.go", true}: Gone,
-		{"and/or", false}:                              Elsewhere,
-		{"../sibling/a.go", true}:                      Elsewhere,
-		{"/elsewhere/a.conf", true}:                    Elsewhere,
+	tree.past = func() map[string]string { return endings([]string{"pkg/old.go"}) }
+	for m, want := range map[string]Presence{
+		"pkg/auth/login.go":                    Present,
+		"auth/login.go":                        Present,
+		"login.go":                             Present,
+		"old.go":                               Gone,
+		filepath.ToSlash(root) + "/pkg/old.go": Gone,
+		"pkg/never.go":                         Elsewhere,
+		"and/or":                               Elsewhere,
+		"../sibling/a.go":                      Elsewhere,
+		"/elsewhere/a.conf":                    Elsewhere,
 	} {
 		if _, got := tree.Look(m); got != want {
 			t.Errorf("%v: got %d, want %d", m, got, want)
@@ -64,7 +58,7 @@ func FuzzFind(f *testing.F) {
 			t.Errorf("the spans give %q", joined.String())
 		}
 		for _, m := range Find(text) {
-			if m.Path == "" {
+			if m == "" {
 				t.Error("an empty path")
 			}
 		}

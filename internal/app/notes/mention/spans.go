@@ -1,6 +1,9 @@
 package mention
 
-import "strings"
+import (
+	"iter"
+	"strings"
+)
 
 // Style says how a span of Markdown is set.
 type Style int
@@ -9,26 +12,38 @@ type Style int
 const (
 	Prose  Style = iota
 	Code         // between backticks on one line
-	Block        // a line of a fenced block
-	Markup       // the backticks and fences themselves
+	Block        // a line of a fenced block, or one of its fences
+	Markup       // the backticks around Code
 )
+
+// Lines yields each line of text, and whether it belongs to a fenced block.
+func Lines(text string) iter.Seq2[string, bool] {
+	return func(yield func(string, bool) bool) {
+		fence := ""
+		for line := range strings.Lines(text) {
+			trimmed, fenced := strings.TrimSpace(line), fence != ""
+			switch {
+			case fenced:
+				if strings.HasPrefix(trimmed, fence) && strings.Trim(trimmed, fence[:1]) == "" {
+					fence = ""
+				}
+			case strings.HasPrefix(trimmed, "~~~"), strings.HasPrefix(trimmed, "```") && !strings.Contains(strings.TrimLeft(trimmed, "`"), "`"):
+				fence, fenced = trimmed[:len(trimmed)-len(strings.TrimLeft(trimmed, trimmed[:1]))], true
+			}
+			if !yield(line, fenced) {
+				return
+			}
+		}
+	}
+}
 
 // Spans visits text piece by piece. Joined, the pieces are the text again, so
 // that a caller can rewrite the prose and keep the rest.
 func Spans(text string, visit func(span string, style Style)) {
-	fence := ""
-	for line := range strings.Lines(text) {
-		trimmed := strings.TrimSpace(line)
-		switch {
-		case fence != "" && strings.HasPrefix(trimmed, fence) && strings.Trim(trimmed, fence[:1]) == "":
-			fence = ""
-			visit(line, Markup)
-		case fence != "":
+	for line, fenced := range Lines(text) {
+		if fenced {
 			visit(line, Block)
-		case strings.HasPrefix(trimmed, "~~~"), strings.HasPrefix(trimmed, "```") && !strings.Contains(strings.TrimLeft(trimmed, "`"), "`"):
-			fence = trimmed[:len(trimmed)-len(strings.TrimLeft(trimmed, trimmed[:1]))]
-			visit(line, Markup)
-		default:
+		} else {
 			inline(line, visit)
 		}
 	}

@@ -2,14 +2,14 @@ package mention
 
 import (
 	"context"
-	"errors"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"strings"
 	"sync"
-	"syscall"
+
+	"github.com/claimpin/claimpin/internal/base/fsdir"
 
 	"github.com/claimpin/claimpin/internal/tree/git"
 )
@@ -22,7 +22,7 @@ const (
 	Elsewhere Presence = iota
 	// Present means that the file exists.
 	Present
-	// Gone means that the word names a file of the tree that does not exist.
+	// Gone means that the repository had the file, and no longer does.
 	Gone
 )
 
@@ -30,7 +30,7 @@ const (
 // matches every file whose path ends with it.
 type Tree struct {
 	root          string
-	present, past func() map[string]bool
+	present, past func() map[string]string
 }
 
 // NewTree returns the tree at root. It lists files and asks git about deleted
@@ -38,14 +38,14 @@ type Tree struct {
 func NewTree(ctx context.Context, root string) *Tree {
 	return &Tree{
 		root:    root,
-		present: sync.OnceValue(func() map[string]bool { return endings(walk(root)) }),
-		past:    sync.OnceValue(func() map[string]bool { return endings(deleted(ctx, root)) }),
+		present: sync.OnceValue(func() map[string]string { return endings(walk(root)) }),
+		past:    sync.OnceValue(func() map[string]string { return endings(deleted(ctx, root)) }),
 	}
 }
 
-// Look returns the mention's path relative to the root, and its presence.
-func (t *Tree) Look(m Mention) (string, Presence) {
-	name := m.Path
+// Look returns a mention's presence, and its path from the root if only one
+// path ends with it.
+func (t *Tree) Look(name string) (string, Presence) {
 	if native := filepath.FromSlash(name); filepath.IsAbs(native) {
 		relative, err := filepath.Rel(t.root, native)
 		if err != nil {
@@ -58,12 +58,12 @@ func (t *Tree) Look(m Mention) (string, Presence) {
 	}
 	_, err := os.Lstat(filepath.Join(t.root, filepath.FromSlash(name)))
 	switch {
-	case err == nil || t.present()[name]:
+	case err == nil:
 		return name, Present
-	case !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR):
-		return name, Elsewhere
-	case m.Sure || strings.ContainsAny(name, "./") && t.past()[name]:
-		return name, Gone
+	case t.present()[name] != "":
+		return t.present()[name], Present
+	case fsdir.Gone(err) && strings.ContainsAny(name, "./") && t.past()[name] != "":
+		return t.past()[name], Gone
 	default:
 		return name, Elsewhere
 	}
@@ -83,7 +83,7 @@ func walk(root string) []string {
 }
 
 // deleted lists what the last commits and the work tree removed. Without git
-// it is empty, and only sure mentions are reported.
+// it is empty.
 func deleted(ctx context.Context, root string) []string {
 	var paths []string
 	for _, args := range [][]string{
@@ -97,16 +97,21 @@ func deleted(ctx context.Context, root string) []string {
 	return paths
 }
 
-// endings holds every path and directory, and every tail of one.
-func endings(paths []string) map[string]bool {
-	set, done := map[string]bool{}, map[string]bool{}
+// endings maps every tail of a path or directory to the whole path. A tail that
+// several have maps to itself.
+func endings(paths []string) map[string]string {
+	whole, done := map[string]string{}, map[string]bool{}
 	for _, name := range paths {
 		for ; name != "." && name != "/" && !done[name]; name = path.Dir(name) {
 			done[name] = true
 			for tail, more := name, true; more; _, tail, more = strings.Cut(tail, "/") {
-				set[tail] = true
+				if whole[tail] == "" {
+					whole[tail] = name
+				} else {
+					whole[tail] = tail
+				}
 			}
 		}
 	}
-	return set
+	return whole
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/app/notes"
 	"github.com/claimpin/claimpin/internal/base/digest"
-	"github.com/claimpin/claimpin/internal/base/limit"
 	"github.com/claimpin/claimpin/internal/base/memo"
 	"github.com/claimpin/claimpin/internal/base/plain"
 	"github.com/claimpin/claimpin/internal/base/redact"
@@ -91,7 +90,7 @@ func (d *differ) file(v version) (difference, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return difference{}, err
 	}
-	atCommit, inCommit := d.blob(v.commit, v.path)
+	atCommit, inCommit := d.book.SourceAt(d.ctx, v.commit, v.path)
 	old, caption := atCommit, "Since it was pinned:"
 	if !inCommit || !v.is(atCommit) {
 		found, exact := d.search(v)
@@ -121,25 +120,11 @@ func (d *differ) search(v version) ([]byte, bool) {
 	}
 	commits, _ := git.Output(d.ctx, d.book.Tree().Root, "rev-list", "-n", maxVersions, "HEAD", "--", ":(literal)"+v.path)
 	for commit := range strings.FieldsSeq(string(commits)) {
-		if data, ok := d.blob(commit, v.path); ok && v.is(data) {
+		if data, ok := d.book.SourceAt(d.ctx, commit, v.path); ok && v.is(data) {
 			return data, true
 		}
 	}
 	return nil, false
-}
-
-func (d *differ) blob(commit, path string) ([]byte, bool) {
-	if commit == "" {
-		return nil, false
-	}
-	cmd := git.Command(d.ctx, d.book.Tree().Root, "cat-file", "blob", commit+":"+path)
-	out, err := cmd.StdoutPipe()
-	if err != nil || cmd.Start() != nil {
-		return nil, false
-	}
-	data, err := limit.ReadAll(out, notes.MaxSourceBytes)
-	_ = out.Close()
-	return data, cmd.Wait() == nil && err == nil
 }
 
 // unified returns a bounded diff of the redacted texts.

@@ -23,7 +23,7 @@ Read the present code, then decide for each note:
 | Finding | In the project's notes |
 |-|-|
 | It still holds | claimpin note confirm NAME |
-| It is wrong or out of date | claimpin note add NEW --summary TEXT --file PATH --supersedes NAME |
+| It is wrong or out of date | claimpin note add NEW --summary TEXT --quote PATH=TEXT --supersedes NAME |
 | It no longer matters, or repeats another | claimpin note drop NAME --why TEXT |
 | Two disagree, and you cannot tell which is true | claimpin note add NAME --update --contradicts OTHER |
 

@@ -23,6 +23,9 @@ func Terms(text string) []string {
 	return terms
 }
 
+// Filler reports whether leaving a lower-case word out keeps a sentence's meaning.
+func Filler(word string) bool { return roles()[word] == filler }
+
 // role is what a word does in a sentence.
 type role int
 
