@@ -4,22 +4,15 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"slices"
-	"strings"
 
-	"github.com/claimpin/claimpin/internal/app/notes"
 	"github.com/claimpin/claimpin/internal/base/hint"
 	"github.com/claimpin/claimpin/internal/base/limit"
 	"github.com/claimpin/claimpin/internal/base/textfile"
 	"github.com/claimpin/claimpin/internal/model/config"
-	"github.com/claimpin/claimpin/internal/model/spec"
 	"github.com/claimpin/claimpin/internal/state/project"
 	"github.com/claimpin/claimpin/internal/view/prompt"
 	"github.com/claimpin/claimpin/report"
 )
-
-// maxPromptNotes is how many notes the recovery prompt offers.
-const maxPromptNotes = 5
 
 // ResumeOptions shapes the recovery prompt. See checkpoint.ResumeOptions.
 type ResumeOptions struct {
@@ -43,7 +36,7 @@ func (j *Judgement) Prompt(ctx context.Context, options ResumeOptions) (string, 
 	if err != nil {
 		return "", nil, err
 	}
-	offered := j.relevantNotes(ctx, workOf(j.Report), maxPromptNotes)
+	offered := j.promptNotes(ctx)
 	text, err := template.Render(j.Report, offered, options.MaxBytes)
 	return text, offered, err
 }
@@ -80,48 +73,4 @@ func readTemplate(path string) ([]byte, error) {
 	}
 	defer file.Close()
 	return limit.ReadAll(file, config.MaxSize)
-}
-
-// NotesFor returns at most n notes that bear on what a user asked.
-func (j *Judgement) NotesFor(ctx context.Context, asked string, n int) []prompt.Note {
-	about := notes.Work{Text: asked}
-	if c := j.Report.Checkpoint; c != nil {
-		about.Paths = slices.Concat(c.Dirty, c.Drift.Files)
-	}
-	return j.relevantNotes(ctx, about, n)
-}
-
-// relevantNotes gives none for a folder that cannot be read: `note check` reports that.
-func (j *Judgement) relevantNotes(ctx context.Context, about notes.Work, n int) []prompt.Note {
-	book, err := notes.Open(j.op.Project.Tree)
-	if err != nil || book.Empty() {
-		return nil
-	}
-	book.Offline = true
-	var relevant []prompt.Note
-	for _, note := range book.Relevant(ctx, about, n) {
-		relevant = append(relevant, prompt.Note{Name: note.Name, Summary: note.Summary, Kind: string(note.Kind), State: note.Label()})
-	}
-	return relevant
-}
-
-// workOf returns the files and the words of a report.
-func workOf(r *report.Report) notes.Work {
-	var paths, words []string
-	if c := r.Checkpoint; c != nil {
-		paths, words = slices.Concat(c.Dirty, c.Drift.Files), []string{c.Summary, c.Next}
-	}
-	for _, item := range r.Items {
-		words = append(words, item.Text)
-		for _, reason := range item.Reasons {
-			paths = append(paths, spec.Ref(reason.Subject).Path())
-		}
-		for _, ref := range item.Requirements {
-			paths = append(paths, spec.Ref(ref).Path())
-		}
-	}
-	for _, entry := range slices.Concat(r.Todos, r.Guesses) {
-		words = append(words, entry.Text)
-	}
-	return notes.Work{Paths: paths, Text: strings.Join(words, "\n")}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/app/notes"
 	"github.com/claimpin/claimpin/internal/base/fault"
 	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/judge"
@@ -21,6 +22,7 @@ type Judgement struct {
 
 	op    *operation
 	judge *judge.Judge
+	notes *notes.Book // read when it is first needed
 }
 
 // Judge judges the task's records, saved or not. It runs no check.

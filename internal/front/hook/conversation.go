@@ -7,7 +7,6 @@ import (
 
 	"github.com/claimpin/claimpin/internal/app/task"
 	"github.com/claimpin/claimpin/internal/base/digest"
-	"github.com/claimpin/claimpin/internal/view/prompt"
 	"github.com/claimpin/claimpin/report"
 )
 
@@ -22,10 +21,7 @@ type conversation struct {
 	Due bool `json:"due,omitempty"`
 	// Told holds the trouble of each item that the model believes to have any.
 	Told map[itemKey]string `json:"told"`
-	// Notes holds the state in which each note was given.
-	Notes map[string]string `json:"notes,omitempty"`
-	// Waiting holds the notes that bear on a prompt that is Due.
-	Waiting []prompt.Note `json:"waiting,omitempty"`
+	noteMemory
 	// Blocked holds what each item has blocked a stop for since it last passed.
 	Blocked map[itemKey]challenge `json:"blocked"`
 	// ExportAsked says that a stop was blocked for an export that is still uncommitted.
@@ -82,9 +78,6 @@ func (c *conversation) observe(r *report.Report) {
 	if c.Task != r.Task || c.Told == nil || c.Blocked == nil {
 		c.Task, c.Briefed, c.ExportAsked = r.Task, false, false
 		c.Told, c.Blocked = map[itemKey]string{}, map[itemKey]challenge{}
-	}
-	if c.Notes == nil {
-		c.Notes = map[string]string{}
 	}
 	runs, still := passingRuns(r), map[itemKey]challenge{}
 	for n := range r.Items {

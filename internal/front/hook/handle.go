@@ -4,10 +4,7 @@
 package hook
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"strings"
 	"time"
 
 	"github.com/claimpin/claimpin/internal/app/task"
@@ -18,10 +15,6 @@ import (
 const (
 	// echoWindow is how far apart two calls for one event may be.
 	echoWindow = 10 * time.Second
-	// notesShare is the part of a host's cap that notes may take: one in so many bytes.
-	notesShare = 4
-	// maxNotes is how many notes one prompt brings.
-	maxNotes = 3
 )
 
 // call is one call of the hook.
@@ -45,7 +38,7 @@ func (h handler) handle(ctx context.Context) (agenthost.Reply, error) {
 		return agenthost.Reply{}, nil
 	}
 	if h.event.Moment == agenthost.Compact || h.event.Moment == agenthost.Start {
-		h.Briefed, h.Notes = false, nil
+		h.Briefed, h.Offered = false, nil
 	}
 	judged, err := h.judge(ctx)
 	if err != nil {
@@ -70,7 +63,7 @@ func (h handler) handle(ctx context.Context) (agenthost.Reply, error) {
 			h.beginTurn(judged)
 		}
 		h.Turn = h.event.Turn
-		h.Waiting = judged.NotesFor(ctx, h.event.Prompt, maxNotes)
+		h.noteTeller(ctx, judged).choose(h.event.Prompt, judged.report.Checkpoint)
 		h.Due = !h.event.Host.Hears(agenthost.Prompt)
 		if h.Due {
 			return agenthost.Reply{}, nil
@@ -120,45 +113,24 @@ func (h handler) echo() bool {
 
 // inform gives the recovery prompt to a model that lacks it, and otherwise the news.
 func (h handler) inform(ctx context.Context, judged judgedTask) (reply agenthost.Reply, err error) {
-	limit := h.event.Host.ContextBytes
-	if len(h.Waiting) > 0 {
-		limit -= limit / notesShare
-	}
+	limit, teller := h.event.Host.ContextBytes, h.noteTeller(ctx, judged)
+	noteNews := teller.news(limit / 2)
+	limit -= len(noteNews)
 	if !h.Briefed {
 		var offered []prompt.Note
-		reply.Context, offered, err = judged.Prompt(ctx, task.ResumeOptions{MaxBytes: limit})
-		for _, n := range offered {
-			if strings.Contains(reply.Context, n.Name) {
-				h.Notes[n.Name] = markOf(n)
-			}
-		}
+		reply.Context, offered, err = judged.Prompt(ctx, task.ResumeOptions{MaxBytes: limit - teller.indexRoom(limit)})
+		teller.rememberRecovery(reply.Context, offered)
 	}
 	if h.Briefed || err != nil { // a broken template must not hide what is stale
 		items, gone := h.news(judged.report)
 		reply.Context = describeNews(items, gone, limit)
 	}
-	reply.Context += h.unseenNotes(h.event.Host.ContextBytes - len(reply.Context))
+	if !h.Briefed {
+		reply.Context += teller.index(min(limit/2, limit-len(reply.Context)))
+	}
+	reply.Context += noteNews
 	clear(h.Told)
 	h.tell(judged.report.Items)
 	h.Briefed, h.Due = true, false
 	return reply, err
-}
-
-func markOf(n prompt.Note) string { return shortDigest(n.State, n.Summary) }
-
-// unseenNotes words the waiting notes that the model has not had in their present state.
-func (h handler) unseenNotes(limit int) string {
-	text := "claimpin: notes that may bear on this (`claimpin note show NAME`). " + dataNote + "\n"
-	head := len(text)
-	for _, n := range h.Waiting {
-		entry := fmt.Sprintf("- note %s (%s, %s): %s\n", word(n.Name), word(cmp.Or(n.Kind, "note")), n.State, quoted(n.Summary))
-		if h.Notes[n.Name] != markOf(n) && len(text)+len(entry) <= limit {
-			h.Notes[n.Name], text = markOf(n), text+entry
-		}
-	}
-	h.Waiting = nil
-	if len(text) == head {
-		return ""
-	}
-	return text
 }

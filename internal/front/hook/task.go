@@ -3,6 +3,7 @@ package hook
 import (
 	"context"
 
+	"github.com/claimpin/claimpin/internal/app/notes"
 	"github.com/claimpin/claimpin/internal/app/task"
 	"github.com/claimpin/claimpin/internal/model/config"
 	"github.com/claimpin/claimpin/internal/view/agenthost"
@@ -13,7 +14,7 @@ import (
 // operations is what a handler does with a judged task. A *task.Judgement has them.
 type operations interface {
 	Prompt(ctx context.Context, options task.ResumeOptions) (string, []prompt.Note, error)
-	NotesFor(ctx context.Context, asked string, n int) []prompt.Note
+	Notes() *notes.Book
 	Autosave(ctx context.Context, edited bool) error
 	ExportPending(ctx context.Context) bool
 }
