@@ -120,24 +120,34 @@ func HashExecutable(path string) (gitstate.Digest, error) {
 	return gitstate.Digest(hex.EncodeToString(hash.Sum(nil))), nil
 }
 
-func (c *capture) pinEnvironment(ctx context.Context) error {
-	for _, name := range set(c.Definition.Env) {
+// PinEnvironment pins the variables and tools that a definition names, as a run
+// does before its command starts. The key is needed only for a secret.
+func PinEnvironment(ctx context.Context, tree *gitstate.Worktree, d Definition, key Key) (variables []Variable, tools []Tool, err error) {
+	for _, name := range set(d.Env) {
 		variable := Variable{Name: name, Salt: rand.Text()}
 		if redact.Secret(name, os.Getenv(name)) {
-			if c.Key == nil {
-				return fmt.Errorf("%s looks like a secret, and there is no key to digest it with", name)
+			if key == nil {
+				return nil, nil, fmt.Errorf("%s looks like a secret, and there is no key to digest it with", name)
 			}
-			variable.Key = c.Key.ID()
+			variable.Key = key.ID()
 		}
-		variable.Digest = variable.digestNow(c.Key)
-		c.Run.Env = append(c.Run.Env, variable)
+		variable.Digest = variable.digestNow(key)
+		variables = append(variables, variable)
 	}
-	for i, command := range c.Definition.Tools {
-		tool, err := Probe(ctx, c.dir(), command)
+	for i, command := range d.Tools {
+		tool, err := Probe(ctx, filepath.Join(tree.Root, filepath.FromSlash(d.Dir)), command)
 		if err != nil {
-			return hint.Wrap(fmt.Errorf("tool probe %q: %w", c.Run.Definition.Tools[i], err), `give a command that succeeds and prints a version, such as "go version"`)
+			shown := d.redacted(redact.New(os.Environ())).Tools[i]
+			return nil, nil, hint.Wrap(fmt.Errorf("tool probe %q: %w", shown, err), `give a command that succeeds and prints a version, such as "go version"`)
 		}
-		c.Run.Tools = append(c.Run.Tools, tool)
+		tools = append(tools, tool)
+	}
+	return variables, tools, nil
+}
+
+func (c *capture) pinEnvironment(ctx context.Context) (err error) {
+	if c.Run.Env, c.Run.Tools, err = PinEnvironment(ctx, c.tree, c.Definition, c.Key); err != nil {
+		return err
 	}
 	return c.pinExecutable()
 }

@@ -44,6 +44,11 @@ func (t *Task) Run(ctx context.Context, options RunOptions) (ran report.Ran, err
 		}
 	}
 	ran.Outcomes, err = op.execute(ctx, plans)
+	if err == nil && options.Stale {
+		var crosschecks []report.Outcome
+		crosschecks, err = op.dueCrosschecks(ctx, options.Checks, nil)
+		ran.Outcomes = append(ran.Outcomes, crosschecks...)
+	}
 	if err != nil || claim == nil {
 		return ran, err
 	}

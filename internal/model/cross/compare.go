@@ -22,6 +22,7 @@ type comparison struct {
 // outcome says what the new tests made of the old code.
 func (c *comparison) outcome() Result {
 	var result Result
+	var noticed, notBuilt []string
 	for _, name := range c.head.names(c.head.passed) {
 		test := c.head.Tests[name]
 		switch {
@@ -29,17 +30,16 @@ func (c *comparison) outcome() Result {
 			// That was the test's old form, which may have been edited until it passed.
 			result.NotExamined = append(result.NotExamined, name)
 		case c.oldCode.failed(name) && test.Outcome == testresult.Passed:
-			result.Noticed = append(result.Noticed, Failure{Test: name, Suite: test.Suite, Message: c.oldCode.Tests[name].Failure})
+			noticed = append(noticed, name)
 		case c.oldCode.has(name):
 		case c.inSourceFile(test) || c.oldCode.Failure() == "":
 			result.NotExamined = append(result.NotExamined, name)
 		default:
-			result.UnbuiltSuites = append(result.UnbuiltSuites, test.Suite)
+			notBuilt = append(notBuilt, name)
 		}
 	}
-	result.UnbuiltSuites = list.Distinct(result.UnbuiltSuites)
 	result.NotExamined = list.First(result.NotExamined, maxListed)
-	c.trimNoticed(&result)
+	c.listNewTests(&result, noticed, notBuilt)
 	switch {
 	case len(result.Noticed) > 0:
 		result.Outcome = report.OutcomeNoticed
@@ -53,14 +53,24 @@ func (c *comparison) outcome() Result {
 	return result
 }
 
-// trimNoticed puts new tests first, which claims are most likely to cite, and
-// keeps the list within the size of a record.
-func (c *comparison) trimNoticed(result *Result) {
-	isOld := func(f Failure) bool { return c.base.has(f.Test) }
-	isNew := func(f Failure) bool { return !isOld(f) }
-	result.Noticed = list.First(slices.Concat(list.Filter(result.Noticed, isNew), list.Filter(result.Noticed, isOld)), maxNoticed)
-	for i := maxMessages; i < len(result.Noticed); i++ {
-		result.Noticed[i].Message = ""
+// listNewTests keeps the lists that claims are looked up in to the size of a record.
+func (c *comparison) listNewTests(result *Result, noticed, notBuilt []string) {
+	// Claims are most likely to cite the tests that the change adds.
+	addedFirst := func(names []string) []string {
+		added := list.Filter(names, func(name string) bool { return !c.base.has(name) })
+		return list.First(slices.Concat(added, list.Filter(names, c.base.has)), maxNewTests)
+	}
+	for i, name := range addedFirst(noticed) {
+		failure := Failure{Test: name, Suite: c.head.Tests[name].Suite}
+		if i < maxMessages {
+			failure.Message = c.oldCode.Tests[name].Failure
+		}
+		result.Noticed = append(result.Noticed, failure)
+	}
+	result.NotBuilt = map[string][]string{}
+	for _, name := range addedFirst(notBuilt) {
+		suite := c.head.Tests[name].Suite
+		result.NotBuilt[suite] = append(result.NotBuilt[suite], strings.TrimPrefix(name, suite))
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 // Bounds on a Result's lists. Findings about tests that failed are all kept.
 const (
 	maxListed   = 200
-	maxNoticed  = 5000
+	maxNewTests = 5000
 	maxMessages = 10
 	// maxInSentence is how many names a sentence holds.
 	maxInSentence = 3
@@ -27,8 +27,9 @@ type Result struct {
 	Advice string `json:"advice,omitempty"`
 	// Noticed holds the tests that pass now and failed on the old code.
 	Noticed []Failure `json:"noticed,omitempty"`
-	// UnbuiltSuites hold new tests that did not build or start on the old code.
-	UnbuiltSuites []string `json:"unbuilt_suites,omitempty"`
+	// NotBuilt holds the tests that pass now and did not build or start on the
+	// old code: by suite, the rest of each name.
+	NotBuilt map[string][]string `json:"not_built,omitempty"`
 	// NotExamined names tests that are swapped along with the code.
 	NotExamined []string `json:"not_examined,omitempty"`
 
@@ -46,11 +47,6 @@ type Failure struct {
 	Test    string `json:"test"`
 	Suite   string `json:"suite,omitempty"`
 	Message string `json:"message,omitempty"`
-}
-
-// Matches reports whether a claim's --test pattern names the test.
-func (f Failure) Matches(pattern string) bool {
-	return testresult.Test{Name: f.Test, Suite: f.Suite}.Matches(pattern)
 }
 
 var gravestFirst = []report.FindingKind{report.Loosened, report.Silenced, report.Rewritten, report.Unbuilt, report.Removed}

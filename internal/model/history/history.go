@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/claimpin/claimpin/internal/base/plain"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/report"
 )
@@ -38,6 +39,8 @@ func NewEvent(r *record.Record, trust report.Trust) report.Event {
 	switch r.Kind() {
 	case record.KindRun:
 		e.run(r)
+	case record.KindCrosscheck:
+		e.crosscheck(r.Crosscheck)
 	case record.KindClaim:
 		e.claim(r.Claim)
 	case record.KindTodo:
@@ -75,6 +78,20 @@ func (e *event) run(r *record.Record) {
 	}
 	for _, artifact := range run.Artifacts {
 		e.add(join(" ", "artifact", artifact.Path, string(artifact.Digest)))
+	}
+}
+
+func (e *event) crosscheck(c *record.Crosscheck) {
+	e.Text = fmt.Sprintf("%s, against %.7s", c.Outcome, c.Base.Commit)
+	if len(c.Findings) > 0 {
+		e.Text += "; " + plain.Count(len(c.Findings), "finding")
+	}
+	e.add(c.Why, "inputs "+string(c.Inputs))
+	for _, failure := range c.Noticed {
+		e.add(join(": ", "noticed by "+failure.Test, failure.Message))
+	}
+	for _, f := range c.Findings {
+		e.add(join("; ", join(": ", string(f.Kind)+" "+f.Test, f.Failure), prefixed("accepted: ", f.Accepted)))
 	}
 }
 

@@ -38,6 +38,7 @@ func (j *Judge) Change(tasks []*ledger.Task, checks []string, requirements []spe
 		r.Items = append(r.Items, c.item)
 	}
 	r.Items = append(r.Items, j.checkItems(names)...)
+	r.Items = append(r.Items, j.changeCrosschecks(claims)...)
 	answers := j.answers(claims)
 	for _, requirement := range requirements {
 		r.Items = append(r.Items, j.requirement(requirement, answers))

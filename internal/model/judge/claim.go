@@ -15,6 +15,8 @@ import (
 type claim struct {
 	item    report.Item
 	answers []pin.Requirement
+	// crosschecks names the checks that it needs a crosscheck of.
+	crosschecks []string
 }
 
 func (j *Judge) claims(task *ledger.Task) []claim {
@@ -25,7 +27,7 @@ func (j *Judge) claims(task *ledger.Task) []claim {
 			continue
 		}
 		if merged := MergeClaim(task, current); !merged.Guess {
-			claims = append(claims, claim{item: j.claim(merged), answers: merged.Requirements})
+			claims = append(claims, claim{item: j.claim(merged), answers: merged.Requirements, crosschecks: j.testedChecks(merged)})
 		}
 	}
 	return claims
@@ -117,6 +119,7 @@ func (j *Judge) claim(c record.Claim) report.Item {
 			item.Reasons = append(item.Reasons, reason)
 		}
 	}
+	item.Reasons = append(item.Reasons, j.failsBefore(c)...)
 	if c.Confirmed != nil && c.Confirmed.WithoutEdit {
 		item.Warnings = append(item.Warnings, report.Warning{Kind: report.WarnConfirmedWithoutEdit,
 			Detail: "confirmed though no input had changed: " + strings.Join(c.Confirmed.Changes, "; ")})

@@ -87,7 +87,7 @@ func (j *Judge) Task(task *ledger.Task) *report.Report {
 	for _, claim := range claims {
 		r.Items, names = append(r.Items, claim.item), append(names, claim.item.Checks...)
 	}
-	r.Items = slices.Concat(r.Items, j.checkItems(names), j.requirements(task, task.Items(record.KindRequire), claims))
+	r.Items = slices.Concat(r.Items, j.checkItems(names), j.taskCrosschecks(task, claims), j.requirements(task, task.Items(record.KindRequire), claims))
 	addUnjudged(r, task)
 	r.Finish()
 	return r

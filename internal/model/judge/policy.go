@@ -24,6 +24,13 @@ type Policy struct {
 	AtBase func(*record.Record) bool
 	// Fresh holds the runs that the caller has just made, which outrank all others.
 	Fresh map[record.ID]bool
+	// Crosschecks names the checks whose crosscheck the policy asks of the change.
+	Crosschecks []string
+	// SameBase, if set, reports whether a crosscheck had the change's base.
+	SameBase func(*record.Crosscheck) bool
+	// NeedsReviewer leaves to a reviewer what the author has accepted, and a
+	// requirement whose claim rests on no check.
+	NeedsReviewer bool
 	// Rerun, if set, replaces `claimpin run` as the fix for a configured check.
 	Rerun report.Command
 }

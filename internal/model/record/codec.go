@@ -128,6 +128,8 @@ func (r *Record) body(kind Kind) any {
 	switch kind {
 	case KindRun:
 		return ensure[evidence.Run](&r.Run)
+	case KindCrosscheck:
+		return ensure(&r.Crosscheck)
 	case KindClaim:
 		return ensure(&r.Claim)
 	case KindTodo:

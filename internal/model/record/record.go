@@ -35,6 +35,7 @@ type Record struct {
 	Header
 
 	Run        *evidence.Run
+	Crosscheck *Crosscheck
 	Claim      *Claim
 	Todo       *Todo
 	Require    *Require
@@ -76,6 +77,7 @@ type Kind string
 // The kinds of record.
 const (
 	KindRun        Kind = "run"
+	KindCrosscheck Kind = "crosscheck"
 	KindClaim      Kind = "claim"
 	KindTodo       Kind = "todo"
 	KindRequire    Kind = "require"
@@ -102,6 +104,8 @@ func (r *Record) kindAndItem() (Kind, string) {
 	switch {
 	case r.Run != nil:
 		return KindRun, r.Run.Check
+	case r.Crosscheck != nil:
+		return KindCrosscheck, CrosscheckPrefix + r.Crosscheck.Check
 	case r.Claim != nil:
 		return KindClaim, r.Claim.ID
 	case r.Todo != nil:
@@ -147,6 +151,8 @@ func (r *Record) Manifest() gitstate.Digest {
 	switch {
 	case r.Run != nil:
 		return r.Run.Inputs.Before
+	case r.Crosscheck != nil:
+		return r.Crosscheck.Inputs
 	case r.Checkpoint != nil:
 		return r.Checkpoint.Content
 	default:

@@ -47,6 +47,11 @@ func (r *Record) validate(predicate []byte) error {
 		for _, artifact := range r.Run.Artifacts {
 			paths = append(paths, artifact.Path)
 		}
+	case KindCrosscheck:
+		if err := r.Crosscheck.validate(); err != nil {
+			return err
+		}
+		digests = append(digests, r.Crosscheck.Inputs)
 	case KindClaim:
 		for _, file := range r.Claim.Files {
 			paths = append(paths, file.Path)

@@ -1,0 +1,110 @@
+package crosscheck
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/app/recorder"
+	"github.com/claimpin/claimpin/internal/base/fault"
+	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/model/cross"
+	"github.com/claimpin/claimpin/internal/model/record"
+	"github.com/claimpin/claimpin/internal/state/baseline"
+)
+
+var errNoBase = errors.New("no base")
+
+// Base is the commit that holds the old files.
+type Base struct {
+	Commit string
+	// Default says that it is the default base, or the gate's.
+	Default bool
+}
+
+// chooseBase returns where HEAD left the named commit or, without a name, the default branch.
+func chooseBase(ctx context.Context, rec *recorder.Recorder, check, name string) (Base, error) {
+	tree := rec.Project.Tree
+	if tree.GitDir == "" {
+		return Base{}, fault.Mark(errNoBase, hint.Wrap(errors.New("a crosscheck compares with a commit, and this is not a git repository"), "commit the old code with git first"))
+	}
+	usual, err := baseline.Default(ctx, tree.Root)
+	if name == "" && err != nil {
+		return Base{}, fault.Mark(errNoBase, err)
+	}
+	if name == "" && usual.OnBranch {
+		return Base{Commit: keptBase(ctx, rec, check, usual.Commit), Default: true}, nil
+	}
+	if name == "" {
+		return Base{Commit: usual.Commit, Default: true}, nil
+	}
+	named, openErr := baseline.Open(ctx, tree.Root, name)
+	if openErr != nil {
+		return Base{}, openErr
+	}
+	defer named.Close()
+	// Without a default branch, the user's word is all there is.
+	return Base{Commit: named.Fork.Commit, Default: err != nil || named.Fork.Commit == usual.Commit}, nil
+}
+
+// keptBase is for the default branch, where each commit moves the base. The last
+// crosscheck's base stays while that one fails or is current, so that a commit
+// neither hides a finding nor undoes a result.
+func keptBase(ctx context.Context, rec *recorder.Recorder, check, head string) string {
+	j, err := rec.Present.Judge()
+	if err != nil {
+		return head
+	}
+	for _, r := range slices.Backward(rec.Task.Undropped(record.KindCrosscheck, record.CrosscheckPrefix+check)) {
+		c := r.Crosscheck
+		if !c.Base.Default {
+			continue
+		}
+		if c.Base.Commit == head || !c.Fails(false) && !j.Crosscheck(rec.Task, r).Current {
+			break
+		}
+		if earlier, err := baseline.Open(ctx, rec.Project.Tree.Root, c.Base.Commit); err == nil {
+			earlier.Close()
+			return earlier.Fork.Commit
+		}
+	}
+	return head
+}
+
+// changedFiles lists the inputs at which the work tree is not the base.
+func changedFiles(base *baseline.Base, dirty []gitstate.DirtyFile, inputs *gitstate.Manifest) []cross.File {
+	paths := make([]string, len(dirty))
+	for i, file := range dirty {
+		paths[i] = file.Path
+	}
+	var files []cross.File
+	for _, d := range base.Differences(paths) {
+		if inputs.Covers(d.Path) || d.Submodule && inputs.CoversBelow(d.Path) {
+			files = append(files, cross.File{Path: d.Path, Added: !base.Tip.Has(d.Path), Deleted: d.How == "deleted", Submodule: d.Submodule})
+		}
+	}
+	return files
+}
+
+// BaseInputs identifies a check's inputs as a commit has them.
+func BaseInputs(commit *baseline.Tree, inputs *gitstate.Manifest) gitstate.Digest {
+	return gitstate.Digest(commit.Digest(inputs.Covers))
+}
+
+// describe lists changed files for the progress log.
+func describe(files []cross.File) string {
+	const most = 10
+	if len(files) == 0 {
+		return "none"
+	}
+	text := files[0].Path
+	for _, file := range files[1:min(len(files), most)] {
+		text += ", " + file.Path
+	}
+	if len(files) > most {
+		text += fmt.Sprintf(" and %d more", len(files)-most)
+	}
+	return text
+}

@@ -1,0 +1,82 @@
+package judge
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/claimpin/claimpin/internal/base/list"
+	"github.com/claimpin/claimpin/internal/model/record"
+	"github.com/claimpin/claimpin/report"
+)
+
+// testedChecks returns the checks that a --fails-before claim needs a
+// crosscheck of. A linter among its checks needs none.
+func (j *Judge) testedChecks(c record.Claim) []string {
+	if !c.FailsBefore {
+		return nil
+	}
+	var checks []string
+	for _, p := range c.Checks {
+		if !j.Policy.ConfiguredChecksOnly || j.configured(p.Name) {
+			checks = union(checks, []string{p.Name})
+		}
+	}
+	tested := list.Filter(checks, func(name string) bool {
+		run := j.check(name).Run
+		return run != nil && run.Run.Tests != nil
+	})
+	if len(tested) == 0 {
+		return checks
+	}
+	return tested
+}
+
+// askedBy returns the checks that some claims need a crosscheck of.
+func askedBy(claims []claim) []string {
+	var checks []string
+	for _, c := range claims {
+		checks = union(checks, c.crosschecks)
+	}
+	return checks
+}
+
+// failsBefore gives a --fails-before claim a reason unless one of its tests
+// failed on the old code, in a crosscheck that counts.
+func (j *Judge) failsBefore(c record.Claim) []report.Reason {
+	if !c.FailsBefore {
+		return nil
+	}
+	patterns, subject := c.Tests, strings.Join(c.Tests, ", ")
+	if len(patterns) == 0 {
+		patterns, subject = []string{"*"}, "a test"
+	}
+	var missing []string
+	reason := report.Reason{Verdict: report.NeverRun, Kind: report.KindEvidence, Detail: subject + " must fail on the old code, but "}
+	why := "no check of the policy backs the claim"
+	for _, check := range j.testedChecks(c) {
+		found := list.Filter(j.crosschecks(check), j.answersAsk)
+		if len(found) == 0 {
+			missing = append(missing, check)
+			continue
+		}
+		// Of concurrent crosschecks, each must show it.
+		at := slices.IndexFunc(found, func(x Crosscheck) bool { return !x.Record.Crosscheck.NoticedBy(patterns) })
+		if at < 0 {
+			return nil
+		}
+		if !reason.Review {
+			why, reason.Review = found[at].Record.Crosscheck.WhyNotNoticedBy(patterns)
+			reason.Fix = j.newCrosscheckFix(check)
+		}
+	}
+	switch {
+	case len(missing) > 0:
+		why, reason.Review, reason.Fix = "there is no current crosscheck against the base", false, j.newCrosscheckFix(missing...)
+	case reason.Review:
+		reason.Advice, reason.Fix = "a reviewer can pass this at the gate, with --reviewed", nil
+	default:
+		reason.Advice = "write a test that fails without the change"
+	}
+	reason.Detail += why
+	return []report.Reason{reason}
+}
