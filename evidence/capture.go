@@ -141,6 +141,7 @@ func (c *capture) execute(ctx context.Context) (*checkrun.Result, error) {
 	c.Run.ExitStatus, c.Run.Signal = ran.Exit.Status, ran.Exit.Signal
 	c.Run.TimedOut, c.Run.Interrupted = ran.Exit.TimedOut, ran.Exit.Interrupted
 	c.Run.Log = c.keep(ran.Log)
+	c.findRefusal(ran.Log)
 	return ran, nil
 }
 

@@ -115,7 +115,7 @@ func (c *capture) compareInputs() error {
 	for _, file := range slices.Concat(c.Inputs.Unreadable(), after.Unreadable()) {
 		inputs.Unreadable = append(inputs.Unreadable, file.Path)
 	}
-	inputs.Unreadable = first(set(inputs.Unreadable))
+	inputs.Unreadable, inputs.Hidden = first(set(inputs.Unreadable)), hidesInputs(after)
 	inputs.Unpinned = first(slices.DeleteFunc(inputs.Unpinned, c.isOutputDir))
 	if scope := c.scope(); inputs.Before != c.plainRoot || len(scope.Extra)+len(scope.Also) > 0 {
 		// The command's other words may hold a secret.

@@ -23,6 +23,9 @@ type Run struct {
 	StartedAt   time.Time `json:"started_at"`
 	FinishedAt  time.Time `json:"finished_at"`
 
+	// Refusal is set where a sandbox seems to have made the command fail.
+	Refusal *Refusal `json:"refusal,omitempty"`
+
 	Inputs     Inputs      `json:"inputs"`
 	Env        []Variable  `json:"env,omitempty"`
 	Tools      []Tool      `json:"tools,omitempty"`
@@ -68,6 +71,8 @@ type Inputs struct {
 	Written    []string `json:"written,omitempty"`
 	Touched    []string `json:"touched,omitempty"`
 	Unreadable []string `json:"unreadable,omitempty"`
+	// Hidden says that a sandbox hid some of the unreadable ones.
+	Hidden bool `json:"hidden,omitempty"`
 	// Produced are files that the command names and wrote, and so are no inputs.
 	Produced []string `json:"produced,omitempty"`
 	// Built are the artifacts of the needed checks, as the run found them.

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/claimpin/claimpin/evidence"
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/base/list"
+	"github.com/claimpin/claimpin/internal/base/sandbox"
 	"github.com/claimpin/claimpin/internal/model/config"
 	"github.com/claimpin/claimpin/report"
 )
@@ -32,7 +34,7 @@ func (cj *checkJudge) inputs(run *evidence.Run) []report.Reason {
 	for _, file := range list.First(now.Unreadable, MaxFiles) {
 		if !slices.Contains(run.Inputs.Unreadable, file.Path) {
 			unreadable = append(unreadable, file.Path)
-			add(report.Unknown, file.Path, "could not be read: "+file.Err.Error(), "make it readable, or exclude it")
+			add(report.Unknown, file.Path, "could not be read: "+file.Err.Error(), unreadableAdvice(file.Path, errors.Is(file.Err, sandbox.ErrHidden)))
 		}
 	}
 	if cj.sameInputs(run) {

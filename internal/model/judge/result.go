@@ -28,6 +28,8 @@ func testsFail(tests *evidence.Tests) bool {
 func exitReasons(run *evidence.Run) []report.Reason {
 	var detail string
 	switch {
+	case run.Refusal != nil:
+		return []report.Reason{refusalReason(run)}
 	case run.TimedOut:
 		detail = "timed out after " + run.Timeout.String()
 	case run.Interrupted:
@@ -53,6 +55,9 @@ func failureAdvice(run *evidence.Run) string {
 }
 
 func testReasons(run *evidence.Run, minTests int) []report.Reason {
+	if run.Refusal != nil {
+		return nil // exitReasons has the cause
+	}
 	var reasons []report.Reason
 	add := func(verdict report.Verdict, subject, advice, detail string) {
 		reasons = append(reasons, report.Reason{Verdict: verdict, Kind: report.KindTests, Subject: subject, Detail: detail, Advice: advice})
@@ -105,8 +110,12 @@ func unstableInputs(run *evidence.Run, advice string) []report.Reason {
 			reasons = append(reasons, inputReason(report.Changed, "", "the inputs changed while the check ran", ""))
 		}
 	}
+	detail := "could not be read when the check ran"
+	if run.Inputs.Hidden {
+		detail += ", in a sandbox that hides files"
+	}
 	for _, file := range run.Inputs.Unreadable {
-		reasons = append(reasons, inputReason(report.Unknown, file, "could not be read when the check ran", "make it readable, or exclude it"))
+		reasons = append(reasons, inputReason(report.Unknown, file, detail, unreadableAdvice(file, run.Inputs.Hidden)))
 	}
 	return reasons
 }

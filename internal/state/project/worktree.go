@@ -1,16 +1,9 @@
 package project
 
 import (
-	"encoding/json"
-	"errors"
-	"fmt"
-	"io/fs"
 	"maps"
-	"os"
-	"path/filepath"
 	"reflect"
 
-	"github.com/claimpin/claimpin/internal/base/hint"
 	"github.com/claimpin/claimpin/internal/model/record"
 )
 
@@ -30,30 +23,6 @@ type lastRecord struct {
 	Dirty  bool   `json:"dirty,omitempty"`
 }
 
-func (p *Project) stateName() string { return "worktrees/" + p.WorktreeID() + ".json" }
-
-// readState fails on a damaged file: a guess could judge the wrong task.
-func (p *Project) readState() (worktreeState, error) {
-	home := p.Store.Home()
-	if home == "" {
-		return worktreeState{}, nil
-	}
-	var s worktreeState
-	path := filepath.Join(home, filepath.FromSlash(p.stateName()))
-	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return s, nil
-	}
-	if err == nil {
-		err = json.Unmarshal(data, &s)
-	}
-	if err != nil {
-		return worktreeState{}, hint.Wrap(fmt.Errorf("%s, which says what task this worktree is on, cannot be read: %w", path, err),
-			"say it again with `claimpin task use NAME`, or go by the branch with `claimpin task use --clear`")
-	}
-	return s, nil
-}
-
 func (p *Project) updateState(change func(*worktreeState)) error {
 	old, damaged := p.readState()
 	s := old
@@ -62,11 +31,7 @@ func (p *Project) updateState(change func(*worktreeState)) error {
 	if damaged == nil && reflect.DeepEqual(s, old) {
 		return nil
 	}
-	data, err := json.Marshal(s)
-	if err != nil {
-		return err
-	}
-	return p.Store.Write(p.stateName(), append(data, '\n'))
+	return p.writeState(s)
 }
 
 // Bind makes a task this worktree's, whatever the branch. An empty name undoes
