@@ -34,6 +34,7 @@ func (t *tree) rowList() []row {
 		{name: "`run unit -- true` after an edit", setUp: record, change: t.edit, subject: run},
 		{name: "`run unit -- true` after a commit", setUp: record, change: t.commit, subject: run},
 		{name: "`hook claude`, nothing to say", setUp: func() error { return errors.Join(record(), t.startConversation()) }, subject: t.hook("UserPromptSubmit", true)},
+		t.notesRow(),
 		{name: "first `run`, no cache", change: t.forget, subject: run, maxRounds: 3},
 		{name: "ten scoped checks against one", setUp: t.recordScopes, subject: *inTask(0, "ten"), against: inTask(0, "one")},
 		{name: "ten scoped checks against one, after an edit", setUp: t.recordScopes, change: t.edit, subject: *inTask(1, "ten"), against: inTask(1, "one")},
