@@ -17,49 +17,50 @@ import (
 	"github.com/claimpin/claimpin/report"
 )
 
-// maxOutput bounds what a template may produce, in bytes.
-const maxOutput = 16 << 20
-
 const templateHelp = "a template is Go's text/template over the fields of `claimpin verify --json`; see docs/prompt.md"
 
 //go:embed builtin.tmpl
 var builtin string
 
-// Template renders reports.
-type Template struct{ parsed *template.Template }
+// Template renders reports. It is not safe for concurrent use.
+type Template struct {
+	parsed *template.Template
+	budget *budget
+}
 
 // Builtin returns the built-in template.
-func Builtin() (*Template, error) { return parse("built-in", builtin) }
+func Builtin() (*Template, error) { return compile("built-in", builtin) }
 
 // Parse also tries the template on a report that has every field, so that a
 // misspelt one is an error at once, and not a gap on the day that it matters.
 func Parse(name, text string) (*Template, error) {
-	t, err := parse(name, text)
+	t, err := compile(name, text)
 	if err != nil {
 		return nil, err
 	}
 	t.parsed.Option("missingkey=error")
 	_, err = t.execute(sample())
 	t.parsed.Option("missingkey=zero")
-	if err != nil && strings.Contains(err.Error(), "map has no entry for key") {
+	_, overLimit := errors.AsType[limitError](err)
+	if overLimit || err != nil && strings.Contains(err.Error(), "map has no entry for key") {
 		return nil, err
 	}
 	return t, nil
 }
 
-func parse(name, text string) (*Template, error) {
-	parsed, err := template.New(name).Option("missingkey=zero").Funcs(template.FuncMap{
-		"quote": quote,
+func compile(name, text string) (*Template, error) {
+	b := &budget{}
+	parsed, err := template.New(name).Option("missingkey=zero").Funcs(b.functions()).Funcs(template.FuncMap{
 		"short": render.ShortCommit,
 		"ago":   ago,
-		"join":  join,
 		"first": func(n int, list values) values { return list[:min(n, len(list))] },
 		"rest":  func(n int, list values) values { return list[min(n, len(list)):] },
 	}).Parse(text)
 	if err != nil {
 		return nil, hint.Wrap(err, templateHelp)
 	}
-	return &Template{parsed}, nil
+	addSteps(parsed)
+	return &Template{parsed, b}, nil
 }
 
 var beforeQuote = memo.Regexp(`(\\*)("|$)`)
@@ -78,35 +79,30 @@ func ago(stamp string) string {
 	return when.Ago(then, time.Now())
 }
 
-// join takes a list of the view, or a command.
-func join(list any, separator string) (string, error) {
+// listOfTexts takes a list of the view, or a command.
+func listOfTexts(list any) ([]string, error) {
 	switch list := list.(type) {
 	case report.Command:
-		return strings.Join(list, separator), nil
+		return list, nil
 	case values:
 		parts := make([]string, len(list))
 		for i, part := range list {
 			parts[i] = fmt.Sprint(part)
 		}
-		return strings.Join(parts, separator), nil
+		return parts, nil
 	default:
-		return "", errors.New("its first argument is not a list")
+		return nil, errors.New("its first argument is not a list")
 	}
 }
 
 func (t *Template) execute(data fields) (string, error) {
-	var out bounded
-	if err := t.parsed.Execute(&out, data); err != nil {
+	t.budget.reset()
+	err := t.parsed.Execute(t.budget, data)
+	if exceeded, ok := errors.AsType[limitError](err); ok {
+		return "", hint.Wrap(fmt.Errorf("the template %s is refused: %w", t.parsed.Name(), exceeded), "look for a loop or a call that does not end")
+	}
+	if err != nil {
 		return "", hint.Wrap(err, templateHelp)
 	}
-	return strings.TrimRight(out.text.String(), "\n") + "\n", nil
-}
-
-type bounded struct{ text strings.Builder }
-
-func (b *bounded) Write(p []byte) (int, error) {
-	if b.text.Len()+len(p) > maxOutput {
-		return 0, errors.New("the template produces more than 16 MiB")
-	}
-	return b.text.Write(p)
+	return strings.TrimRight(t.budget.output.String(), "\n") + "\n", nil
 }
