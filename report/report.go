@@ -25,6 +25,15 @@ type Report struct {
 	Superseded []Entry     `json:"superseded"`            // claims that a later one replaced
 	Unchecked  []Entry     `json:"unchecked,omitempty"`   // notes that pin nothing
 	OtherTasks []string    `json:"other_tasks,omitempty"` // tasks with records, where this one has none
+	// Gate is set where the default branch has a policy. It has no say in OK.
+	Gate *Forecast `json:"gate,omitempty"`
+}
+
+// Forecast is what the merge gate would block on, beyond a report's own items.
+type Forecast struct {
+	Base   string `json:"base"`   // the commit at which the work left the default branch
+	Branch string `json:"branch"` // that branch as gate --base takes it; HEAD on the branch itself
+	Items  []Item `json:"items"`  // worst first; empty if the gate would ask for nothing more
 }
 
 // Item is one judged thing.
@@ -157,6 +166,17 @@ func (i *Item) Blocks() bool {
 func (i *Item) AwaitsReview() bool {
 	needsWork := func(r Reason) bool { return !r.Review }
 	return i.Blocks() && len(i.Reasons) > 0 && !slices.ContainsFunc(i.Reasons, needsWork)
+}
+
+// NeedsWork reports whether the item blocks for a reason that its author can clear.
+func (i *Item) NeedsWork() bool { return i.Blocks() && !i.AwaitsReview() }
+
+// WithForecast returns the report's items, and then those of its forecast.
+func (r *Report) WithForecast() []Item {
+	if r.Gate == nil {
+		return r.Items
+	}
+	return slices.Concat(r.Items, r.Gate.Items)
 }
 
 // Listed returns the item with empty lists in place of nil ones, which JSON

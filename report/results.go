@@ -134,6 +134,3 @@ type Arrival struct {
 	// logs, signatures or further copies came.
 	Records int `json:"records"`
 }
-
-// WarnExport is a warning of the export that saving made.
-const WarnExport WarningKind = "export"

@@ -72,6 +72,11 @@ func (p *Present) FilesOnly() *Present {
 	return newPresent(p.ctx, p.Project, options, p.scan)
 }
 
+// In returns the same moment for the same work tree under another config.
+func (p *Present) In(other *project.Project) *Present {
+	return newPresent(p.ctx, other, p.Options, p.scan)
+}
+
 func newPresent(ctx context.Context, project *project.Project, options Options, scan *scan) *Present {
 	p := &Present{Source: pinsource.New(ctx, project.Tree), Project: project, Options: options, ctx: ctx, scan: scan}
 	p.Offline = options.Offline

@@ -83,6 +83,14 @@ func OpenWithoutConfig(options Options) (*Project, error) {
 	return Open(options)
 }
 
+// WithConfig returns the same work tree and store under another config, whose
+// files readFile reads.
+func (p *Project) WithConfig(other *config.Config, readFile func(path string) ([]byte, error)) *Project {
+	options := p.Options
+	options.Config, options.ReadFile = other, readFile
+	return &Project{Options: options, Tree: p.Tree, Store: p.Store, key: p.key, choice: p.choice}
+}
+
 // Key returns this machine's key, or nil if it has none yet.
 func (p *Project) Key() (*keys.Machine, error) {
 	if p.key == nil {

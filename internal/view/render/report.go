@@ -236,12 +236,13 @@ func Headline(item report.Item) string {
 }
 
 // Fix says what clears an item.
-func Fix(item report.Item) string {
-	advice := item.Advice()
-	if advice != "" && item.Fix != nil {
-		return advice + ", then: " + item.Fix.String()
+func Fix(item report.Item) string { return wayOut(item.Advice(), item.Fix) }
+
+func wayOut(advice string, fix report.Command) string {
+	if advice != "" && fix != nil {
+		return advice + ", then: " + fix.String()
 	}
-	return cmp.Or(advice, item.Fix.String())
+	return cmp.Or(advice, fix.String())
 }
 
 func (p *Printer) note(n *report.Note) {
