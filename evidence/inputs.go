@@ -17,6 +17,9 @@ import (
 	"github.com/claimpin/claimpin/internal/tree/pathglob"
 )
 
+// inputRules is this release's Inputs.Rules.
+const inputRules = 2
+
 // fileClockLag is how far the times of files may lag behind the clock.
 const fileClockLag = 10 * time.Millisecond
 
@@ -59,7 +62,7 @@ func (c *capture) pinInputs(before *gitstate.Snapshot) (err error) {
 	if unmatched := c.Inputs.Unmatched(); len(unmatched) > 0 {
 		return hint.Wrap(&UnmatchedError{unmatched}, unmatchedAdvice(scope, unmatched[0]))
 	}
-	c.Run.Inputs = Inputs{Exclude: scope.Exclude, Outputs: set(slices.Concat(scope.Outputs, scope.Generated))}
+	c.Run.Inputs = Inputs{Rules: inputRules, Exclude: scope.Exclude, Outputs: set(slices.Concat(scope.Outputs, scope.Generated))}
 	plain, err := before.Select(c.Run.RecordedScope())
 	if err != nil {
 		return err
@@ -129,16 +132,8 @@ func (c *capture) compareInputs() error {
 }
 
 func changedPaths(before, after *gitstate.Manifest) []string {
-	if before.Root() == after.Root() {
-		return nil
-	}
-	nodes := map[gitstate.Digest][]byte{}
-	_ = before.Store(func(gitstate.Digest) bool { return false }, func(name gitstate.Digest, node []byte) error {
-		nodes[name] = slices.Clone(node)
-		return nil
-	})
 	var paths []string
-	for _, change := range after.Diff(before.Root(), func(name gitstate.Digest) ([]byte, error) { return nodes[name], nil }) {
+	for _, change := range after.DiffFrom(before) {
 		paths = append(paths, change.Path)
 	}
 	return paths

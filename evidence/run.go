@@ -54,6 +54,9 @@ func (r *Run) Identity() Identity {
 
 // Inputs pins the files on which a run depended.
 type Inputs struct {
+	// Rules is 2, or 0 for a run of the first release. That did not pin the files
+	// that a command names, other checks' artifacts, or what a symlink leads to.
+	Rules int `json:"rules,omitempty"`
 	// Exclude and Outputs are all the patterns that left files out, the
 	// project's as well as the definition's.
 	Exclude []string `json:"exclude,omitempty"`

@@ -53,6 +53,22 @@ func (m *Manifest) Diff(old Digest, load NodeLoader) []Change {
 	return d.changes
 }
 
+// DiffFrom is Diff against another manifest, which need not be stored.
+func (m *Manifest) DiffFrom(old *Manifest) []Change {
+	// Diff asks for a directory only after its parent.
+	views := map[Digest]view{old.Root(): old.top}
+	return m.Diff(old.Root(), func(digest Digest) ([]byte, error) {
+		node := []byte(merkle.Header)
+		for it := range views[digest].items() {
+			if it.Type == merkle.Directory {
+				views[Digest(it.Sum.String())] = it.view
+			}
+			node = merkle.Append(node, it.Item)
+		}
+		return node, nil
+	})
+}
+
 type differ struct {
 	load    NodeLoader
 	changes []Change

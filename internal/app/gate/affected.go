@@ -3,12 +3,10 @@ package gate
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/claimpin/claimpin/internal/model/config"
-	"github.com/claimpin/claimpin/internal/model/judge"
+	"github.com/claimpin/claimpin/internal/model/inputs"
 	"github.com/claimpin/claimpin/internal/state/baseline"
-	"github.com/claimpin/claimpin/internal/state/store"
 	"github.com/claimpin/claimpin/internal/tree/pathglob"
 )
 
@@ -21,28 +19,24 @@ func (g *gate) requiredChecks() []string {
 }
 
 // affects reports whether the change touches a check's inputs or, by a policy
-// that was accepted, its definition.
+// that was accepted, its definition or that of a check which it needs.
 func (g *gate) affects(name string) bool {
-	old, existed := g.policies.base.Checks[name]
-	if !existed || judge.Configured(old).Identity() != judge.Configured(g.project.Config.Checks[name]).Identity() {
-		return true
+	for _, check := range inputs.InOrder(g.project.Config, []string{name}) {
+		old, existed := g.policies.base.Checks[check]
+		if !existed || old.Definition().Identity() != g.project.Config.Checks[check].Definition().Identity() {
+			return true
+		}
 	}
 	isInput := g.inputsOf(name)
 	return slices.ContainsFunc(g.differences, func(d baseline.Difference) bool { return !d.Behind && isInput(d) })
 }
 
-// inputsOf returns the test for a path that may be an input of a check. Unlike a
-// scan it knows deleted files. In doubt it says yes.
+// inputsOf returns the test for a path that is or was an input of a check. It
+// asks the manifest that a run would pin. Where there is none, it says yes.
 func (g *gate) inputsOf(name string) func(baseline.Difference) bool {
-	scope := judge.Configured(g.project.Config.Checks[name]).Scope(judge.ProjectScope(g.project.Config))
-	include, exclude := compile(scope.Include...), compile(scope.Exclude...)
-	never := compile(slices.Concat(scope.Outputs, []string{store.TreeDir, config.FileName})...)
-	literal := compile(slices.DeleteFunc(slices.Clone(scope.Include), func(pattern string) bool {
-		_, ok := pathglob.Literal(pattern)
-		return !ok
-	})...)
+	manifest, err := g.recorder.Present.Manifest(inputs.Of(g.project.Config, g.project.Config.Checks[name].Definition()))
 	return func(d baseline.Difference) bool {
-		return (len(scope.Include) == 0 || include.match(d)) && !never.cover(d) && (!exclude.cover(d) || literal.match(d))
+		return err != nil || manifest.Covers(d.Path) || d.Submodule && manifest.CoversBelow(d.Path)
 	}
 }
 
@@ -60,23 +54,5 @@ func compile(patterns ...string) globs {
 
 // match reports whether the patterns match the path, or anything in a submodule there.
 func (g globs) match(d baseline.Difference) bool {
-	dir, name := g.descend(d.Path)
-	return dir.File(name) || d.Submodule && !dir.Enter(name).None()
-}
-
-// cover reports whether the patterns match the path as a whole.
-func (g globs) cover(d baseline.Difference) bool {
-	dir, name := g.descend(d.Path)
-	return dir.File(name)
-}
-
-func (g globs) descend(path string) (dir pathglob.State, name string) {
-	dir = g.root
-	for {
-		name, rest, deeper := strings.Cut(path, "/")
-		if !deeper {
-			return dir, name
-		}
-		dir, path = dir.Enter(name), rest
-	}
+	return pathglob.Matches(g.root, d.Path) || d.Submodule && !g.root.Descend(d.Path).None()
 }

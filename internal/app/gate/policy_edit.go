@@ -55,7 +55,7 @@ func settings(c *config.Config) map[string]string {
 	}
 	flat := map[string]string{"exclude": list(c.Exclude...), "gate.require": list(c.Gate.Require...), "gate.protect": list(c.Gate.Protect...)}
 	for name, check := range c.Checks {
-		definition := judge.Configured(check)
+		definition := check.Definition()
 		for key, values := range judge.Settings(definition) {
 			flat["checks."+name+"."+key] = list(values...)
 		}

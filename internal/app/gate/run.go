@@ -3,87 +3,126 @@ package gate
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 
 	"github.com/claimpin/claimpin/evidence"
-	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/app/recorder"
 	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/config"
+	"github.com/claimpin/claimpin/internal/model/inputs"
 	"github.com/claimpin/claimpin/internal/model/record"
-	"github.com/claimpin/claimpin/internal/model/spec"
 	"github.com/claimpin/claimpin/internal/run/process"
-	"github.com/claimpin/claimpin/internal/state/baseline"
 	"github.com/claimpin/claimpin/internal/view/render"
 	"github.com/claimpin/claimpin/report"
 )
 
-// judgeAndRun judges the records and, with Run, runs each of the policy's checks
-// that is not verified, at most once. It judges again after each, since one
-// check may write another's inputs.
+// runs is what the gate's own runs leave beside their records.
+type runs struct {
+	*gate
+	// judged is the last judgement of the whole change.
+	judged *judgement
+	// notRun says for each check that left no run why that is.
+	notRun map[string]report.Reason
+	writes *writes
+}
+
+// judgeAndRun judges the records and, with Run, runs the policy's checks that
+// are not verified. One check may write another's inputs, so it judges again
+// until there is nothing more to run.
 func (g *gate) judgeAndRun(ctx context.Context) (*judgement, error) {
-	tried := map[string]error{}
-	rewrittenBy := map[string]string{}
+	writes, err := watchWrites(g.recorder.Present)
+	if err != nil {
+		return nil, err
+	}
+	r := &runs{gate: g, notRun: map[string]report.Reason{}, writes: writes}
+	sequence := recorder.Sequence{
+		Recorder: g.recorder, Ready: r.ready,
+		Execute: func(plan recorder.Plan) (*recorder.Executed, error) { return r.execute(ctx, plan) },
+		Skipped: func(check string, why report.Reason) { r.notRun[check] = why },
+	}
 	for {
-		v, err := g.judgeRecords(ctx)
+		if r.judged, err = g.judgeRecords(ctx); err != nil {
+			return nil, err
+		}
+		next := sequence.Next(r.stale())
+		if len(next) == 0 {
+			r.noteNotRun()
+			r.noteRenamedInputs()
+			g.noteWrites(r.judged.report, writes)
+			return r.judged, nil
+		}
+		// Commands come from the policy, never from a record.
+		plans, err := list.Convert(next, g.recorder.Plan)
 		if err != nil {
 			return nil, err
 		}
-		next := slices.IndexFunc(v.report.Items, func(item report.Item) bool {
-			_, done := tried[item.ID]
-			return g.Run && item.Type == report.TypeCheck && g.inPolicy(item.ID) && !done && item.Verdict != report.Verified
-		})
-		if next < 0 {
-			noteFailedStarts(v.report, tried)
-			g.noteRewrites(v.report, rewrittenBy)
-			return v, nil
-		}
-		name := v.report.Items[next].ID
-		interrupted, err := g.execute(ctx, name)
-		if interrupted {
-			return nil, errors.New("the gate was interrupted while it ran " + name)
-		}
-		tried[name] = err
-		after, err := g.recorder.Present.Dirty()
-		if err != nil {
+		if err := sequence.Run(plans); err != nil {
 			return nil, err
-		}
-		for _, path := range g.rewritten(after) {
-			if rewrittenBy[path] == "" {
-				rewrittenBy[path] = name
-			}
 		}
 	}
 }
 
-// execute takes the command from the policy, never from a record.
-func (g *gate) execute(ctx context.Context, name string) (interrupted bool, err error) {
-	plan, err := g.recorder.Plan(name)
+// stale names the checks that the gate is to run.
+func (r *runs) stale() []string {
+	var names []string
+	for _, item := range r.judged.report.Items {
+		if r.Run && item.Type == report.TypeCheck && r.inPolicy(item.ID) && item.Verdict != report.Verified {
+			names = append(names, item.ID)
+		}
+	}
+	return names
+}
+
+// ready asks for a needed check's artifacts too, which the gate's verdicts do not.
+func (r *runs) ready(check string) (bool, error) {
+	j, err := r.recorder.Present.Judge()
 	if err != nil {
 		return false, err
 	}
-	if g.Log != nil {
-		render.New(g.Log).Line("claimpin: running ", name, ": ", record.CommandLine(plan.Definition))
-	}
-	executed, err := g.recorder.Execute(ctx, plan, evidence.Streams{Stdout: g.Log, Stderr: g.Log})
-	if err != nil {
-		g.recorder.Present = g.recorder.Present.Later(ctx) // it may have run all the same
-		return ctx.Err() != nil, err
-	}
-	g.rules.Fresh[executed.Record.ID] = true
-	return executed.Record.Run.Interrupted, nil
+	j.Policy, j.Key = r.rules, r.judged.judge.Key
+	j.Policy.SkipArtifacts = false
+	tasks := slices.Clone(r.judged.judge.Tasks())
+	tasks[0] = r.recorder.Task
+	return j.CheckAmong(tasks, check).Item.Verdict == report.Verified, nil
 }
 
-// noteFailedStarts blocks on the checks that left no run. The change may be the
-// cause, by deleting a script, so this is a verdict and not the gate's error.
-func noteFailedStarts(r *report.Report, tried map[string]error) {
-	for i := range r.Items {
-		if item := &r.Items[i]; item.Type == report.TypeCheck && tried[item.ID] != nil {
-			problem, way := hint.Split(tried[item.ID])
-			reason := report.Reason{Verdict: report.Unknown, Kind: report.KindExit, Detail: "the gate could not run it: " + problem, Advice: way}
-			if _, ok := errors.AsType[*process.StartError](tried[item.ID]); ok {
-				reason.Verdict = report.Failed
-			}
+func (r *runs) execute(ctx context.Context, plan recorder.Plan) (*recorder.Executed, error) {
+	if r.Log != nil {
+		render.New(r.Log).Line("claimpin: running ", plan.Name, ": ", record.CommandLine(plan.Definition))
+	}
+	if !slices.Contains(r.checks, plan.Name) {
+		r.checks = append(r.checks, plan.Name) // a needed check is listed with its result
+	}
+	executed, err := r.recorder.Execute(ctx, plan, evidence.Streams{Stdout: r.Log, Stderr: r.Log})
+	switch {
+	case ctx.Err() != nil, err == nil && executed.Record.Run.Interrupted:
+		return nil, errors.New("the gate was interrupted while it ran " + plan.Name)
+	case err != nil:
+		r.recorder.Present = r.recorder.Present.Later(ctx) // it may have run all the same
+		r.notRun[plan.Name] = failedStart(err)
+	default:
+		r.rules.Fresh[executed.Record.ID] = true
+	}
+	return executed, r.writes.note(r.recorder.Present, plan.Name)
+}
+
+// failedStart is a verdict and not the gate's error, since the change may be
+// the cause, by deleting a script.
+func failedStart(err error) report.Reason {
+	problem, way := hint.Split(err)
+	reason := report.Reason{Verdict: report.Unknown, Kind: report.KindExit, Detail: "the gate could not run it: " + problem, Advice: way}
+	if _, ok := errors.AsType[*process.StartError](err); ok {
+		reason.Verdict = report.Failed
+	}
+	return reason
+}
+
+// noteNotRun blocks on the checks that left no run.
+func (r *runs) noteNotRun() {
+	for i := range r.judged.report.Items {
+		item := &r.judged.report.Items[i]
+		if reason, ok := r.notRun[item.ID]; ok && item.Type == report.TypeCheck {
 			for n := range item.Reasons {
 				item.Reasons[n].Fix = nil // running it is what did not work
 			}
@@ -93,44 +132,50 @@ func noteFailedStarts(r *report.Report, tried map[string]error) {
 	}
 }
 
-// rewritten lists the checkout's files that are no longer as the gate found them.
-func (g *gate) rewritten(after []gitstate.DirtyFile) []string {
-	found := map[string]gitstate.Digest{}
-	for _, file := range g.dirty {
-		found[file.Path] = file.Digest
-	}
-	var paths []string
-	for _, file := range after {
-		if digest, dirty := found[file.Path]; dirty && digest != file.Digest || !dirty && g.base.Head.Has(file.Path) {
-			paths = append(paths, file.Path)
+// noteRenamedInputs names the only way out for a check whose definition at the
+// base names a file that the change has moved or deleted.
+func (r *runs) noteRenamedInputs() {
+	for i := range r.judged.report.Items {
+		item := &r.judged.report.Items[i]
+		if r.AcceptPolicy || item.Type != report.TypeCheck || !r.inPolicy(item.ID) || item.Verdict == report.Verified {
+			continue
 		}
-		delete(found, file.Path)
+		gone, certain := r.goneInput(item.ID)
+		if gone == "" || !certain && item.Verdict != report.Failed {
+			continue
+		}
+		advice := "have a maintainer review the change's own " + config.FileName
+		if own := r.policies.own; own == nil || own.Checks[item.ID].Definition().Identity() == r.project.Config.Checks[item.ID].Definition().Identity() {
+			advice = "restore it, or correct " + config.FileName + " and have a maintainer review that"
+		}
+		for n := range item.Reasons {
+			item.Reasons[n].Advice, item.Reasons[n].Fix = advice, r.again("--accept-policy")
+		}
+		item.Reasons = append(item.Reasons, report.Reason{Verdict: item.Verdict, Kind: report.KindDefinition, Subject: item.ID,
+			Detail: "names " + gone + " in the base's policy, which the change has moved or deleted", Advice: advice, Fix: r.again("--accept-policy")})
+		item.Settle(report.Verified)
 	}
-	return slices.AppendSeq(paths, maps.Keys(found))
 }
 
-// noteRewrites blocks where a check altered a file that the gate went on to
-// judge: what passed afterwards is not what would be merged.
-func (g *gate) noteRewrites(r *report.Report, rewrittenBy map[string]string) {
-	if len(rewrittenBy) == 0 {
-		return
+// goneInput returns an input pattern, or a file in the command, that matches
+// something at the base and nothing now. Only the first is certain to stop a run.
+func (r *runs) goneInput(check string) (gone string, certain bool) {
+	scope := inputs.Of(r.project.Config, r.project.Config.Checks[check].Definition())
+	manifest, err := r.recorder.Present.Manifest(scope)
+	if err != nil {
+		return "", false
 	}
-	matters := []func(baseline.Difference) bool{g.protected().match}
-	for _, item := range r.Items {
-		if item.Type == report.TypeCheck && g.inPolicy(item.ID) {
-			matters = append(matters, g.inputsOf(item.ID))
+	unmatched := manifest.Unmatched()
+	for _, d := range r.differences {
+		if d.How != "deleted" || d.Behind {
+			continue
 		}
-		for _, ref := range item.Requirements {
-			matters = append(matters, func(d baseline.Difference) bool { return d.Path == spec.Ref(ref).Path() })
+		if at := slices.IndexFunc(unmatched, func(pattern string) bool { return compile(pattern).match(d) }); at >= 0 {
+			return unmatched[at], true
 		}
-	}
-	for _, path := range slices.Sorted(maps.Keys(rewrittenBy)) {
-		if slices.ContainsFunc(matters, func(test func(baseline.Difference) bool) bool { return test(baseline.Difference{Path: path}) }) {
-			r.Items = append(r.Items, itemOf(report.TypePolicy, path, report.Reason{
-				Verdict: report.Changed, Kind: report.KindFile, Subject: path,
-				Detail: "was rewritten by the check " + rewrittenBy[path] + ", so the gate no longer had the change's own content to judge",
-				Advice: "commit what the check writes, or list it among the check's artifacts in " + config.FileName,
-			}))
+		if slices.Contains(scope.Named, d.Path) {
+			gone = d.Path
 		}
 	}
+	return gone, false
 }

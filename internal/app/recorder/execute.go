@@ -8,6 +8,7 @@ import (
 
 	"github.com/claimpin/claimpin/evidence"
 	"github.com/claimpin/claimpin/internal/base/list"
+	"github.com/claimpin/claimpin/internal/model/inputs"
 	"github.com/claimpin/claimpin/internal/model/judge"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/report"
@@ -73,7 +74,7 @@ func (r *Recorder) request(plan Plan, streams evidence.Streams) (evidence.Reques
 	_, configured := r.Project.Config.Checks[plan.Name]
 	request := evidence.Request{
 		Check: plan.Name, Definition: plan.Definition, Timeout: plan.Timeout, Streams: streams,
-		Project: judge.ProjectScope(r.Project.Config), Key: key, Published: configured,
+		Scope: new(inputs.Of(r.Project.Config, plan.Definition)), Built: inputs.Built(r.Project.Config, plan.Definition), Key: key, Published: configured,
 	}
 	for _, earlier := range slices.Backward(r.Task.Undropped(record.KindRun, plan.Name)) {
 		if tests := earlier.Run.Tests; tests != nil {

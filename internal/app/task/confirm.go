@@ -62,7 +62,7 @@ func (t *Task) Confirm(ctx context.Context, options ConfirmOptions) (report.Conf
 		options.Accepting(name, note.Accepted)
 		result.Items = append(result.Items, note.Item.Listed())
 	}
-	if result.Outcomes, err = op.execute(ctx, plans); err != nil {
+	if result.Outcomes, err = op.execute(ctx, plans, RunOptions{}); err != nil {
 		return result, err
 	}
 	for _, c := range confirmations {
@@ -159,7 +159,7 @@ func (op *operation) editedSince(j *judge.Judge, old, now record.Claim) bool {
 		if defined == nil || p.Inputs == "" {
 			return true // nothing to compare with, so nothing to warn of
 		}
-		changes := op.Present.Changes(defined.Scope(judge.ProjectScope(op.Project.Config)), p.Inputs)
+		changes := op.Present.Changes(j.Scope(defined.Definition), p.Inputs)
 		if slices.ContainsFunc(changes, func(c gitstate.Change) bool { return !isSpec(c.Path) }) {
 			return true
 		}

@@ -3,7 +3,6 @@ package judge
 import (
 	"slices"
 
-	"github.com/claimpin/claimpin/evidence"
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/config"
@@ -29,6 +28,15 @@ func (j *Judge) Check(task *ledger.Task, name string) *Check {
 	j.begin(task)
 	return j.check(name)
 }
+
+// CheckAmong judges one check on the records of several tasks, as Change does.
+func (j *Judge) CheckAmong(tasks []*ledger.Task, name string) *Check {
+	j.begin(tasks...)
+	return j.check(name)
+}
+
+// Tasks returns the tasks that were judged last, the current one first.
+func (j *Judge) Tasks() []*ledger.Task { return j.tasks }
 
 // Run judges one run that was just made, whatever other runs there are.
 func (j *Judge) Run(task *ledger.Task, run *record.Record, defined Defined) report.Item {
@@ -83,7 +91,7 @@ type taskRun struct {
 }
 
 func (j *Judge) newCheckJudge(name string, defined Defined) *checkJudge {
-	return &checkJudge{Judge: j, name: name, defined: defined, scope: j.scope(defined.Definition)}
+	return &checkJudge{Judge: j, name: name, defined: defined, scope: j.Scope(defined.Definition)}
 }
 
 // decide takes the task's newest run that matches the present; else one from
@@ -145,10 +153,10 @@ func (cj *checkJudge) acrossTasks(check *Check) []taskRun {
 	var newest []taskRun
 	for _, task := range cj.tasks {
 		runs := task.RecordsOf(record.KindRun, cj.name)
-		if at := slices.IndexFunc(runs, func(r *record.Record) bool { return cj.Policy.Fresh[r.ID] }); at >= 0 {
+		if fresh := list.Filter(runs, func(r *record.Record) bool { return cj.Policy.Fresh[r.ID] }); len(fresh) > 0 {
 			check.Matching = nil
 			cj.newestMatching(check, task, runs)
-			return []taskRun{{task, runs[at]}}
+			return taskRuns(task, task.Newest(fresh))
 		}
 		newest = append(newest, cj.newestMatching(check, task, runs)...)
 	}
@@ -166,8 +174,9 @@ func (cj *checkJudge) borrow(check *Check, others []*ledger.Task) []taskRun {
 	var newest []taskRun
 	for _, other := range others {
 		runs := slices.DeleteFunc(slices.Clone(other.RecordsOf(record.KindRun, cj.name)), func(r *record.Record) bool {
+			// A pass that may have tested another worktree's code is not borrowed.
 			// Another task's export may hold a copy of a run that this task has retired.
-			return r.Run.Interrupted || !cj.Policy.AllRuns && cj.tasks[0].Record(r.ID) != nil
+			return r.Run.Interrupted || len(r.Run.OtherCheckouts) > 0 && !failed(r.Run) || !cj.Policy.AllRuns && cj.tasks[0].Record(r.ID) != nil
 		})
 		newest = append(newest, cj.newestMatching(check, other, runs)...)
 	}
@@ -178,7 +187,7 @@ func (cj *checkJudge) borrow(check *Check, others []*ledger.Task) []taskRun {
 // that do in check.Matching.
 func (cj *checkJudge) newestMatching(check *Check, task *ledger.Task, runs []*record.Record) []taskRun {
 	matching := list.Filter(runs, func(r *record.Record) bool {
-		return cj.sameInputs(r.Run) && cj.sameDefinition(r.Run) && cj.acceptsSigner(r) && !cj.environmentDiffers(r)
+		return cj.sameInputs(r) && cj.sameDefinition(r.Run) && cj.acceptsSigner(r) && !cj.environmentDiffers(r)
 	})
 	check.Matching = append(check.Matching, matching...)
 	return taskRuns(task, task.Newest(matching))
@@ -190,17 +199,6 @@ func taskRuns(task *ledger.Task, runs []*record.Record) []taskRun {
 		all[i] = taskRun{task, r}
 	}
 	return all
-}
-
-// sameInputs also accepts a run over more files than count now, if none of
-// them has changed: adding an exclude then costs no rerun.
-func (cj *checkJudge) sameInputs(run *evidence.Run) bool {
-	if run.Inputs.Before == cj.Present.Content(cj.scope).Root {
-		return true
-	}
-	recorded := gitstate.Scope{Include: cj.scope.Include, Exclude: run.Inputs.Exclude, Outputs: run.Inputs.Outputs}
-	return leavesOutNoMore(recorded, cj.scope) && !leavesOutNoMore(cj.scope, recorded) &&
-		cj.sameDefinition(run) && run.Inputs.Before == cj.Present.Content(recorded).Root
 }
 
 // latestRuns returns the newest runs of the judged tasks. None of them verifies:

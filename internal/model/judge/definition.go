@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/claimpin/claimpin/evidence"
-	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/model/config"
 	"github.com/claimpin/claimpin/internal/model/ledger"
 	"github.com/claimpin/claimpin/internal/model/record"
@@ -26,7 +25,7 @@ type Defined struct {
 // disagree, and none for a check that does not exist.
 func Definitions(c *config.Config, task *ledger.Task, name string) []Defined {
 	if check, ok := c.Checks[name]; ok {
-		definition := Configured(check)
+		definition := check.Definition()
 		return []Defined{{Definition: definition, Identity: definition.Identity()}}
 	}
 	var all []Defined
@@ -39,48 +38,8 @@ func Definitions(c *config.Config, task *ledger.Task, name string) []Defined {
 	return all
 }
 
-// Configured returns the definition of a check in the config.
-func Configured(check config.Check) evidence.Definition {
-	d := evidence.Definition{
-		Command: check.Argv, Dir: check.Dir, Inputs: check.Inputs, Exclude: check.Exclude,
-		Env: check.Env, Tools: check.Tools, Report: check.Report, Artifacts: check.Artifacts,
-		Cache: check.Cache, Needs: check.Needs, ExtraInputs: check.ExtraInputs, Split: check.Split,
-	}
-	if check.Script != "" {
-		d.Command, d.Shell = []string{check.Script}, true
-	}
-	return d
-}
-
-// ProjectScope returns what a config keeps out of every check's inputs.
-func ProjectScope(c *config.Config) gitstate.Scope {
-	scope := gitstate.Scope{Exclude: c.Exclude}
-	for _, check := range c.Checks {
-		scope.Outputs = Configured(check).Scope(scope).Outputs
-	}
-	return scope
-}
-
-func (j *Judge) scope(d evidence.Definition) gitstate.Scope {
-	if j.project == nil {
-		j.project = new(ProjectScope(j.Config))
-	}
-	return d.Scope(*j.project)
-}
-
 func (cj *checkJudge) sameDefinition(run *evidence.Run) bool {
 	return run.Identity() == cj.defined.Identity
-}
-
-// recordedScope is the scope that a run had.
-func recordedScope(run *evidence.Run) gitstate.Scope {
-	return gitstate.Scope{Include: run.Definition.Scope(gitstate.Scope{}).Include, Exclude: run.Inputs.Exclude, Outputs: run.Inputs.Outputs}
-}
-
-// leavesOutNoMore reports whether a scope has every file that another with the
-// same Include has.
-func leavesOutNoMore(scope, other gitstate.Scope) bool {
-	return subset(scope.Exclude, other.Exclude) && subset(scope.Outputs, other.Outputs)
 }
 
 func subset(part, whole []string) bool {

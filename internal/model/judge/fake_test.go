@@ -62,7 +62,7 @@ func (w *world) add(r record.Record) *record.Record {
 func (w *world) run(edits ...func(*evidence.Run)) *record.Record {
 	run := &evidence.Run{
 		Check: "unit", Definition: evidence.Definition{Command: []string{"test"}, Dir: "."},
-		Inputs: evidence.Inputs{Before: present, After: present}, FinishedAt: now.Add(-time.Hour),
+		Inputs: evidence.Inputs{Before: present, After: present, Files: 1}, FinishedAt: now.Add(-time.Hour),
 	}
 	for _, edit := range edits {
 		edit(run)
@@ -149,6 +149,16 @@ func (w *world) Content(gitstate.Scope) judge.Content { return w.content }
 
 // Changes names nothing, as when a manifest is lost: no verdict may rest on it.
 func (w *world) Changes(gitstate.Scope, gitstate.Digest) []gitstate.Change { return nil }
+
+func (w *world) Covers(gitstate.Scope, string) bool { return true }
+
+func (w *world) Beyond(_, _ gitstate.Scope) []string { return nil }
+
+func (w *world) ChangedSince(_ *record.Record, paths []string) (changed, unknown []string) {
+	return paths, nil
+}
+
+func (w *world) Program(_ evidence.Definition, ran string) (string, bool) { return ran, true }
 
 func (w *world) Variable(v evidence.Variable) (bool, bool) { return !w.otherValue, v.Key == "" }
 

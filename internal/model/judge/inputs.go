@@ -13,6 +13,8 @@ import (
 	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/base/sandbox"
 	"github.com/claimpin/claimpin/internal/model/config"
+	"github.com/claimpin/claimpin/internal/model/record"
+	"github.com/claimpin/claimpin/internal/tree/pathglob"
 	"github.com/claimpin/claimpin/report"
 )
 
@@ -20,7 +22,8 @@ import (
 const MaxFiles = 1000
 
 // inputs gives at least one reason unless the run's inputs are the present ones.
-func (cj *checkJudge) inputs(run *evidence.Run) []report.Reason {
+func (cj *checkJudge) inputs(r *record.Record) []report.Reason {
+	run := r.Run
 	reasons := unstableInputs(run, cj.selfWriteAdvice(run.Inputs.Written))
 	add := func(verdict report.Verdict, subject, detail, advice string) {
 		reasons = append(reasons, inputReason(verdict, subject, detail, advice))
@@ -37,32 +40,48 @@ func (cj *checkJudge) inputs(run *evidence.Run) []report.Reason {
 			add(report.Unknown, file.Path, "could not be read: "+file.Err.Error(), unreadableAdvice(file.Path, errors.Is(file.Err, sandbox.ErrHidden)))
 		}
 	}
-	if cj.sameInputs(run) {
+	if cj.sameInputs(r) {
 		return reasons
 	}
-	recorded := recordedScope(run)
-	if cj.sameDefinition(run) && !leavesOutNoMore(recorded, cj.scope) {
+	if cj.sameDefinition(run) && cj.excludesLess(run) {
 		reasons = append(reasons, report.Reason{Verdict: report.Changed, Kind: report.KindDefinition, Subject: cj.name,
 			Detail: "has inputs that the run left out: " + config.FileName + " excludes less than it did"})
 	}
-	changes := slices.DeleteFunc(slices.Clone(cj.Present.Changes(recorded, run.Inputs.Before)), func(c gitstate.Change) bool {
+	changes := slices.DeleteFunc(slices.Clone(cj.Present.Changes(run.RecordedScope(), run.Inputs.Before)), func(c gitstate.Change) bool {
 		return slices.Contains(run.Inputs.Written, c.Path) || slices.ContainsFunc(unreadable, func(u string) bool { return within(c.Path, u) })
 	})
 	advice := cj.proseAdvice(changes)
 	for _, change := range list.First(changes, MaxFiles) {
-		detail := "was " + string(change.Op)
-		if change.Dir {
-			detail = "is a directory in which something " + detail
-		}
-		add(report.Changed, change.Path, detail, advice)
+		add(report.Changed, change.Path, cj.describe(run, change), advice)
 	}
 	if more := len(changes) - MaxFiles; more > 0 {
 		add(report.Changed, "", fmt.Sprintf("and %d more inputs differ", more), "")
+	}
+	if cj.sameDefinition(run) && !cj.excludesLess(run) {
+		changed, _ := cj.Present.ChangedSince(r, cj.unpinnedBy(run))
+		for _, file := range list.First(changed, MaxFiles) {
+			add(report.Changed, file, "is an input that the run did not pin, and is new or edited", "")
+		}
 	}
 	if len(reasons) == 0 && cj.sameDefinition(run) {
 		add(report.Changed, "", "the inputs differ from those of the run", "")
 	}
 	return reasons
+}
+
+// describe says what became of a file that the run pinned.
+func (cj *checkJudge) describe(run *evidence.Run, change gitstate.Change) string {
+	detail := "was " + string(change.Op)
+	switch {
+	case change.Dir:
+		return "is a directory in which something " + detail
+	case !cj.Present.Covers(cj.scope, change.Path) && cj.sameDefinition(run):
+		return detail + "; it is excluded now, but counted when the check ran, and an exclude clears no edit without a new run"
+	case !cj.Present.Covers(cj.scope, change.Path):
+		return detail + "; it is no input now, but was one of the definition that ran"
+	default:
+		return detail
+	}
 }
 
 func inputReason(verdict report.Verdict, subject, detail, advice string) report.Reason {
@@ -76,6 +95,12 @@ func within(file, dir string) bool {
 // selfWriteAdvice names the one flag or line that keeps a command's own files
 // out of its inputs.
 func (cj *checkJudge) selfWriteAdvice(written []string) string {
+	if len(written) == 0 {
+		return ""
+	}
+	if extra, _ := pathglob.Compile(cj.defined.ExtraInputs); pathglob.Matches(extra, written[0]) {
+		return "if the command itself writes this, make extra_inputs leave it out, or list it among the check's artifacts"
+	}
 	var patterns []string
 	for _, file := range written {
 		patterns = append(patterns, outputPattern(file))
@@ -111,12 +136,17 @@ func outputPattern(file string) string {
 	return file
 }
 
-// proseAdvice suggests the usual exclude where only prose changed under the
-// default of "every file".
+// proseAdvice suggests an exclude where only prose changed under the default of
+// "every file". It names the files, since a wide pattern would hide fixtures.
 func (cj *checkJudge) proseAdvice(changes []gitstate.Change) string {
-	code := func(c gitstate.Change) bool { return !within(c.Path, "docs") && path.Ext(c.Path) != ".md" }
-	if len(cj.defined.Inputs) > 0 || slices.Contains(cj.scope.Exclude, "**/*.md") || slices.ContainsFunc(changes, code) {
-		return ""
+	const most = 3
+	var files []string
+	for _, change := range changes {
+		isProse := path.Ext(change.Path) == ".md" && (path.Dir(change.Path) == "." || within(change.Path, "docs"))
+		if !isProse || len(cj.defined.Inputs) > 0 || slices.Contains(cj.scope.Named, change.Path) || !cj.Present.Covers(cj.scope, change.Path) {
+			return ""
+		}
+		files = append(files, strconv.Quote(change.Path))
 	}
-	return `only prose changed; if no check reads it, put exclude = ["docs/**", "**/*.md"] in ` + config.FileName
+	return "only prose changed; if no check reads it, add it to the top of " + config.FileName + ", as in exclude = [" + strings.Join(list.First(files, most), ", ") + "]"
 }

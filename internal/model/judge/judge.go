@@ -12,6 +12,7 @@ import (
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/config"
+	"github.com/claimpin/claimpin/internal/model/inputs"
 	"github.com/claimpin/claimpin/internal/model/ledger"
 	"github.com/claimpin/claimpin/internal/model/pin"
 	"github.com/claimpin/claimpin/internal/model/record"
@@ -24,12 +25,9 @@ import (
 // and must give the same answer to the same question.
 type Present interface {
 	pin.Present
+	Files
 	// Requirements lists those under a REF.
 	Requirements(spec.Ref) ([]spec.Requirement, error)
-	// Content identifies the files in a scope.
-	Content(gitstate.Scope) Content
-	// Changes names how the files in a scope differ from an earlier Content.Root.
-	Changes(scope gitstate.Scope, since gitstate.Digest) []gitstate.Change
 	// Variable is evidence.Variable.Holds.
 	Variable(evidence.Variable) (holds, known bool)
 	// Tool runs a probe. RanHere says that this machine signed a run with it;
@@ -37,19 +35,13 @@ type Present interface {
 	Tool(dir, command string, ranHere bool) (evidence.Tool, error)
 	// Executable hashes a program, or fails with fs.ErrNotExist.
 	Executable(path string) (gitstate.Digest, error)
+	// Program says which program a command would start now, if any, and whether that is the one at ran.
+	Program(d evidence.Definition, ran string) (path string, same bool)
 	HasBlob(gitstate.Digest) bool
 	// HasListedSigner reports whether a signer in the config signed the record.
 	HasListedSigner(*record.Record) bool
 	// TasksWithRun returns the tasks that may hold a run of the check on that content.
 	TasksWithRun(check string, content gitstate.Digest) []*ledger.Task
-}
-
-// Content is the identity of some files.
-type Content struct {
-	// Root is empty where Err is set.
-	Root       gitstate.Digest
-	Unreadable []gitstate.Unreadable
-	Err        error
 }
 
 // Judge holds all that one judgement depends on. Use it for one moment only.
@@ -74,7 +66,7 @@ type Judge struct {
 
 	tasks   []*ledger.Task
 	checks  map[string]*Check
-	project *gitstate.Scope
+	project *inputs.Project
 }
 
 // Task judges the records of a task since its last close.

@@ -18,7 +18,7 @@ import (
 func (cj *checkJudge) judge(c taskRun) report.Item {
 	run := c.Run
 	item := report.Item{Type: report.TypeCheck, ID: cj.name, Run: cj.summary(c.Record)}
-	item.Reasons = slices.Concat(cj.provenance(c), cj.result(run), cj.definition(run), cj.inputs(run), cj.artifacts(run), cj.age(run))
+	item.Reasons = slices.Concat(cj.provenance(c), cj.result(c.Record), cj.definition(run), cj.inputs(c.Record), cj.artifacts(run), cj.age(run))
 	if !cj.justRun {
 		item.Reasons = append(item.Reasons, cj.environment(c.Record)...)
 	}
@@ -27,7 +27,7 @@ func (cj *checkJudge) judge(c taskRun) report.Item {
 			Detail: "env and tools were not compared here; `claimpin verify` in the shell does that"})
 	}
 	reasons, warnings := cj.logs(c.Record)
-	item.Reasons, item.Warnings = append(item.Reasons, reasons...), slices.Concat(item.Warnings, warnings, runWarnings(run))
+	item.Reasons, item.Warnings = append(item.Reasons, reasons...), slices.Concat(item.Warnings, warnings, runWarnings(run), cj.inputWarnings(c.Record))
 	if !slices.ContainsFunc(cj.tasks, func(own *ledger.Task) bool { return own.Record(c.ID) != nil }) && c.task != cj.TaskNow {
 		item.Warnings = append(item.Warnings, report.Warning{Kind: report.WarnBorrowed, Detail: "the run is from task " + c.Task + ", on the same content"})
 	}
@@ -91,9 +91,10 @@ func (cj *checkJudge) provenance(c taskRun) []report.Reason {
 
 // result gives the reasons from the exit status and the tests. Where the inputs
 // have changed since a failure it says so, since the cause may be gone.
-func (cj *checkJudge) result(run *evidence.Run) []report.Reason {
+func (cj *checkJudge) result(r *record.Record) []report.Reason {
+	run := r.Run
 	reasons := slices.Concat(exitReasons(run), testReasons(run, cj.Config.Checks[cj.name].MinTests))
-	if !failed(run) || len(reasons) == 0 || !cj.sameDefinition(run) || run.Inputs.After != run.Inputs.Before || cj.sameInputs(run) {
+	if !failed(run) || len(reasons) == 0 || !cj.sameDefinition(run) || run.Inputs.After != run.Inputs.Before || cj.sameInputs(r) {
 		return reasons
 	}
 	reasons[0].Detail += ", on inputs that have changed since"

@@ -35,7 +35,7 @@ func (cj *checkJudge) historyWarnings(check *Check) []report.Warning {
 	passes, failures := 0, 0
 	for _, r := range check.Matching {
 		switch {
-		case r.Run.Interrupted || r.Run.Refusal != nil || r.Run.Inputs.After != r.Run.Inputs.Before:
+		case r.Run.Interrupted || r.Run.Refusal != nil || r.Run.Inputs.After != r.Run.Inputs.Before || !sameProgram(r.Run, check.Run.Run):
 		case failed(r.Run):
 			failures++
 		default:

@@ -42,5 +42,6 @@ func runNeedsV2(run *evidence.Run) bool {
 		Command: d.Command, Shell: d.Shell, Dir: d.Dir, Inputs: d.Inputs, Exclude: d.Exclude,
 		Env: d.Env, Tools: d.Tools, Report: d.Report, Artifacts: d.Artifacts,
 	}
-	return known.Identity() != d.Identity()
+	// It would also choose fewer inputs, and borrow a run of another worktree's code.
+	return known.Identity() != d.Identity() || run.Inputs.Scope != nil || len(run.OtherCheckouts) > 0
 }

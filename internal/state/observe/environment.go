@@ -74,6 +74,20 @@ func (p *Present) Executable(path string) (gitstate.Digest, error) {
 	return p.executables.Get(path, p.hashExecutable)
 }
 
+// Program says which program a command would start now, if any, and whether
+// that is the one at ran. Two virtual environments link to one interpreter and
+// still differ, so only the links to a program's directory are followed.
+func (p *Present) Program(d evidence.Definition, ran string) (path string, same bool) {
+	path, err := d.Program(p.Project.Tree.Root)
+	if err != nil {
+		return "", false
+	}
+	if !filepath.IsAbs(ran) {
+		ran = p.Project.InTree(ran)
+	}
+	return path, path == ran || filepath.Base(path) == filepath.Base(ran) && fsdir.Resolve(filepath.Dir(path)) == fsdir.Resolve(filepath.Dir(ran))
+}
+
 type hashed struct {
 	Stamp  fsdir.Key
 	Digest gitstate.Digest

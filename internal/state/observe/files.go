@@ -1,8 +1,6 @@
 package observe
 
 import (
-	"reflect"
-
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/model/judge"
 )
@@ -76,7 +74,7 @@ type selection struct {
 
 func (p *Present) selectFiles(scope gitstate.Scope) *selection {
 	for _, known := range p.selections {
-		if reflect.DeepEqual(known.scope, scope) {
+		if known.scope.Equal(scope) {
 			return known
 		}
 	}
@@ -87,7 +85,7 @@ func (p *Present) selectFiles(scope gitstate.Scope) *selection {
 	}
 	s.content.Err = err
 	if err == nil {
-		s.content.Root, s.content.Unreadable = s.manifest.Root(), s.manifest.Unreadable()
+		s.content = judge.Content{Root: s.manifest.Root(), Files: s.manifest.Len(), Unreadable: s.manifest.Unreadable()}
 	}
 	p.selections = append(p.selections, s)
 	return s
@@ -101,6 +99,28 @@ func (p *Present) Manifest(scope gitstate.Scope) (*gitstate.Manifest, error) {
 
 // Content identifies the files in a scope.
 func (p *Present) Content(scope gitstate.Scope) judge.Content { return p.selectFiles(scope).content }
+
+// Covers reports whether a file, which may be deleted, belongs to a scope. In doubt it does.
+func (p *Present) Covers(scope gitstate.Scope, path string) bool {
+	manifest, err := p.Manifest(scope)
+	return err != nil || manifest.Covers(path)
+}
+
+// Beyond lists the files that are in a scope and not in another.
+func (p *Present) Beyond(scope, other gitstate.Scope) []string {
+	manifest, err := p.Manifest(scope)
+	smaller, otherErr := p.Manifest(other)
+	if err != nil || otherErr != nil {
+		return nil
+	}
+	var paths []string
+	for _, change := range manifest.DiffFrom(smaller) {
+		if change.Op != gitstate.Deleted {
+			paths = append(paths, change.Path)
+		}
+	}
+	return paths
+}
 
 // Changes names how the files in a scope differ from an earlier Content.Root.
 func (p *Present) Changes(scope gitstate.Scope, since gitstate.Digest) []gitstate.Change {
