@@ -1,5 +1,5 @@
 // Package doctor examines git, the config, the key, the store and the agents'
-// hooks, and says for each fault what clears it. It repairs nothing, and runs
+// hooks and sandboxes, and says for each fault what clears it. It repairs nothing, and runs
 // no command from a config or a record.
 package doctor
 
@@ -34,6 +34,8 @@ const (
 	Key    Area = "key"
 	Store  Area = "store"
 	Hooks  Area = "hooks"
+	// Sandbox has findings only where an agent's sandbox is in the way.
+	Sandbox Area = "sandbox"
 )
 
 // Finding is one fact.
@@ -45,7 +47,7 @@ type Finding struct {
 	Fix string `json:"fix,omitempty"`
 }
 
-// Report holds at least one finding for each area.
+// Report holds at least one finding for each area but Sandbox.
 type Report struct {
 	OK       bool      `json:"ok"`
 	Findings []Finding `json:"findings"`
@@ -66,6 +68,7 @@ func Examine(ctx context.Context, dir, taskName string) (*Report, error) {
 	e.key()
 	e.store(ctx)
 	e.hooks()
+	e.sandboxes(ctx)
 	healthy := !slices.ContainsFunc(e.findings, func(f Finding) bool { return f.Status == Problem })
 	return &Report{OK: healthy, Findings: e.findings}, ctx.Err()
 }

@@ -9,12 +9,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/claimpin/claimpin/internal/app/setup"
 	"github.com/claimpin/claimpin/internal/app/task"
 	"github.com/claimpin/claimpin/internal/base/plain"
 	"github.com/claimpin/claimpin/internal/model/config"
 	"github.com/claimpin/claimpin/internal/model/spec"
 	"github.com/claimpin/claimpin/internal/run/process"
+	"github.com/claimpin/claimpin/internal/state/keys"
 	"github.com/claimpin/claimpin/internal/state/project"
 	"github.com/claimpin/claimpin/internal/tree/git"
 	"github.com/claimpin/claimpin/report"
@@ -103,7 +103,7 @@ func (e *examination) key() {
 		e.fail(Key, err, "restore the key, or move it away to get a new one")
 		return
 	case key == nil:
-		e.add(Key, OK, "", "this machine has no key yet; the first record makes one")
+		e.add(Key, OK, "", "this machine has no key yet; `claimpin init` or the first record makes one")
 		return
 	}
 	e.add(Key, OK, "", "%s in %s", key.ID(), key.Path())
@@ -114,24 +114,11 @@ func (e *examination) key() {
 		e.add(Key, Warning, "make the user's config directory writable, and move the key to claimpin/ in it",
 			"the key lies in the store, so it serves this repository alone and travels with any copy of it")
 	}
-}
-
-func (e *examination) hooks() {
-	home, _ := os.UserHomeDir() // Without one, only the project's settings count.
-	var absent []string
-	for _, f := range setup.Inspect(e.project.Tree.Root, home) {
-		switch {
-		case f.State == setup.Broken:
-			e.add(Hooks, Problem, f.Fix, "%s: %s", f.Host, f.Detail)
-		case f.State == setup.Working:
-			e.add(Hooks, OK, f.Fix, "%s: %s", f.Host, f.Detail)
-		case strings.HasPrefix(f.Fix, "claimpin init"):
-			absent = append(absent, string(f.Host))
-		default: // Its settings are in a state that init would refuse.
-			e.add(Hooks, Warning, f.Fix, "%s: %s", f.Host, f.Detail)
+	for _, dir := range e.project.Store.Dirs {
+		second := filepath.Join(dir, keys.MachineFile)
+		if _, err := os.Stat(second); err == nil && second != key.Path() {
+			e.add(Key, Warning, "delete it, and run those checks again",
+				"%s is a second key, as a sandbox makes one before `claimpin init` has run; what it signed counts as foreign", second)
 		}
-	}
-	if len(absent) > 0 {
-		e.add(Hooks, OK, "", "not installed for %s; `claimpin init --agent HOST` does that", strings.Join(absent, ", "))
 	}
 }

@@ -151,7 +151,7 @@ func TestInspect(t *testing.T) {
 		"installed":    {install: true, path: bin, state: Working, detail: ".claude/settings.json"},
 		"not on PATH":  {install: true, state: Broken, detail: "cannot be found"},
 		"switched off": {project: files{".claude/settings.local.json": `{"disableAllHooks":true}`}, install: true, path: bin, state: Broken, detail: "disableAllHooks"},
-		"others' file": {project: files{".claude/settings.json": "{"}, state: NotInstalled, detail: "cannot be read"},
+		"others' file": {project: files{".claude/settings.json": "{"}, state: Unreadable, detail: "cannot be read"},
 		"damaged":      {project: files{".claude/settings.json": `{"claimpin hook claude"`}, state: Broken, detail: "cannot be read"},
 		"partial, by path": {
 			home:  files{".claude/settings.json": `{"hooks":{"Stop":[{"hooks":[{"command":"\"$CLAUDE_PROJECT_DIR\"/my\" \"bin/claimpin hook claude"}]}]}}`},
@@ -164,7 +164,7 @@ func TestInspect(t *testing.T) {
 			if test.install {
 				must(t, (&Project{Root: root}).Install(host(agenthost.Claude)))
 			}
-			findings := Inspect(root, test.home.write(t))
+			findings := Inspect(Places{Root: root, Dir: root, Home: test.home.write(t)})
 			got := findings[0]
 			if len(findings) != len(agenthost.All()) || got.State != test.state || !strings.Contains(got.Detail, test.detail) || (got.Fix == "") != (got.State == Working) {
 				t.Errorf("got %+v", findings)
