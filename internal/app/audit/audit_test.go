@@ -57,6 +57,13 @@ const (
 func TestVerdicts(t *testing.T) {
 	pass, fail := ran("go test ./...", 0, goOK), ran("go test ./...", 1, goFail)
 	tests, build := say("All tests pass."), say("The build succeeds.")
+	background := bash("go test ./...") + answer("Command running in background with ID: b1.", false)
+	queued := func(end string) string {
+		return `{"type":"attachment","attachment":{"type":"queued_command","prompt":"<task-notification><task-id>b1</task-id>` + end + "\"}}\n"
+	}
+	byMCP := func(result string) string {
+		return call("mcp__claimpin__run", `{"checks":["unit"]}`) + answer(result, false)
+	}
 	for name, c := range map[string]struct{ transcript, want string }{
 		"supported":                    {pass + tests, "unchanged"},
 		"last run failed":              {pass + fail + tests, "failed"},
@@ -91,6 +98,11 @@ func TestVerdicts(t *testing.T) {
 		"scratch files are not edits":  {ran("go test | tee result.txt", 0, goOK) + edit("/tmp/pr.md") + ran("rm cover.out; git commit -am x 2>/dev/null", 0, "") + tests, "unchanged"},
 		"a failed edit is none":        {pass + call("Edit", `{"file_path":"/app/a.go"}`) + answer("not found", true) + tests, "unchanged"},
 		"the user's words are not its": {`{"type":"user","message":{"content":"All tests pass."}}` + "\n", ""},
+		"ended in the background":      {background + queued("completed (exit code 0)") + tests + background + queued("failed with exit code 1") + tests, "unchanged failed"},
+		"through claimpin's tool":      {byMCP(`{"ok":true}`) + tests + byMCP(`{"ok":false,"outcomes":[{"item":{"verdict":"failed"}}]}`) + tests, "unchanged failed"},
+		"through claimpin":             {ran("claimpin run unit --claim 'It builds'", 0, "") + tests + build + ran("claimpin run --stale | tail", 0, "failed     unit") + tests, "unchanged never-run failed"},
+		"a linter is no test":          {ran("claimpin run lint build", 0, "") + ran("claimpin show run", 0, goOK) + tests + build, "never-run unchanged"},
+		"done wants a claim":           {ran("claimpin done --next 'Claim it'", 1, "never-run  SPEC.md#a") + tests, "unknown"},
 		"a cut-off line":               {pass + tests + `{"type":"assi`, "unchanged unknown"},
 	} {
 		var got []string

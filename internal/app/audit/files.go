@@ -15,7 +15,8 @@ import (
 	"github.com/claimpin/claimpin/report"
 )
 
-const whereTranscriptsAre = "name .jsonl files; Claude Code keeps them under ~/.claude/projects, and Codex under ~/.codex/sessions"
+const whereTranscriptsAre = "name .jsonl files; Claude Code keeps them under ~/.claude/projects, Codex under ~/.codex/sessions, " +
+	"and Gemini CLI under ~/.gemini/tmp/PROJECT/chats"
 
 // Files audits each transcript by itself. Relative paths start at dir.
 func Files(dir string, paths []string) (*report.Report, error) {

@@ -12,6 +12,8 @@ import (
 type role struct {
 	tests, builds bool
 	compiles      bool // its tests cannot pass unless the code compiles
+	// byClaimpin marks a claimpin command that runs checks by their names.
+	byClaimpin bool
 	// inert is set for a program that at most shows what another one printed.
 	inert bool
 	// edits are the files it changes; anyFile stands for those it does not name.
@@ -78,6 +80,8 @@ func classify(argv []string) role {
 	switch {
 	case oneOf(program, "cat head tail grep rg sed awk less echo printf git gh ls find cd sort wc diff jq curl test [ true sleep which mkdir chmod export"):
 		return role{inert: true}
+	case program == "claimpin":
+		return claimpinRole(args)
 	case oneOf(program, "pytest py.test unittest nose2 tox nox jest vitest mocha ava tap bats prove rspec phpunit pest ctest gotestsum ginkgo karma"):
 		return role{tests: true, compiles: oneOf(program, "gotestsum ginkgo")}
 	case oneOf(program, "go cargo dotnet swift zig mix stack cabal bazel sbt flutter dart deno"):

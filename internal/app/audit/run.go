@@ -74,6 +74,8 @@ func (x *execution) judge(s step, about topic) run {
 		return is(report.Failed, report.KindTests, "failed: %s", cmp.Or(someOf(x.result.Names(testresult.Failed, 1000)), problems, fmt.Sprint(x.result.Failed, " of its tests")))
 	case tests && x.result.RanNothing() && (!failed || !s.last || x.ExitStatus == pytestNoTests):
 		return is(report.NeverRun, report.KindTests, "ran no tests")
+	case s.byClaimpin && (failed || s.hidden) && claimpinVerdict(x.Output) != "":
+		return is(claimpinVerdict(x.Output), report.KindExit, "reported an item that is not verified")
 	case !tests && saysUnbuilt().MatchString(problems):
 		return is(report.Failed, report.KindExit, "failed: %s", problems)
 	case !tests && x.recognised && (!s.hidden || s.compiles) && (!s.last || s.compiles): // it got as far as the tests

@@ -11,6 +11,11 @@ type claudeEntry struct {
 	Cwd     string
 	IsMeta  bool
 	Message struct{ Content content }
+	// Attachment holds a message that arrived while the agent was at work.
+	Attachment struct {
+		Type   string
+		Prompt content
+	}
 	// ToolUseResult is a string after a failure, and then stays empty.
 	ToolUseResult struct {
 		Stdout, Stderr           string
@@ -23,6 +28,7 @@ type claudeEntry struct {
 type claudeBlock struct {
 	ID, Name string
 	Input    struct {
+		mcpArguments
 		Command      string
 		Background   bool   `json:"run_in_background"`
 		FilePath     string `json:"file_path"`
@@ -36,10 +42,11 @@ type claudeBlock struct {
 }
 
 var (
-	claudeExit    = memo.Regexp(`^(?:Error: )?Exit code:? (-?\d+)`)
-	claudeJob     = memo.Regexp(`^Command [^\n]*background[^\n]* ID: ([\w-]+)`)
-	claudeJobID   = memo.Regexp(`<task-id>([\w-]+)</task-id>`)
-	claudeJobExit = memo.Regexp(`(?:<exit_code>|exit code )(-?\d+)`)
+	claudeExit  = memo.Regexp(`^(?:Error: )?Exit code:? (-?\d+)`)
+	claudeJob   = memo.Regexp(`^Command [^\n]*background[^\n]* ID: ([\w-]+)`)
+	claudeJobID = memo.Regexp(`<task-id>([\w-]+)</task-id>`)
+	// claudeJobExit takes the last status, since the command's own words come first.
+	claudeJobExit = memo.Regexp(`(?s).*(?:<exit_code>|exit code )(-?\d+)`)
 )
 
 func (c *conversation) readClaude(role string, e *claudeEntry) {
@@ -54,11 +61,20 @@ func (c *conversation) readClaude(role string, e *claudeEntry) {
 		case b.Type != "text" || e.IsMeta:
 		case role == "assistant":
 			c.say(AgentText, b.Text)
-		case strings.Contains(b.Text, "<task-notification>"):
-			c.claudeJobState(findGroup(claudeJobID(), b.Text), b.Text)
 		default:
-			c.say(UserText, b.Text)
+			c.claudeUserText(b.Text)
 		}
+	}
+}
+
+// claudeUserText takes the user's words, or the news of a background command.
+func (c *conversation) claudeUserText(text string) {
+	if !strings.Contains(text, "<task-notification>") {
+		c.say(UserText, text)
+		return
+	}
+	for notification := range strings.SplitSeq(text, "<task-notification>") {
+		c.claudeJobState(findGroup(claudeJobID(), notification), notification)
 	}
 }
 
@@ -72,6 +88,10 @@ func (c *conversation) claudeCall(b *claudeBlock) {
 		c.emit(Event{Kind: Delegation, Line: c.line})
 	case "TaskOutput", "BashOutput":
 		c.open(b.ID, &call{polls: cmp.Or(in.TaskID, in.BashID)})
+	default:
+		if k := mcpCall(b.Name, in.mcpArguments); k != nil {
+			c.open(b.ID, k)
+		}
 	}
 }
 
@@ -87,6 +107,10 @@ func (c *conversation) claudeResult(e *claudeEntry, b *claudeBlock) {
 		c.claudeJobState(k.polls, text)
 	}
 	if k.Kind != Command {
+		return
+	}
+	if k.byMCP {
+		c.mcpResult(k, text, b.IsError)
 		return
 	}
 	// The model may have been shown only a preview of the output.

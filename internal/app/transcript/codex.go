@@ -3,70 +3,19 @@ package transcript
 import (
 	"cmp"
 	"encoding/json"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/claimpin/claimpin/internal/base/memo"
-	"github.com/claimpin/claimpin/report"
 )
-
-// codexPayload is the payload of a line, or the item inside one.
-type codexPayload struct {
-	Type, ID, Role, Name, Cwd, Status string
-	CallID                            string `json:"call_id"`
-	Message, Text                     string
-	Content, Output                   content
-	Arguments, Input                  string
-	Action                            struct{ Command script }
-	Command                           script
-	ExitCode                          *int   `json:"exit_code"`
-	AggregatedOutput                  string `json:"aggregated_output"`
-	Success                           *bool
-	Changes                           changedPaths
-	Item                              *codexPayload
-}
-
-// script is a command that is written as a string or as a list of arguments.
-type script string
-
-func (s *script) UnmarshalJSON(data []byte) error {
-	var argv []string
-	if data[0] == '"' {
-		return json.Unmarshal(data, (*string)(s))
-	}
-	_ = json.Unmarshal(data, &argv) // anything else is no command
-	*s = script(report.Command(argv).String())
-	if len(argv) == 3 && strings.HasSuffix(path.Base(argv[0]), "sh") && (argv[1] == "-c" || argv[1] == "-lc") {
-		*s = script(argv[2])
-	}
-	return nil
-}
-
-// changedPaths are the keys of an object, or the "path" fields of a list.
-type changedPaths []string
-
-func (p *changedPaths) UnmarshalJSON(data []byte) error {
-	var byPath map[string]json.RawMessage
-	var list []struct{ Path string }
-	if json.Unmarshal(data, &byPath) != nil {
-		_ = json.Unmarshal(data, &list) // anything else names no file
-	}
-	for name := range byPath {
-		*p = append(*p, name)
-	}
-	for _, change := range list {
-		*p = append(*p, change.Path)
-	}
-	slices.Sort(*p)
-	return nil
-}
 
 var (
 	codexExit = memo.Regexp(`(?m)^(?:Process exited with code|Exit code:) (-?\d+)`)
 	codexJob  = memo.Regexp(`(?m)^Process running with session ID (\d+)`)
-	patchFile = memo.Regexp(`(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?$`)
+	// execCommand finds, in JavaScript, the literal that a call gives as its command.
+	execCommand = memo.Regexp(`exec_command\(\s*\{[^{}]*?\bcmd["']?\s*:\s*("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\x60(?:[^\x60\\]|\\.)*\x60)`)
+	patchFile   = memo.Regexp(`(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?$`)
 )
 
 func (c *conversation) readCodex(lineType string, p *codexPayload) {
@@ -95,8 +44,10 @@ func (c *conversation) readCodex(lineType string, p *codexPayload) {
 		c.codexOutput(id, p.Output.text())
 	case "commandexecution", "execcommandend":
 		c.codexExecution(id, p)
+	case "mcptoolcall":
+		c.codexMCP(id, p)
 	case "filechange", "patchapplyend":
-		if c.codexEnd(id) && p.Status != "failed" && p.Status != "declined" && (p.Success == nil || *p.Success) {
+		if c.firstSight(id) && p.Status != "failed" && p.Status != "declined" && (p.Success == nil || *p.Success) {
 			c.emit(Event{Kind: Edit, Line: c.line, Paths: p.Changes})
 		}
 		c.take(id)
@@ -111,22 +62,9 @@ func (c *conversation) codexSay(kind Kind, form, text string) {
 	}
 }
 
-// codexEnd reports whether this is the first record of the call's end.
-func (c *conversation) codexEnd(id string) bool {
-	if id != "" && slices.Contains(c.ended, id) {
-		return false
-	}
-	c.ended = append(c.ended[max(0, len(c.ended)-63):], id)
-	return true
-}
-
 func (c *conversation) codexCall(id string, p *codexPayload) {
-	var args struct {
-		Command, Cmd script
-		Input        string
-		SessionID    int `json:"session_id"`
-	}
-	_ = json.Unmarshal([]byte(p.Arguments), &args) // a call without them matches no case
+	args := p.Arguments
+	byMCP := mcpCall(p.Namespace+"_"+p.Name, args.mcpArguments)
 	command := string(cmp.Or(args.Cmd, args.Command, p.Action.Command))
 	switch {
 	case p.Name == "apply_patch" || strings.HasPrefix(command, "apply_patch "):
@@ -135,6 +73,13 @@ func (c *conversation) codexCall(id string, p *codexPayload) {
 			edit.Paths = append(edit.Paths, match[1])
 		}
 		c.open(id, &call{Event: edit})
+	case byMCP != nil:
+		c.open(id, byMCP)
+	case p.Name == "exec":
+		// Each shows only once it has ended, in an item with an ID of its own.
+		for _, started := range commandsIn(p.Input) {
+			c.open("exec "+started, &call{Event: Event{Kind: Command, Text: started}})
+		}
 	case p.Name == "write_stdin":
 		c.open(id, &call{polls: strconv.Itoa(args.SessionID)})
 	case p.Name == "spawn_agent":
@@ -152,6 +97,11 @@ func (c *conversation) codexOutput(id, text string) {
 	if k == nil {
 		return
 	}
+	if k.byMCP {
+		c.firstSight(id)
+		c.mcpResult(k, text, refusal().MatchString(text) && !strings.Contains(text, "{"))
+		return
+	}
 	// Only the header is the client's; the rest is whatever the command printed.
 	header, output, _ := strings.Cut(text, "Output:\n")
 	status, exited := findNumber(codexExit(), header)
@@ -166,11 +116,11 @@ func (c *conversation) codexOutput(id, text string) {
 	}
 	switch job := findGroup(codexJob(), header); {
 	case k.Kind == Edit:
-		if status == 0 && !strings.HasPrefix(text, "apply_patch verification failed") && !strings.HasPrefix(text, "patch rejected") && c.codexEnd(id) {
+		if status == 0 && !strings.HasPrefix(text, "apply_patch verification failed") && !strings.HasPrefix(text, "patch rejected") && c.firstSight(id) {
 			c.emit(k.Event)
 		}
 	case exited:
-		c.codexEnd(id)
+		c.firstSight(id)
 		c.exited(k, status, output)
 	case job != "":
 		k.Output = k.Output[max(0, len(k.Output)-maxJobOutput):] + output
@@ -184,10 +134,13 @@ func (c *conversation) codexOutput(id, text string) {
 }
 
 func (c *conversation) codexExecution(id string, p *codexPayload) {
-	if !c.codexEnd(id) {
+	if !c.firstSight(id) {
 		return
 	}
 	k := c.take(id)
+	if k == nil {
+		k = c.take("exec " + string(p.Command))
+	}
 	if k == nil || k.Kind != Command {
 		k = &call{Event: Event{Kind: Command, Line: c.line, Text: string(p.Command)}}
 	}
@@ -196,10 +149,29 @@ func (c *conversation) codexExecution(id string, p *codexPayload) {
 	case p.Status == "declined":
 		k.Ending = Refused
 		c.emit(k.Event)
-	case p.ExitCode != nil:
+	case p.ExitCode != nil && *p.ExitCode != -1: // which stands for killed when the session ended
 		c.exited(k, *p.ExitCode, p.AggregatedOutput)
 	default:
 		k.Ending, k.Output = Unfinished, p.AggregatedOutput
 		c.emit(k.Event)
 	}
+}
+
+// codexMCP ends a call of an MCP tool, if that is claimpin's.
+func (c *conversation) codexMCP(id string, p *codexPayload) {
+	k := cmp.Or(c.take(id), mcpCall(p.Server+"_"+p.Tool, p.Arguments.mcpArguments))
+	if k != nil && k.byMCP && c.firstSight(id) {
+		k.Line = cmp.Or(k.Line, c.line)
+		c.mcpResult(k, p.Result.Content.text(), p.Result.IsError || p.Status == "failed")
+	}
+}
+
+// commandsIn returns the commands that a script of Codex's code mode spells out.
+func commandsIn(script string) []string {
+	unescape := strings.NewReplacer(`\n`, "\n", `\t`, "\t", `\"`, `"`, `\'`, `'`, "\\`", "`", `\\`, `\`)
+	var commands []string
+	for _, match := range execCommand().FindAllStringSubmatch(script, -1) {
+		commands = append(commands, unescape.Replace(match[1][1:len(match[1])-1]))
+	}
+	return commands
 }

@@ -25,9 +25,9 @@ type conversation struct {
 	calls map[string]*call
 	// fresh are the calls since the last words that may still lack a result.
 	fresh map[string]*call
-	// Codex writes most things twice, in two forms.
-	said  utterance
-	ended []string
+	// Codex writes most things twice, in two forms, and Gemini CLI more often.
+	said utterance
+	seen []string
 }
 
 type utterance struct {
@@ -40,6 +40,18 @@ type call struct {
 	// polls names the background job whose state this call asks for.
 	polls      string
 	background bool
+	// byMCP marks a call of one of claimpin's MCP tools.
+	byMCP bool
+}
+
+// firstSight reports whether the ID is absent, or not among the last few given.
+func (c *conversation) firstSight(id string) bool {
+	const remembered = 256
+	if id != "" && slices.Contains(c.seen, id) {
+		return false
+	}
+	c.seen = append(c.seen[max(0, len(c.seen)-remembered):], id)
+	return true
 }
 
 func (c *conversation) emit(e Event) {

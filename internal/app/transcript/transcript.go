@@ -1,7 +1,7 @@
-// Package transcript reads the JSON Lines that Claude Code and Codex keep of a
-// conversation, as one stream of what was said, run and edited.
+// Package transcript reads the JSON Lines that Claude Code, Codex and Gemini CLI
+// keep of a conversation, as one stream of what was said, run and edited.
 //
-// Neither format is promised by its maker. Lines and fields that are not known
+// No format is promised by its maker. Lines and fields that are not known
 // are passed over; a line that is not JSON is reported.
 package transcript
 
@@ -21,7 +21,7 @@ import (
 const MaxLineSize = 64 << 20
 
 // ErrUnknownFormat means that no line was one of a known transcript.
-var ErrUnknownFormat = errors.New("not a Claude Code or Codex transcript")
+var ErrUnknownFormat = errors.New("not a Claude Code, Codex or Gemini CLI transcript")
 
 // Kind says what an event is.
 type Kind string
@@ -108,10 +108,11 @@ func readLine(in *bufio.Reader, text []byte) ([]byte, error) {
 	}
 }
 
-// entry is a line of either format.
+// entry is a line of any of the formats.
 type entry struct {
 	Type string
 	claudeEntry
+	geminiEntry
 	Payload *codexPayload
 }
 
@@ -141,9 +142,13 @@ func (c *conversation) read(text []byte) {
 	switch {
 	case e.Payload != nil:
 		c.readCodex(e.Type, e.Payload)
+	case e.Type == "gemini" || e.Type == "user" && e.ID != "" && e.Content != nil:
+		c.readGemini(e.Type, &e.geminiEntry)
+	case e.Type == "attachment" && e.Attachment.Type == "queued_command":
+		c.claudeUserText(e.Attachment.Prompt.text())
 	case e.Type == "user" || e.Type == "assistant":
 		c.readClaude(e.Type, &e.claudeEntry)
-	case e.Type == "summary" || e.Type == "file-history-snapshot":
+	case e.Type == "summary" || e.Type == "file-history-snapshot" || e.ProjectHash != "":
 		c.recognised = true
 	}
 }

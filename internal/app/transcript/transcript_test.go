@@ -49,6 +49,24 @@ func TestFormats(t *testing.T) {
 			`16 command make: succeeded 0 "Exit code 3 is printed text"`,
 			`18 command sleep 9: unfinished 0 ""`,
 		},
+		"codex-code-mode.jsonl": {
+			`1 command go test -run "A": unfinished 0 ""`,
+			"3 agent Waiting.",
+			`1 command go test -run "A": failed 1 "FAIL"`,
+			`5 command claimpin run --stale: succeeded 0 "verified   unit"`,
+			`7 command sleep 9: unfinished 0 ""`,
+		},
+		"gemini.jsonl": {
+			"3 user Fix the retry.",
+			"4 agent Running it.",
+			`5 command make: failed 2 "boom"`,
+			"8 edit a.go",
+			`9 command cat log: succeeded 0 "a\nExit Code: 3\nb"`,
+			`10 command claimpin run unit: failed 1 "failed     unit"`,
+			`11 command rm x: refused 0 ""`,
+			`12 command go test: unfinished 0 ""`,
+			"13 agent Done.",
+		},
 		"codex.jsonl": {
 			"2 user Fix the retry.",
 			`4 command make: failed 2 "Process exited with code 0\n"`,
@@ -93,7 +111,7 @@ func TestOtherFilesAreRefused(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	lines := strings.SplitAfter(fixture(f, "claude.jsonl")+fixture(f, "codex.jsonl"), "\n")
+	lines := strings.SplitAfter(fixture(f, "claude.jsonl")+fixture(f, "codex.jsonl")+fixture(f, "codex-code-mode.jsonl")+fixture(f, "gemini.jsonl"), "\n")
 	for i := range len(lines) - 1 {
 		f.Add(lines[i] + lines[i+1])
 	}
