@@ -49,12 +49,18 @@ type Claim struct {
 	Guess bool
 	// Supersedes is the ID of a claim or guess that this one corrects.
 	Supersedes string
+	// Tests name tests in the runs of Checks, by a full name or its end; "*" is a
+	// wildcard. The claim then goes by those tests, and not by whole checks.
+	Tests []string
+	// FailsBefore also asks for a crosscheck in which one of Tests, or without
+	// them any test, failed on the code as it was before the change.
+	FailsBefore bool
 }
 
 // Claim records a claim and returns it as judged now; a guess has no verdict.
 //
-// A claim that replaces another inherits its requirements, the pins of all that
-// both cite, and every pin that is broken. So stating a claim again clears
+// A claim that replaces another inherits its requirements and tests, the pins
+// of all that both cite, and every pin that is broken. So stating a claim again clears
 // nothing: only Confirm does.
 func (t *Task) Claim(ctx context.Context, claim Claim) (Item, error) {
 	return public(t.task.Claim(ctx, task.Claim(claim)))

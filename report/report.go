@@ -47,6 +47,8 @@ type Item struct {
 	Fix          Command   `json:"fix,omitempty"`          // the first command to try
 	Blocking     *bool     `json:"blocking,omitempty"`     // set, to false, only if the item cannot fail the report
 	Checks       []string  `json:"checks,omitempty"`       // the checks that a claim rests on
+	Tests        []string  `json:"tests,omitempty"`        // the tests in them that it rests on, as they were named
+	FailsBefore  bool      `json:"fails_before,omitempty"` // it asks for a test that fails without the change
 	Requirements []string  `json:"requirements,omitempty"` // the REFs that a claim answers
 	Run          *Run      `json:"run,omitempty"`          // the run that decided a check
 	// Parts are the packages of a split check, sorted by name.
@@ -191,6 +193,8 @@ func (r Reason) String() string {
 	switch {
 	case r.Subject == "":
 		return r.Detail
+	case r.Kind == KindTests:
+		return "test " + r.Subject + " " + r.Detail
 	case strings.HasPrefix(r.Detail, `"`):
 		return string(r.Kind) + " " + r.Subject + ": " + r.Detail
 	default:

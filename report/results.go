@@ -40,8 +40,17 @@ type Confirmed struct {
 	Outcomes []Outcome `json:"outcomes"`
 	// Items are those that were pinned anew, as they stand now.
 	Items []Item `json:"items"`
-	// Refused names those with a check that did not pass. Their pins stay.
+	// Refused names those with a check or a test that did not pass. Their pins stay.
 	Refused []string `json:"refused"`
+}
+
+// Status is the exit code: that of the checks, or 1 where they passed and a
+// claim was refused all the same.
+func (c Confirmed) Status() int {
+	if status := Status(c.Outcomes); status != 0 || len(c.Refused) == 0 {
+		return status
+	}
+	return 1
 }
 
 // Dropped says what an item was when it was dropped.

@@ -6,14 +6,13 @@ import (
 	"github.com/claimpin/claimpin/internal/app/task"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/view/render"
-	"github.com/claimpin/claimpin/report"
 )
 
 func newConfirmCommand(a *app) *cobra.Command {
 	var trust bool
 	cmd := &cobra.Command{
 		Use:   "confirm ID...",
-		Short: "Accept a claim's changed requirement, command or file",
+		Short: "Accept a claim's changed requirement, command, file or test",
 		Long: `Show what changed under a claim, run its checks, and pin it anew if they pass.
 A section that moved is followed. The ID may also name a note.
 
@@ -33,7 +32,7 @@ code and tests match the new words. The exit status is as for run.`,
 			if err != nil {
 				return err
 			}
-			return exit(report.Status(result.Outcomes))
+			return exit(result.Status())
 		},
 	}
 	cmd.Flags().BoolVar(&trust, "trust", false, "allow a command that another machine recorded")

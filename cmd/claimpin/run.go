@@ -73,6 +73,7 @@ time-out; 125 for claimpin's own errors.`,
 	flags.StringVar(&f.claim.Text, "claim", "", "also claim `TEXT`, resting on this check")
 	flags.StringVar(&f.claim.ID, "id", "", "the claim's `ID` (default: a slug of its text)")
 	flags.StringArrayVar(&f.claim.Requirements, "requirement", nil, "a `REF` that the claim answers, such as SPEC.md#retries")
+	a.addTestFlags(cmd, &f.claim)
 	flags.BoolVar(&f.stale, "stale", false, "run the checks that are not verified")
 	flags.BoolVar(&f.trust, "trust", false, "allow a command that another machine recorded")
 	return relaying(cmd)
@@ -92,7 +93,7 @@ func (f *runFlags) parse(cmd *cobra.Command, args []string) (options task.RunOpt
 	}
 	if cmd.Flags().Changed("claim") {
 		options.Claim = &f.claim
-	} else if flag := given(cmd, "id", "requirement"); flag != "" {
+	} else if flag := given(cmd, "id", "requirement", "test", "fails-before"); flag != "" {
 		return options, hint.Wrap(fmt.Errorf("%s belongs to a claim", flag), `add --claim "what the check shows"`)
 	}
 	if f.timeout != "" {

@@ -30,6 +30,8 @@ type outgoing struct {
 	records []*record.Record
 	// deciding are the runs on which the checks' verdicts now rest.
 	deciding []*record.Record
+	// counting are those, with the newest runs that were judged beside them.
+	counting []*record.Record
 }
 
 func selectOutgoing(ctx context.Context, present *observe.Present) (*outgoing, error) {
@@ -83,6 +85,7 @@ func (o *outgoing) findDeciding(ctx context.Context, present *observe.Present) (
 	for _, name := range slices.Sorted(maps.Keys(names)) {
 		if check := j.Check(o.task, name); check.Run != nil {
 			o.deciding = append(o.deciding, check.Run)
+			o.counting = append(o.counting, check.Counting...)
 			compared = append(compared, check.Matching...)
 		}
 	}

@@ -34,6 +34,7 @@ func (o *outgoing) pack(ctx context.Context, known *contents, logs bool) ([]byte
 			b.Envelopes = append(b.Envelopes, p.result)
 		}
 	}
+	o.addTestOutcomes(b.Blobs)
 	maps.DeleteFunc(b.Blobs, func(name gitstate.Digest, _ []byte) bool { return known.blobs[name] })
 	if logs {
 		o.addLogs(b, known, sent)

@@ -93,7 +93,7 @@ func (g *gate) open(ctx context.Context, root string) (err error) {
 		return err // a broken list must not pass for an empty one
 	}
 	// Trust lets the policy's tool probes run; the judge starts no others here.
-	g.recorder, err = recorder.New(ctx, observe.Now(ctx, g.project, observe.Options{Offline: g.Offline, Trust: true}))
+	g.recorder, err = recorder.New(ctx, observe.Now(ctx, g.project, observe.Options{Offline: g.Offline, Trust: true, Base: g.base.Fork.Commit}))
 	return err
 }
 
@@ -116,6 +116,7 @@ func (g *gate) decide(ctx context.Context) (*report.Report, error) {
 	}
 	r := v.report
 	g.explainInputs(ctx, v)
+	g.compareTests(v)
 	for _, s := range shipments {
 		r.Items = append(r.Items, g.judgeShipment(s, v))
 	}
@@ -141,7 +142,7 @@ func (g *gate) compareWithBase() (*report.Report, error) {
 	g.checks = g.requiredChecks()
 	g.rules = judge.Policy{
 		ListedSignersOnly: true, ConfiguredChecksOnly: true, AllRuns: true, SkipArtifacts: true,
-		Fresh: map[record.ID]bool{}, Rerun: g.again("--run"),
+		Evidence: g.project.Config.Gate.Evidence, Fresh: map[record.ID]bool{}, Rerun: g.again("--run"),
 	}
 	if g.rules.AtBase, err = g.recordsAtBase(); err != nil {
 		return nil, err

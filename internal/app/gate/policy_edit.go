@@ -54,6 +54,7 @@ func settings(c *config.Config) map[string]string {
 		return strings.Join(quoted, ", ")
 	}
 	flat := map[string]string{"exclude": list(c.Exclude...), "gate.require": list(c.Gate.Require...), "gate.protect": list(c.Gate.Protect...)}
+	flat["gate.evidence"] = list(c.Gate.Evidence.String())
 	for name, check := range c.Checks {
 		definition := check.Definition()
 		for key, values := range judge.Settings(definition) {

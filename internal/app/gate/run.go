@@ -67,7 +67,7 @@ func (g *gate) judgeAndRun(ctx context.Context) (*judgement, error) {
 func (r *runs) stale() []string {
 	var names []string
 	for _, item := range r.judged.report.Items {
-		if r.Run && item.Type == report.TypeCheck && r.inPolicy(item.ID) && item.Verdict != report.Verified {
+		if r.Run && item.Type == report.TypeCheck && r.inPolicy(item.ID) && r.judged.judge.JudgedCheck(item.ID).NeedsRun() {
 			names = append(names, item.ID)
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/claimpin/claimpin/evidence"
 	"github.com/claimpin/claimpin/internal/base/list"
@@ -76,13 +75,7 @@ func (r *Recorder) request(plan Plan, streams evidence.Streams) (evidence.Reques
 		Check: plan.Name, Definition: plan.Definition, Timeout: plan.Timeout, Streams: streams,
 		Scope: new(inputs.Of(r.Project.Config, plan.Definition)), Built: inputs.Built(r.Project.Config, plan.Definition), Key: key, Published: configured,
 	}
-	for _, earlier := range slices.Backward(r.Task.Undropped(record.KindRun, plan.Name)) {
-		if tests := earlier.Run.Tests; tests != nil {
-			request.Earlier = tests
-			request.EarlierSeen, _ = r.Project.Store.Blob(tests.Seen) // without it, only counts are compared
-			break
-		}
-	}
+	request.Earlier, request.EarlierSeen = r.earlierTests(plan, *request.Scope)
 	return request, nil
 }
 

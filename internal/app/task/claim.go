@@ -23,6 +23,8 @@ type Claim struct {
 	Evidence     []string
 	Guess        bool
 	Supersedes   string
+	Tests        []string
+	FailsBefore  bool
 }
 
 // Claim records a claim and returns it as judged now; a guess has no verdict.
@@ -66,6 +68,9 @@ func (op *operation) draftClaim(claim Claim) (*record.Claim, error) {
 			return nil, err
 		}
 		draft.Checks = append(draft.Checks, record.CheckPin{Name: name})
+	}
+	if err := citeTests(draft, claim); err != nil {
+		return nil, err
 	}
 	if _, err := op.replacedBy(draft); err != nil {
 		return nil, err

@@ -66,7 +66,11 @@ func (t *Task) Confirm(ctx context.Context, options ConfirmOptions) (report.Conf
 		return result, err
 	}
 	for _, c := range confirmations {
-		if !c.passed(result.Outcomes) {
+		passed, err := op.passed(c, result.Outcomes)
+		if err != nil {
+			return result, err
+		}
+		if !passed {
 			result.Refused = append(result.Refused, c.claim.ID)
 			continue
 		}
@@ -88,13 +92,20 @@ type confirmation struct {
 	replaces []*record.Record
 }
 
-func (c *confirmation) passed(outcomes []report.Outcome) bool {
+// passed reports whether a claim's checks have just passed or, where it cites
+// tests, whether they have just run and those tests passed.
+func (op *operation) passed(c *confirmation, outcomes []report.Outcome) (bool, error) {
+	byTests := len(c.claim.Tests) > 0
 	for _, check := range c.checks {
-		if !slices.ContainsFunc(outcomes, func(o report.Outcome) bool { return o.Item.ID == check && o.Status == 0 }) {
-			return false
+		if !slices.ContainsFunc(outcomes, func(o report.Outcome) bool { return o.Item.ID == check && (o.Status == 0 || byTests) }) {
+			return false, nil
 		}
 	}
-	return true
+	if !byTests {
+		return true, nil
+	}
+	j, err := op.Present.Judge()
+	return err == nil && j.TestsPass(op.Task, c.claim.Tests, c.checks), err
 }
 
 func (op *operation) prepareConfirmation(id string) (*confirmation, error) {
@@ -132,6 +143,7 @@ func (op *operation) prepareConfirmation(id string) (*confirmation, error) {
 // pinAnew returns a claim with its requirements, files and evidence as they are now.
 func (op *operation) pinAnew(old record.Claim) (record.Claim, error) {
 	claim := record.Claim{ID: old.ID, Text: old.Text, Confirmed: &record.Confirmation{}}
+	claim.Tests, claim.FailsBefore = old.Tests, old.FailsBefore && len(old.Checks) > 0
 	var errs [3]error
 	claim.Requirements, errs[0] = pinAll(old.Requirements, func(p pin.Requirement) (pin.Requirement, error) {
 		now, _, err := p.Follow(op.Present)

@@ -23,6 +23,7 @@ func (op *operation) inherit(draft *record.Claim, old record.Claim) {
 	draft.Files = preferOld(draft.Files, old.Files, filePath)
 	draft.Evidence = preferOld(draft.Evidence, old.Evidence, evidenceRef)
 	op.keepBrokenPins(draft, old)
+	inheritTests(draft, old)
 }
 
 // keepBrokenPins keeps the files and CI artifacts that the draft no longer

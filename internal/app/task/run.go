@@ -155,7 +155,7 @@ func (op *operation) staleChecks(ctx context.Context) ([]string, error) {
 	var defined, undefined []string
 	for _, item := range judged.Report.Items {
 		switch {
-		case item.Type != report.TypeCheck || item.Verdict == report.Verified:
+		case item.Type != report.TypeCheck || !judged.judge.Check(op.Task, item.ID).NeedsRun():
 		case judged.judge.Check(op.Task, item.ID).Defined == nil:
 			undefined = append(undefined, item.ID)
 		default:

@@ -36,6 +36,8 @@ type runInput struct {
 	Claim        string   `json:"claim,omitempty" jsonschema:"also claim this sentence, resting on the checks"`
 	ID           string   `json:"id,omitempty" jsonschema:"the claim's ID; by default a slug of its text"`
 	Requirements []string `json:"requirements,omitempty" jsonschema:"what the claim answers, such as SPEC.md#retries"`
+	Tests        []string `json:"tests,omitempty" jsonschema:"the tests in those checks that show the claim; each must run and pass. A full name or its end, such as test_combine"`
+	FailsBefore  bool     `json:"fails_before,omitempty" jsonschema:"also want a crosscheck in which one of the tests fails on the old code"`
 }
 
 // Runs is how the checks of one call ended.
@@ -57,9 +59,9 @@ func run(c *call, t *task.Task, in runInput) (out *runOutput, err error) {
 	case len(in.Checks) == 0 && !in.Stale:
 		return nil, hint.Wrap(errors.New("no check is named"), "give checks, or stale: true"+configuredChecks(t.Project.Config))
 	case in.Claim != "":
-		options.Claim = &task.Claim{Text: in.Claim, ID: in.ID, Requirements: in.Requirements}
-	case in.ID != "" || len(in.Requirements) > 0:
-		return nil, hint.Wrap(errors.New("id and requirements belong to a claim"), "add claim, with what the checks show")
+		options.Claim = &task.Claim{Text: in.Claim, ID: in.ID, Requirements: in.Requirements, Tests: in.Tests, FailsBefore: in.FailsBefore}
+	case in.ID != "" || len(in.Requirements) > 0 || len(in.Tests) > 0 || in.FailsBefore:
+		return nil, hint.Wrap(errors.New("id, requirements, tests and fails_before belong to a claim"), "add claim, with what the checks show")
 	}
 	if in.Timeout != "" {
 		if options.Timeout, err = when.ParseDuration(in.Timeout); err != nil {
@@ -96,7 +98,7 @@ func sortOutcomes(outcomes []report.Outcome) Runs {
 
 // addFailureLog adds the stored, redacted log of the worst of the sorted outcomes, if that did not pass.
 func (c *call) addFailureLog(t *task.Task, outcomes []report.Outcome, runs *Runs) {
-	if runs.OK || outcomes[0].Item.Run == nil {
+	if runs.OK || len(outcomes) == 0 || outcomes[0].Status == 0 || outcomes[0].Item.Run == nil {
 		return
 	}
 	worst := outcomes[0].Item
@@ -116,6 +118,8 @@ type claimInput struct {
 	Evidence     []string `json:"evidence,omitempty" jsonschema:"CI artifacts: github-artifact:OWNER/REPO/ID or gitlab-job:PROJECT/ID"`
 	Guess        bool     `json:"guess,omitempty" jsonschema:"list it as a guess, which is never judged"`
 	Supersedes   string   `json:"supersedes,omitempty" jsonschema:"the ID of a claim or guess that this one corrects"`
+	Tests        []string `json:"tests,omitempty" jsonschema:"the tests in those checks that show the claim; each must run and pass. A full name or its end, such as test_combine"`
+	FailsBefore  bool     `json:"fails_before,omitempty" jsonschema:"also want a crosscheck in which one of the tests fails on the old code"`
 }
 
 type itemOutput struct {
@@ -155,7 +159,9 @@ func confirm(c *call, t *task.Task, in confirmInput) (out *confirmOutput, err er
 	if err != nil {
 		return nil, err
 	}
-	out.Runs = sortOutcomes(out.Outcomes)
+	status := out.Confirmed.Status()
+	sortOutcomes(out.Outcomes)
+	out.Runs = Runs{OK: status == 0, Status: status}
 	c.Confirmed(out.Confirmed)
 	c.addFailureLog(t, out.Outcomes, &out.Runs)
 	return out, nil

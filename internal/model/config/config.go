@@ -84,8 +84,9 @@ const (
 
 // Gate is what a change must satisfy beyond the required checks.
 type Gate struct {
-	Require []string // REFs
-	Protect []string // globs
+	Require  []string // REFs
+	Protect  []string // globs
+	Evidence Evidence
 }
 
 // Resume holds the settings of the recovery prompt.

@@ -42,13 +42,13 @@ func Parse(name string, data []byte) (*Config, error) {
 		return nil, syntaxError(name, text, err)
 	}
 	top := table{decoder: &decoder{name: name, text: text}, fields: fields}.only(topKeys())
-	gate := top.table("gate").only([]string{"require", "protect"})
+	gate := top.table("gate").only([]string{"require", "protect", "evidence"})
 	config := &Config{
 		Exists:    true,
 		Exclude:   top.strings("exclude", CleanGlob),
 		Export:    get[bool](top, "export", "true or false", "export = true"),
 		Checks:    readChecks(top.table("checks")),
-		Gate:      Gate{Require: gate.strings("require", cleanRef), Protect: gate.strings("protect", CleanGlob)},
+		Gate:      Gate{Require: gate.strings("require", cleanRef), Protect: gate.strings("protect", CleanGlob), Evidence: readEvidence(gate)},
 		Resume:    Resume{Template: top.table("resume").only([]string{"template"}).string("template", CleanPath)},
 		Hooks:     Hooks{Stop: readStop(top.table("hooks").only([]string{"stop"}))},
 		Retention: Retention{Logs: top.table("retention").only([]string{"logs"}).duration("logs")},

@@ -109,6 +109,12 @@ func (e *event) claim(c *record.Claim) {
 	for _, p := range c.Checks {
 		e.add(join(": ", "check "+p.Name, p.Shown))
 	}
+	for _, name := range c.Tests {
+		e.add("test " + name)
+	}
+	if c.FailsBefore {
+		e.add("must fail without the change")
+	}
 	for _, p := range c.Requirements {
 		const most = 300
 		text := []rune(strings.Join(strings.Fields(p.Text), " "))

@@ -21,7 +21,19 @@ type Check struct {
 	// Matching are all the runs of the present definition on the present content
 	// that were considered, failures too.
 	Matching []*record.Record
+	// Counting are the newest runs, of which Run is the worst. Outdated says
+	// that none of them matches the present.
+	Counting []*record.Record
+	Outdated bool
+	// Scope is that of the check's inputs.
+	Scope gitstate.Scope
+	// LacksNames is set once a claim has missed the outcomes of its tests, which
+	// a new run would store.
+	LacksNames bool
 }
+
+// NeedsRun reports whether running the check could clear an item.
+func (c *Check) NeedsRun() bool { return c.Item.Verdict != report.Verified || c.LacksNames }
 
 // Check judges one check of a task.
 func (j *Judge) Check(task *ledger.Task, name string) *Check {
@@ -97,14 +109,14 @@ func (j *Judge) newCheckJudge(name string, defined Defined) *checkJudge {
 // decide takes the task's newest run that matches the present; else one from
 // another task; else the task's newest run, to say what changed.
 func (cj *checkJudge) decide() *Check {
-	check := &Check{Defined: &cj.defined}
+	check := &Check{Defined: &cj.defined, Scope: cj.scope}
 	find := cj.withinTask
 	if cj.Policy.AllRuns {
 		find = cj.acrossTasks
 	}
 	newest := find(check)
 	if len(newest) == 0 {
-		newest = cj.latestRuns()
+		newest, check.Outdated = cj.latestRuns(), true
 	}
 	if len(newest) == 0 {
 		detail := "no run exists"
@@ -118,6 +130,7 @@ func (cj *checkJudge) decide() *Check {
 	}
 	// Of concurrent runs the worse counts.
 	for _, c := range newest {
+		check.Counting = append(check.Counting, c.Record)
 		if item := cj.judge(c); check.Run == nil || item.Verdict.Compare(check.Item.Verdict) < 0 {
 			check.Item, check.Run = item, c.Record
 		}

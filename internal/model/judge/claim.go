@@ -88,11 +88,8 @@ func union[T comparable](all, more []T) []T {
 }
 
 func (j *Judge) claim(c record.Claim) report.Item {
-	item := report.Item{Type: report.TypeClaim, ID: c.ID, Text: c.Text}
+	item := report.Item{Type: report.TypeClaim, ID: c.ID, Text: c.Text, Checks: checkNames(c), Tests: c.Tests, FailsBefore: c.FailsBefore}
 	fixes := pin.Fixes{Confirm: j.fix("confirm", c.ID), Drop: j.fix("drop", c.ID)}
-	for _, p := range c.Checks {
-		item.Checks = union(item.Checks, []string{p.Name})
-	}
 	if slices.ContainsFunc(item.Checks, j.needsTrust) {
 		fixes.Confirm = j.fix("confirm", c.ID, "--trust")
 	}
@@ -101,6 +98,7 @@ func (j *Judge) claim(c record.Claim) report.Item {
 		item.Reasons = append(item.Reasons, p.Judge(j.Present, fixes)...)
 	}
 	item.Reasons = append(item.Reasons, j.commands(c, fixes)...)
+	item.Reasons = append(item.Reasons, j.abandonedTests(c.AbandonedTests, item.Checks, fixes)...)
 	for _, p := range c.Files {
 		item.Reasons = append(item.Reasons, p.Judge(j.Present, report.KindFile, fixesFor(c, p.Path, fixes))...)
 	}
@@ -113,12 +111,8 @@ func (j *Judge) claim(c record.Claim) report.Item {
 			Advice: "run a check that would fail if it were untrue", Fix: j.fix("claim", c.Text, "--id", c.ID, "--check", j.someCheck())})
 	}
 	own := slices.Clone(item.Reasons)
-	for _, name := range item.Checks {
-		for _, reason := range j.check(name).Item.Reasons {
-			reason.Check = name
-			item.Reasons = append(item.Reasons, reason)
-		}
-	}
+	reasons, warnings := j.checkReasons(c.Tests, item.Checks)
+	item.Reasons, item.Warnings = append(item.Reasons, reasons...), append(item.Warnings, warnings...)
 	item.Reasons = append(item.Reasons, j.failsBefore(c)...)
 	if c.Confirmed != nil && c.Confirmed.WithoutEdit {
 		item.Warnings = append(item.Warnings, report.Warning{Kind: report.WarnConfirmedWithoutEdit,
@@ -134,6 +128,14 @@ func (j *Judge) claim(c record.Claim) report.Item {
 		item.Blocking = new(false)
 	}
 	return item
+}
+
+func checkNames(c record.Claim) []string {
+	var names []string
+	for _, p := range c.Checks {
+		names = union(names, []string{p.Name})
+	}
+	return names
 }
 
 // fixesFor returns the fixes for one of a claim's files or CI artifacts. Where the
@@ -174,11 +176,14 @@ func (j *Judge) chooseFix(item *report.Item, own []report.Reason, fixes pin.Fixe
 	}
 	var stale []string
 	for _, name := range item.Checks {
-		if fix := j.check(name).Item.Fix; slices.Equal(fix, j.runFix(name)) {
-			stale = append(stale, name)
-		} else if fix != nil {
+		at := slices.IndexFunc(item.Reasons, func(r report.Reason) bool { return r.Check == name && r.Fix != nil })
+		if at < 0 {
+			continue
+		}
+		if !slices.Equal(item.Reasons[at].Fix, j.runFix(name)) {
 			return
 		}
+		stale = append(stale, name)
 	}
 	if len(stale) > 0 {
 		item.Fix = j.runFix(stale...)

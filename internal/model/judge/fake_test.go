@@ -13,6 +13,7 @@ import (
 	"github.com/claimpin/claimpin/internal/model/pin"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/model/spec"
+	"github.com/claimpin/claimpin/internal/run/testresult"
 	"github.com/claimpin/claimpin/report"
 	"github.com/claimpin/claimpin/signing"
 )
@@ -39,6 +40,7 @@ type world struct {
 	lostBlobs    bool
 	otherValue   bool
 	lenders      []*ledger.Task
+	outcomes     map[gitstate.Digest]*testresult.Outcomes
 	made         int
 }
 
@@ -174,5 +176,14 @@ func (w *world) Executable(path string) (gitstate.Digest, error) { return w.Dige
 func (w *world) HasBlob(gitstate.Digest) bool { return !w.lostBlobs }
 
 func (w *world) HasListedSigner(*record.Record) bool { return false }
+
+func (w *world) MatchTest(blob gitstate.Digest, name string, _ func() []string) (judge.TestMatch, error) {
+	if w.outcomes[blob] == nil {
+		return judge.TestMatch{}, fs.ErrNotExist
+	}
+	return judge.MatchTests(w.outcomes[blob], []string{name})[name], nil
+}
+
+func (w *world) FailingAtBase(*record.Record, gitstate.Scope) []string { return nil }
 
 func (w *world) TasksWithRun(string, gitstate.Digest) []*ledger.Task { return w.lenders }

@@ -40,6 +40,12 @@ type Present interface {
 	HasBlob(gitstate.Digest) bool
 	// HasListedSigner reports whether a signer in the config signed the record.
 	HasListedSigner(*record.Record) bool
+	// MatchTest looks a name up in the outcomes that a run stored in a blob.
+	// Likely lists the names that may be asked for next.
+	MatchTest(outcomes gitstate.Digest, name string, likely func() []string) (TestMatch, error)
+	// FailingAtBase returns those of a run's failed tests that are known to fail
+	// on the base's content too. Scope is the check's.
+	FailingAtBase(*record.Record, gitstate.Scope) []string
 	// TasksWithRun returns the tasks that may hold a run of the check on that content.
 	TasksWithRun(check string, content gitstate.Digest) []*ledger.Task
 }

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"github.com/claimpin/claimpin/internal/model/config"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/report"
 )
@@ -19,6 +20,8 @@ type Policy struct {
 	AllRuns bool
 	// SkipArtifacts is for a checkout that never built them.
 	SkipArtifacts bool
+	// Evidence is the least that answers a requirement.
+	Evidence config.Evidence
 	// AtBase reports whether the base of the change has a record. Such claims
 	// are not judged. It may be nil.
 	AtBase func(*record.Record) bool

@@ -91,6 +91,10 @@ func (j *Judge) requirement(requirement spec.Requirement, answers []answer) repo
 		previous = a.claim
 		switch a.claim.Verdict {
 		case report.Verified:
+			if weak, ok := j.weakEvidence(a.claim, reason); ok {
+				item.Reasons = append(item.Reasons, weak)
+				continue
+			}
 			item.Reasons = nil
 			return settled(item)
 		case report.Unchanged:

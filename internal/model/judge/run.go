@@ -89,19 +89,39 @@ func (cj *checkJudge) provenance(c taskRun) []report.Reason {
 	return reasons
 }
 
-// result gives the reasons from the exit status and the tests. Where the inputs
-// have changed since a failure it says so, since the cause may be gone.
+// result gives the reasons from the exit status and the tests. Of a failure it
+// says whether the inputs have changed since, or whether the base has it too.
 func (cj *checkJudge) result(r *record.Record) []report.Reason {
 	run := r.Run
 	reasons := slices.Concat(exitReasons(run), testReasons(run, cj.Config.Checks[cj.name].MinTests))
-	if !failed(run) || len(reasons) == 0 || !cj.sameDefinition(run) || run.Inputs.After != run.Inputs.Before || cj.sameInputs(r) {
-		return reasons
-	}
-	reasons[0].Detail += ", on inputs that have changed since"
-	for i := range reasons {
-		reasons[i].Advice = ""
+	switch {
+	case !failed(run) || len(reasons) == 0 || !cj.sameDefinition(run) || run.Inputs.After != run.Inputs.Before:
+	case !cj.sameInputs(r):
+		reasons[0].Detail += ", on inputs that have changed since"
+		for i := range reasons {
+			reasons[i].Advice = ""
+		}
+	case run.Tests != nil && run.Tests.Failed > 0:
+		at := slices.IndexFunc(reasons, func(r report.Reason) bool { return r.Kind == report.KindTests && r.Verdict == report.Failed })
+		if at >= 0 {
+			reasons[at].Detail += alsoAtBase(cj.Present.FailingAtBase(r, cj.scope), run.Tests.Failed)
+		}
 	}
 	return reasons
+}
+
+// alsoAtBase continues a list of failed tests with those that the base fails too.
+func alsoAtBase(names []string, failed int) string {
+	switch {
+	case len(names) == 0:
+		return ""
+	case len(names) < failed:
+		return fmt.Sprintf("; the base fails %d of them too: %s", len(names), firstFew(names))
+	case failed == 1:
+		return "; the base fails it too"
+	default:
+		return "; the base fails them too"
+	}
 }
 
 func (cj *checkJudge) definition(run *evidence.Run) []report.Reason {

@@ -71,6 +71,9 @@ func references(c *record.Claim) []string {
 	for _, p := range c.Checks {
 		all = append(all, "check "+p.Name)
 	}
+	for _, name := range c.Tests {
+		all = append(all, "test "+name)
+	}
 	for _, p := range c.Requirements {
 		all = append(all, "requirement "+string(p.Ref))
 	}

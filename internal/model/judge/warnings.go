@@ -18,15 +18,23 @@ func runWarnings(run *evidence.Run) []report.Warning {
 	if touched := run.Inputs.Touched; len(touched) > 0 {
 		warnings = append(warnings, report.Warning{Kind: report.WarnTouched, Detail: "rewritten with the same bytes during the run: " + firstFew(touched)})
 	}
-	switch tests := run.Tests; {
-	case tests == nil || failed(run): // a failure often stops a run early
-	case len(tests.Lost) > 0:
-		warnings = append(warnings, report.Warning{Kind: report.WarnFewerTests, Detail: "ran before, and now skipped or gone: " + firstFew(tests.Lost)})
-	case tests.Counted && tests.Ran() < tests.MostRan:
-		warnings = append(warnings, report.Warning{Kind: report.WarnFewerTests,
-			Detail: fmt.Sprintf("%s ran, and %d in an earlier run", plain.Count(tests.Ran(), "test"), tests.MostRan)})
+	if run.Tests == nil || failed(run) { // a failure often stops a run early
+		return warnings
+	}
+	if warning, fewer := FewerTests(run.Tests); fewer {
+		warnings = append(warnings, warning)
 	}
 	return warnings
+}
+
+// FewerTests returns the warning for tests that ran earlier and did not now.
+func FewerTests(tests *evidence.Tests) (warning report.Warning, fewer bool) {
+	warning = report.Warning{Kind: report.WarnFewerTests, Detail: "ran before, and now skipped or gone: " + firstFew(tests.Lost)}
+	if len(tests.Lost) > 0 {
+		return warning, true
+	}
+	warning.Detail = fmt.Sprintf("%s ran, and %d in an earlier run", plain.Count(tests.Ran(), "test"), tests.MostRan)
+	return warning, tests.Counted && tests.Ran() < tests.MostRan
 }
 
 // historyWarnings gives the warnings that come from a check's other runs.

@@ -14,6 +14,8 @@ import (
 	"github.com/claimpin/claimpin/internal/model/judge"
 	"github.com/claimpin/claimpin/internal/model/ledger"
 	"github.com/claimpin/claimpin/internal/model/record"
+	"github.com/claimpin/claimpin/internal/run/testresult"
+	"github.com/claimpin/claimpin/internal/state/baseline"
 	"github.com/claimpin/claimpin/internal/state/pinsource"
 	"github.com/claimpin/claimpin/internal/state/project"
 )
@@ -26,6 +28,8 @@ type Options struct {
 	Trust bool
 	// SkipEnvironment leaves a check's env and tools uncompared.
 	SkipEnvironment bool
+	// Base is the commit that failures are compared with. Empty means the default.
+	Base string
 	// Progress is told how many bytes of the work tree have been hashed.
 	Progress func(done, total int64)
 }
@@ -46,6 +50,9 @@ type Present struct {
 	executables memo.Map[string, gitstate.Digest]
 	listed      memo.Map[*record.Record, bool]
 	nodes       memo.Map[gitstate.Digest, []byte]
+	outcomes    memo.Map[gitstate.Digest, *testresult.Outcomes]
+	matches     memo.Map[gitstate.Digest, knownMatches]
+	defaultBase memo.Map[string, baseline.DefaultBase]
 }
 
 // Now returns the project as it is now.

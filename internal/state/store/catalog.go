@@ -4,6 +4,7 @@ import (
 	"hash/fnv"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/base/fsdir"
@@ -29,6 +30,8 @@ type entry struct {
 	Damaged bool
 	// Closed is set where a close in the source retires all its records.
 	Closed bool
+	// Newest is the latest time that one of its records gives.
+	Newest time.Time
 	// Holds is sorted, and has the mark of each run, effect and blob.
 	Holds []mark
 }
@@ -138,6 +141,12 @@ func (s *Store) describe(path string, now fsdir.Key) entry {
 	for _, r := range src.Records {
 		if r.Run != nil {
 			e.Holds = append(e.Holds, runMark(r.Run.Check, r.Run.ContentKey()))
+		}
+		if r.Run != nil && r.Run.Tests != nil {
+			e.Holds = append(e.Holds, testsMark(r.Run.Check, false), testsMark(r.Run.Check, r.Run.Tests.Failed > 0))
+		}
+		if r.At.After(e.Newest) {
+			e.Newest = r.At
 		}
 		closes = closes || r.Close != nil && r.Task == src.Task
 		if r.Effect != nil {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/claimpin/claimpin/internal/base/plain"
 	"github.com/claimpin/claimpin/internal/model/config"
+	"github.com/claimpin/claimpin/internal/view/render"
 	"github.com/claimpin/claimpin/report"
 )
 
@@ -34,7 +35,7 @@ func oneLine(s string, limit int) string {
 // finding is an item in plain lines.
 type finding struct {
 	item              *report.Item
-	id, text          string
+	id, text, tests   string
 	advice, fix       string
 	reasons, warnings []string
 }
@@ -58,6 +59,7 @@ func describe(item *report.Item) finding {
 		item: item, id: oneLine(item.ID, maxNameBytes), text: oneLine(item.Text, maxLineBytes), advice: oneLine(item.Advice(), maxLineBytes),
 		reasons: lines(item.Reasons, report.Reason.String), warnings: lines(item.Warnings, report.Warning.String),
 	}
+	f.tests = oneLine(render.Tests(*item), maxLineBytes)
 	// A command that was cut or altered would do something else.
 	if fix := item.Fix.String(); fix == oneLine(fix, maxLineBytes) {
 		f.fix = fix
@@ -83,7 +85,7 @@ func (f *finding) headline() string {
 // body is all that there is to say after the headline. The fix comes early,
 // where no length limit reaches it.
 func (f *finding) body() []string {
-	body := slices.Concat([]string{f.text}, f.reasons, f.warnings)
+	body := slices.Concat([]string{f.text}, f.reasons, []string{f.tests}, f.warnings)
 	if way := wayOut(f.advice, f.fix); way != "" {
 		body = slices.Insert(body, min(len(body), 2), "fix: "+way)
 	}

@@ -62,6 +62,9 @@ func (f *finding) markdown() string {
 		b.WriteString(")")
 	}
 	b.WriteString("\n")
+	if f.tests != "" {
+		b.WriteString("  - " + escape(f.tests) + "\n")
+	}
 	for _, reason := range f.reasons {
 		b.WriteString("  - " + escapeLine(reason) + "\n")
 	}

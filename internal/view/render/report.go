@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/base/plain"
 	"github.com/claimpin/claimpin/internal/base/when"
 	"github.com/claimpin/claimpin/report"
@@ -192,6 +193,9 @@ func (p *Printer) item(item report.Item, width int, shown []report.Reason) {
 	}
 	p.Labelled(string(item.Verdict), item.ID+strings.Repeat(" ", 2+max(0, width-utf8.RuneCountInString(item.ID)))+headline)
 	p.note(item.Note)
+	if tests := Tests(item); tests != "" {
+		p.Detail(tests)
+	}
 	if item.Destination != "" {
 		p.Detail("destination: " + item.Destination)
 	}
@@ -233,6 +237,23 @@ func Headline(item report.Item) string {
 		text += " (" + string(run.Trust) + " signer)"
 	}
 	return text + "; no rerun needed"
+}
+
+// Tests names the tests that a claim rests on, or is empty.
+func Tests(item report.Item) string {
+	const most = 10
+	text := strings.Join(list.First(item.Tests, most), ", ")
+	if len(item.Tests) > most {
+		text += fmt.Sprintf(" and %d more", len(item.Tests)-most)
+	}
+	switch {
+	case item.FailsBefore:
+		return "tests: " + cmp.Or(text, "any") + " (one must fail without the change)"
+	case text != "":
+		return "tests: " + text
+	default:
+		return ""
+	}
 }
 
 // Fix says what clears an item.

@@ -54,7 +54,7 @@ func (p *Printer) Differences(id string, differences []report.Reason) {
 func (p *Printer) Confirmed(result report.Confirmed) {
 	p.Outcomes(result.Outcomes, result.Items...)
 	for _, id := range result.Refused {
-		p.Line(id, " is not confirmed, since a check did not pass; its pins are as they were")
+		p.Line(id, " is not confirmed, since a check or one of its tests did not pass; its pins are as they were")
 	}
 }
 

@@ -1,0 +1,44 @@
+package gate
+
+import (
+	"slices"
+
+	"github.com/claimpin/claimpin/internal/model/judge"
+	"github.com/claimpin/claimpin/internal/model/record"
+	"github.com/claimpin/claimpin/internal/state/observe"
+	"github.com/claimpin/claimpin/report"
+)
+
+// compareTests warns of the tests that ran at the base and do not in the change.
+// That does not depend on what the author's task had seen, or dropped.
+func (g *gate) compareTests(v *judgement) {
+	present := g.recorder.Present
+	start := observe.Start{
+		Commit: g.base.Fork.Commit,
+		// A checkout that is behind lacks the tests of what was merged since.
+		Merged:  func(r *record.Record) bool { return present.InWorkTree(r) && g.rules.AtBase(r) },
+		Accepts: func(r *record.Record) bool { return g.rules.AtBase(r) || v.judge.Trust(r) != report.TrustForeign },
+	}
+	for i := range v.report.Items {
+		item := &v.report.Items[i]
+		if item.Type != report.TypeCheck || item.Verdict != report.Verified {
+			continue
+		}
+		check := v.judge.JudgedCheck(item.ID)
+		if check.Run == nil || check.Run.Run.Tests == nil {
+			continue
+		}
+		earlier := present.StartRun(item.ID, check.Scope, start)
+		if earlier == nil || earlier.Run.Tests.Format != check.Run.Run.Tests.Format {
+			continue
+		}
+		tests := *check.Run.Run.Tests
+		then, _ := present.TestOutcomes(earlier.Run.Tests.Outcomes) // without either, only counts are compared
+		now, _ := present.TestOutcomes(tests.Outcomes)
+		tests.MostRan, tests.Lost = earlier.Run.Tests.Ran(), now.Lost(then, judge.MaxTestsNamed)
+		if warning, fewer := judge.FewerTests(&tests); fewer {
+			others := slices.DeleteFunc(slices.Clone(item.Warnings), func(w report.Warning) bool { return w.Kind == warning.Kind })
+			item.Warnings = append(others, warning)
+		}
+	}
+}

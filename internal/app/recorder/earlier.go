@@ -1,0 +1,60 @@
+package recorder
+
+import (
+	"slices"
+
+	"github.com/claimpin/claimpin/evidence"
+	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/model/judge"
+	"github.com/claimpin/claimpin/internal/model/record"
+	"github.com/claimpin/claimpin/internal/run/testresult"
+	"github.com/claimpin/claimpin/internal/state/observe"
+)
+
+// earlierTests returns what a new run's tests are compared with for the warning
+// fewer-tests, and the names of those that ran. That is the task's last run with
+// tests or, at first, the run that this work started from. Without the names,
+// only counts are compared.
+func (r *Recorder) earlierTests(plan Plan, scope gitstate.Scope) (tests *evidence.Tests, names []byte) {
+	own := r.Task.Undropped(record.KindRun, plan.Name)
+	for _, earlier := range slices.Backward(own) {
+		if tests := earlier.Run.Tests; tests != nil {
+			names, _ = r.Project.Store.Blob(tests.Seen)
+			return tests, names
+		}
+	}
+	// A drop accepts the loss of tests, and a check that passed without any has none.
+	dropped := len(r.Task.RecordsOf(record.KindDrop, plan.Name)) > 0
+	if dropped || slices.ContainsFunc(own, func(r *record.Record) bool { return judge.Passed(r.Run) }) {
+		return nil, nil
+	}
+	start := r.startRun(plan, scope)
+	if start == nil {
+		return nil, nil
+	}
+	// What that run's own task had lost before it is not this work's doing.
+	tests = new(*start.Run.Tests)
+	tests.MostRan = tests.Ran()
+	outcomes, _ := r.Present.TestOutcomes(tests.Outcomes)
+	for test := range outcomes.All() {
+		if test.Outcome != testresult.Skipped {
+			names = append(append(names, test.Name...), '\n')
+		}
+	}
+	return tests, names
+}
+
+func (r *Recorder) startRun(plan Plan, scope gitstate.Scope) *record.Record {
+	head, err := r.Project.Tree.Head()
+	if err != nil {
+		return nil
+	}
+	dirty, _ := r.Present.Dirty() // without them, fewer runs qualify
+	// Outside the config, another task may have used the name for something else.
+	_, configured := r.Project.Config.Checks[plan.Name]
+	command := plan.Definition.Identity().Command
+	return r.Present.StartRun(plan.Name, scope, observe.Start{
+		Commit: head.Commit, Dirty: dirty, Merged: r.Present.InWorkTree,
+		Accepts: func(run *record.Record) bool { return configured || run.Run.Identity().Command == command },
+	})
+}
