@@ -24,6 +24,8 @@ type conversation struct {
 	noteMemory
 	// Blocked holds what each item has blocked a stop for since it last passed.
 	Blocked map[itemKey]challenge `json:"blocked"`
+	// LostTests digests, by check, the fewer-tests warning that a stop has raised.
+	LostTests map[string]string `json:"lost_tests,omitempty"`
 	// ExportAsked says that a stop was blocked for an export that is still uncommitted.
 	ExportAsked bool `json:"export_asked,omitempty"`
 	// Streak counts the stops in a row that were blocked.

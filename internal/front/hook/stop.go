@@ -2,6 +2,7 @@ package hook
 
 import (
 	"context"
+	"strings"
 
 	"github.com/claimpin/claimpin/internal/app/task"
 	"github.com/claimpin/claimpin/internal/model/config"
@@ -45,21 +46,26 @@ func (h handler) challengeStop(ctx context.Context, judged judgedTask, worked bo
 	askExport := pending && worked && !h.ExportAsked
 	h.ExportAsked = pending
 	var items []report.Item
+	var losses []lostTests
 	if worked {
-		items = h.unchallenged(judged.report)
+		items, losses = h.unchallenged(judged.report), h.unreportedLosses(judged.report)
 	}
 	// A turn that another hook prolonged may be in a loop that is not counted here.
 	mayLoop := h.Streak >= maxStreak || h.event.Prolonged && h.Streak == 0
+	notice := strings.TrimSpace(describeLosses(losses, false) + describeWarning(items, askExport))
 	switch {
-	case len(items) == 0 && !askExport:
+	case len(items)+len(losses) == 0 && !askExport:
 		return agenthost.Reply{}
 	case judged.stop == config.StopWarn:
 		h.challenge(judged.report, items)
-		return agenthost.Reply{Notice: describeWarning(items, askExport)}
+		h.noteLosses(losses)
+		return agenthost.Reply{Notice: notice}
 	case mayLoop:
-		return agenthost.Reply{Notice: describeWarning(items, askExport)}
+		return agenthost.Reply{Notice: notice}
 	}
 	h.challenge(judged.report, items)
 	h.tell(items)
-	return agenthost.Reply{Block: describeBlock(items, askExport, h.event.Host.ContextBytes)}
+	h.noteLosses(losses)
+	lost := describeLosses(losses, true)
+	return agenthost.Reply{Block: lost + describeBlock(items, askExport, h.event.Host.ContextBytes-len(lost))}
 }
