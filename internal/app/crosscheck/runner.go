@@ -18,6 +18,7 @@ import (
 	"github.com/claimpin/claimpin/internal/app/recorder"
 	"github.com/claimpin/claimpin/internal/base/hint"
 	"github.com/claimpin/claimpin/internal/base/list"
+	"github.com/claimpin/claimpin/internal/base/sandbox"
 	"github.com/claimpin/claimpin/internal/model/config"
 	"github.com/claimpin/claimpin/internal/model/cross"
 	"github.com/claimpin/claimpin/internal/model/inputs"
@@ -173,7 +174,13 @@ func (r *runner) run(ctx context.Context, check evidence.Definition, timeout tim
 	if ran.Tests != nil {
 		run.Format = ran.Tests.Format
 	}
+	var refusal *sandbox.Refusal
+	if ran.Exit.Status != 0 {
+		refusal = sandbox.FindRefusal(ran.Log, r.copy.Path(check.Dir))
+	}
 	switch {
+	case refusal != nil: // its failures say nothing of the code
+		return cross.Run{}, hint.Wrap(errors.New(refusal.String()), refusal.Advice())
 	case ran.Exit.TimedOut:
 		run.Problem, run.Killed = "it was stopped after "+timeout.String(), true
 	case ran.Exit.Signal != "":

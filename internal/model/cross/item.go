@@ -114,7 +114,7 @@ func (rules Rules) add(item *report.Item, f report.Finding, pattern, sentence st
 	case f.Accepted != "":
 		warn(item, report.WarnAccepted, sentence)
 	default:
-		reason.Advice, reason.Fix = "restore the test and mend the code; or, if this is meant, give the reviewer your reason", rules.Accept(pattern)
+		reason.Advice, reason.Fix = "restore the test and mend the code. Only if this is meant", rules.Accept(pattern)
 		item.Reasons = append(item.Reasons, reason)
 	}
 }
