@@ -35,6 +35,9 @@ type Options struct {
 	AcceptPolicy bool
 	// Offline asks no forge; remote pins are then unknown.
 	Offline bool
+	// Reviewed is a reviewer's word for this one commit. It passes the items that
+	// wait for that, such as a crosscheck that found a loosened test. They stay listed.
+	Reviewed bool
 }
 
 // Gate judges the checkout as it is. The change passes if the report's OK is

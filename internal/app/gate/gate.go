@@ -28,6 +28,7 @@ type Options struct {
 	Log                   io.Writer
 	Artifacts             []string
 	AcceptPolicy, Offline bool
+	Reviewed              bool
 }
 
 // gate is one judgement of one change.
@@ -121,6 +122,7 @@ func (g *gate) decide(ctx context.Context) (*report.Report, error) {
 		r.Items = append(r.Items, g.judgeShipment(s, v))
 	}
 	r.Items, r.Warnings = append(r.Items, findings.Items...), append(r.Warnings, findings.Warnings...)
+	g.applyReview(r)
 	if len(r.Items) == 0 {
 		r.Items = []report.Item{nothingAsked()}
 	}
@@ -144,6 +146,7 @@ func (g *gate) compareWithBase() (*report.Report, error) {
 		ListedSignersOnly: true, ConfiguredChecksOnly: true, AllRuns: true, SkipArtifacts: true,
 		Evidence: g.project.Config.Gate.Evidence, Fresh: map[record.ID]bool{}, Rerun: g.again("--run"),
 	}
+	g.askForCrosschecks()
 	if g.rules.AtBase, err = g.recordsAtBase(); err != nil {
 		return nil, err
 	}
@@ -210,6 +213,9 @@ func (g *gate) again(flag string) report.Command {
 	}
 	if g.AcceptPolicy || flag == "--accept-policy" {
 		args = append(args, "--accept-policy")
+	}
+	if g.Reviewed || flag == "--reviewed" {
+		args = append(args, "--reviewed")
 	}
 	return report.Claimpin(args...)
 }

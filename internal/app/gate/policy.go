@@ -58,7 +58,9 @@ func readPolicies(base *baseline.Base, root string, accept bool) (policies, erro
 func withLF(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")) }
 
 func asksAnything(policy *config.Config) bool {
-	required := func(c config.Check) bool { return c.Required != config.NotRequired }
+	required := func(c config.Check) bool {
+		return c.Required != config.NotRequired || c.Crosscheck.Mode != config.CrosscheckOff
+	}
 	return len(policy.Gate.Require)+len(policy.Gate.Protect) > 0 || slices.ContainsFunc(slices.Collect(maps.Values(policy.Checks)), required)
 }
 

@@ -63,6 +63,8 @@ func settings(c *config.Config) map[string]string {
 		for key, value := range map[string]string{
 			"command": list(record.CommandLine(definition)),
 			"timeout": unlessZero(check.Timeout), "max_age": unlessZero(check.MaxAge), "min_tests": unlessZero(check.MinTests),
+			"crosscheck": unlessZero(check.Crosscheck.Mode), "copy": list(check.Crosscheck.Copy...),
+			"test_files": list(check.Crosscheck.TestFiles...), "code_files": list(check.Crosscheck.CodeFiles...),
 			"required": map[config.Required]string{config.Always: "true", config.Affected: `"affected"`}[check.Required],
 		} {
 			flat["checks."+name+"."+key] = value

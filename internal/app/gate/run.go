@@ -47,6 +47,9 @@ func (g *gate) judgeAndRun(ctx context.Context) (*judgement, error) {
 		}
 		next := sequence.Next(r.stale())
 		if len(next) == 0 {
+			if err := r.runCrosschecks(ctx); err != nil {
+				return nil, err
+			}
 			r.noteNotRun()
 			r.noteRenamedInputs()
 			g.noteWrites(r.judged.report, writes)
@@ -122,7 +125,7 @@ func failedStart(err error) report.Reason {
 func (r *runs) noteNotRun() {
 	for i := range r.judged.report.Items {
 		item := &r.judged.report.Items[i]
-		if reason, ok := r.notRun[item.ID]; ok && item.Type == report.TypeCheck {
+		if reason, ok := r.notRun[item.ID]; ok && (item.Type == report.TypeCheck || item.Type == report.TypeCrosscheck) {
 			for n := range item.Reasons {
 				item.Reasons[n].Fix = nil // running it is what did not work
 			}

@@ -82,7 +82,7 @@ func (e *examination) distrust(head Run) (why, advice string) {
 		inWorkTree = inWorkTree.InSuitesOf(head)
 	}
 	switch lacking := head.Lacks(inWorkTree); {
-	case head.Failure() != "" && inWorkTree.Failure() != "":
+	case head.Failure() != "" && e.InWorkTree.Failure() != "":
 		return "the check does not pass on the new files: " + head.Failure(), "make it pass"
 	case head.Failure() != "":
 		return "the check does not pass in a copy of the work tree: " + head.Failure(), copyAdvice

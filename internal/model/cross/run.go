@@ -86,7 +86,7 @@ func (r Run) InSuitesOf(other Run) Run {
 	for _, test := range other.Tests {
 		suites[test.Suite] = test.Suite != ""
 	}
-	part := Run{Tests: maps.Clone(r.Tests), Complete: r.Complete, Format: r.Format}
+	part := Run{Tests: maps.Clone(r.Tests), Complete: r.Complete, Format: r.Format, Problem: r.Problem}
 	maps.DeleteFunc(part.Tests, func(_ string, test testresult.Test) bool { return !suites[test.Suite] })
 	return part
 }

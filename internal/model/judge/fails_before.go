@@ -15,16 +15,19 @@ func (j *Judge) testedChecks(c record.Claim) []string {
 	if !c.FailsBefore {
 		return nil
 	}
-	var checks []string
-	for _, p := range c.Checks {
-		if !j.Policy.ConfiguredChecksOnly || j.configured(p.Name) {
-			checks = union(checks, []string{p.Name})
+	checks := j.searched(checkNames(c))
+	var tested []string
+	for _, test := range j.findTests(c.Tests, checks) {
+		for _, result := range test.found() {
+			tested = union(tested, []string{result.check})
 		}
 	}
-	tested := list.Filter(checks, func(name string) bool {
-		run := j.check(name).Run
-		return run != nil && run.Run.Tests != nil
-	})
+	if len(tested) == 0 {
+		tested = list.Filter(checks, func(name string) bool {
+			run := j.check(name).Run
+			return run != nil && run.Run.Tests != nil
+		})
+	}
 	if len(tested) == 0 {
 		return checks
 	}
@@ -53,7 +56,11 @@ func (j *Judge) failsBefore(c record.Claim) []report.Reason {
 	var missing []string
 	reason := report.Reason{Verdict: report.NeverRun, Kind: report.KindEvidence, Detail: subject + " must fail on the old code, but "}
 	why := "no check of the policy backs the claim"
-	for _, check := range j.testedChecks(c) {
+	checks := j.testedChecks(c)
+	if len(checks) == 0 && len(c.Checks) > 0 {
+		reason.Check = c.Checks[0].Name // it blocks no more than that check does
+	}
+	for _, check := range checks {
 		found := list.Filter(j.crosschecks(check), j.answersAsk)
 		if len(found) == 0 {
 			missing = append(missing, check)
@@ -79,4 +86,9 @@ func (j *Judge) failsBefore(c record.Claim) []report.Reason {
 	}
 	reason.Detail += why
 	return []report.Reason{reason}
+}
+
+// reviewerPasses reports whether a reviewer can take a claim as the answer to a requirement.
+func (j *Judge) reviewerPasses(claim *report.Item) bool {
+	return claim.AwaitsReview() || j.Policy.NeedsReviewer && claim.Verdict == report.Unchanged
 }

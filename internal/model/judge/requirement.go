@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/ledger"
 	"github.com/claimpin/claimpin/internal/model/pin"
 	"github.com/claimpin/claimpin/internal/model/record"
@@ -89,6 +90,7 @@ func (j *Judge) requirement(requirement spec.Requirement, answers []answer) repo
 			continue
 		}
 		previous = a.claim
+		reason.Review = j.reviewerPasses(a.claim)
 		switch a.claim.Verdict {
 		case report.Verified:
 			if weak, ok := j.weakEvidence(a.claim, reason); ok {
@@ -105,6 +107,9 @@ func (j *Judge) requirement(requirement spec.Requirement, answers []answer) repo
 			reason.Detail, reason.Advice, reason.Fix = "has the claim "+a.claim.ID+", which is "+string(a.claim.Verdict), "", a.claim.Fix
 			item.Reasons = append(item.Reasons, reason)
 		}
+	}
+	if forReviewer := list.Filter(item.Reasons, func(r report.Reason) bool { return r.Review }); len(forReviewer) > 0 {
+		item.Reasons = forReviewer // one answer is enough
 	}
 	if len(item.Reasons) == 0 {
 		reason.Detail, reason.Advice = "has no claim", "implement and test it"
