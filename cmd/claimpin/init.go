@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/claimpin/claimpin/internal/app/setup"
+	"github.com/claimpin/claimpin/internal/app/setup/detect"
 	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/config"
 	"github.com/claimpin/claimpin/internal/state/project"
@@ -23,7 +24,10 @@ func newInitCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "init",
 		Short: "Write a first claimpin.toml, and set up agents and CI",
-		Long: `Find the project's test commands and write claimpin.toml, unless there is one.
+		Long: `Find the project's test, lint, type and build commands and write claimpin.toml,
+unless there is one. It excludes only files that no check seems to read, and
+lists them. --split makes the tests run package by package, so that an edit
+reruns only the packages that it can reach; it also works on an earlier config.
 
 --agent adds hooks and instructions to that agent's settings in the project. It
 keeps all that is there, and can be repeated. A file that it cannot parse is
@@ -33,6 +37,7 @@ For Claude Code it prints the rules that let the agent run the configured checks
 without asking, as a headless one must. --allow adds them. It also makes this
 machine's signing key, which cannot be done inside an agent's sandbox.`,
 		Example: `  claimpin init --agent claude
+  claimpin init --split
   claimpin init --agent claude --allow
   claimpin init --agent codex --agent cursor --dry-run
   claimpin init --ci github --from ./tools/claimpin
@@ -44,6 +49,8 @@ machine's signing key, which cannot be done inside an agent's sandbox.`,
 				return usageError(cmd, errors.New("--remove is for agents; to remove a CI job, delete its file"))
 			case request.CI == "" && given(cmd, "ci", "from") != "":
 				return usageError(cmd, errors.New("a CI job needs --ci github or --ci gitlab"))
+			case request.Remove && request.Split:
+				return usageError(cmd, errors.New("--remove keeps the config as it is, so it cannot go with --split"))
 			case request.Remove && request.Allow:
 				return usageError(cmd, errors.New("--remove takes the allow rules out as well, so it cannot go with --allow"))
 			case len(agents) == 0 && given(cmd, "agent") != "":
@@ -76,6 +83,7 @@ machine's signing key, which cannot be done inside an agent's sandbox.`,
 	flags := cmd.Flags()
 	flags.StringSliceVar(&agents, "agent", nil, "set up the agent `HOST`: "+strings.Join(agenthost.Names(), ", "))
 	flags.BoolVar(&request.Allow, "allow", false, "add the rules that let Claude Code run the configured checks without asking")
+	flags.BoolVar(&request.Split, "split", false, "run the tests of a Go module, or an npm, pnpm or Cargo workspace, package by package")
 	flags.StringVar(&request.CI, "ci", "", "write a job that runs the gate on `FORGE`: github or gitlab")
 	flags.StringVar(&request.From, "from", "", "the `SOURCE` from which CI gets claimpin: a git URL or OWNER/REPO with @REF, or a path in the repository")
 	flags.BoolVar(&request.DryRun, "dry-run", false, "list the changes, and make none")
@@ -96,6 +104,17 @@ func printAllowance(p *render.Printer, allow *setup.Allowance) {
 	}
 }
 
+func printExcluded(p *render.Printer, excluded *detect.Excluded) {
+	const mostKept = 5
+	p.Detail("excluded, since no check seems to read them: " + cmp.Or(strings.Join(excluded.Patterns(), ", "), "nothing"))
+	for _, use := range list.First(excluded.Kept, mostKept) {
+		p.Detail("not excluded: " + use.Path + " " + use.Why)
+	}
+	if len(excluded.Kept) > mostKept {
+		p.Detail("and more such files; all are in --json")
+	}
+}
+
 func printSetUp(p *render.Printer, result setup.Result) {
 	for _, change := range result.Changes {
 		if p.Labelled(string(change.Action), change.Path); change.Detail != "" {
@@ -106,6 +125,9 @@ func printSetUp(p *render.Printer, result setup.Result) {
 		}
 		for _, check := range result.Checks {
 			p.Detail("check " + check.Name + ": " + check.Command + " (from " + check.Source + ")")
+		}
+		if result.Excluded != nil {
+			printExcluded(p, result.Excluded)
 		}
 	}
 	if len(result.Changes) == 0 {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/claimpin/claimpin/internal/app/setup/cisetup"
 	"github.com/claimpin/claimpin/internal/app/setup/detect"
-	"github.com/claimpin/claimpin/internal/model/config"
 	"github.com/claimpin/claimpin/internal/view/agenthost"
 )
 
@@ -20,6 +19,8 @@ type Request struct {
 	// CI and From are cisetup's host and source; an empty CI asks for no job.
 	CI, From string
 	DryRun   bool
+	// Split runs the tests package by package, where there are several.
+	Split bool
 	// Allow adds the allow rules for Claude Code, if that is among the Hosts.
 	Allow bool
 	// Remove takes claimpin out of the Hosts, or out of all if there are none.
@@ -31,8 +32,10 @@ type Request struct {
 type Result struct {
 	DryRun  bool     `json:"dry_run"`
 	Changes []Change `json:"changes"`
-	// Checks are those of a config that was written now.
+	// Checks are those of a config that was written now, or those that were split.
 	Checks []detect.Check `json:"checks"`
+	// Excluded is what a config that was written now leaves out.
+	Excluded *detect.Excluded `json:"excluded,omitempty"`
 	// Key is the file of this machine's key, if it was made now.
 	Key string `json:"key,omitempty"`
 	// Allow is nil unless Claude Code is set up.
@@ -76,7 +79,7 @@ func (p *Project) setUp(ctx context.Context, request Request, result *Result) (e
 			return err
 		}
 	}
-	failures := []error{p.addConfig(ctx, result)}
+	failures := []error{p.addConfig(ctx, request.Split, result)}
 	if !p.DryRun {
 		makeKey(result)
 	}
@@ -86,24 +89,4 @@ func (p *Project) setUp(ctx context.Context, request Request, result *Result) (e
 	}
 	result.Steps = append(result.Steps, jobSteps...)
 	return errors.Join(failures...)
-}
-
-func (p *Project) addConfig(ctx context.Context, result *Result) error {
-	if old, err := p.read(config.FileName); err != nil || old != nil {
-		if _, invalid := config.Load(p.Root); invalid != nil && err == nil {
-			result.Steps = append(result.Steps, "correct "+invalid.Error())
-		}
-		return errors.Join(err, p.write(config.FileName, old, old, ""))
-	}
-	found := detect.Find(detect.Open(ctx, p.Root))
-	if err := p.create(config.FileName, found.Config(), ""); err != nil {
-		return err
-	}
-	result.Checks = append(result.Checks, found.Checks...)
-	if len(found.Checks) == 0 {
-		result.Steps = append(result.Steps, "no test command was found: put yours in "+config.FileName)
-	} else {
-		result.Steps = append(result.Steps, "claimpin run "+found.Checks[0].Name)
-	}
-	return nil
 }

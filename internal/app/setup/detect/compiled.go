@@ -1,26 +1,31 @@
 package detect
 
 import (
+	"cmp"
 	"io/fs"
 	"path"
 	"runtime"
 	"slices"
 	"strings"
 
+	"github.com/claimpin/claimpin/evidence"
 	"github.com/claimpin/claimpin/report"
 )
 
+// goTest starts Go's test command. Without -v it would name no test.
+const goTest = "go test -v "
+
 func detectGo(t *Tree, dir string) (Check, bool) {
 	check := Check{Source: t.first(dir, "go.work", "go.mod"), Required: len(t.glob(dir, "**/*_test.go")) > 0}
-	command := report.Command{"go", "test"}
+	// Unlike `go version`, this prints the same on every platform.
+	check.tools = []string{"go env GOVERSION"}
+	check.Splitting = Splitting{evidence.SplitGo, goTest + "{packages}"}
+	var packages report.Command
 	// ./... stops at the edge of a module, so a workspace's are named one by one.
 	for _, module := range workspaceModules(t.text(dir, "go.work")) {
-		command = append(command, "./"+path.Join(module, "..."))
+		packages = append(packages, "./"+path.Join(module, "..."))
 	}
-	if len(command) == 2 {
-		command = append(command, "./...")
-	}
-	check.Command = command.String()
+	check.Command = goTest + cmp.Or(packages.String(), "./...")
 	// A module below the root that has no tests is a tool or a sample.
 	return check, check.Source != "" && (check.Required || dir == ".")
 }
@@ -53,8 +58,10 @@ func workspaceModules(text string) []string {
 
 func detectRust(t *Tree, dir string) (Check, bool) {
 	check := Check{Source: t.first(dir, "Cargo.toml"), Command: "cargo test", Required: true, outputs: []string{path.Join(dir, "target/**")}}
+	check.tools = []string{"rustc --version"}
 	if rustCovers(t, dir, "") {
 		check.Command += " --workspace"
+		check.Splitting = Splitting{evidence.SplitCargo, "cargo test {packages}"}
 	}
 	if lock := path.Join(dir, "Cargo.lock"); check.Source != "" && !t.has(dir, "Cargo.lock") && len(t.ignored([]string{lock})) == 0 {
 		check.lockfile = lock
@@ -71,6 +78,7 @@ func detectMaven(t *Tree, dir string) (Check, bool) {
 		return Check{}, false
 	}
 	check := Check{Source: t.first(dir, "pom.xml"), Command: t.wrapper(dir, "mvnw", ".cmd", "mvn") + " -B test", Required: true}
+	check.tools, check.report = []string{"java -version"}, path.Join(dir, "**/target/surefire-reports/TEST-*.xml")
 	// Each module is named, since **/target would also hide a package of that name.
 	for _, pom := range t.glob(dir, "**/pom.xml") {
 		check.outputs = append(check.outputs, path.Join(path.Dir(pom), "target/**"))
@@ -83,7 +91,8 @@ func detectGradle(t *Tree, dir string) (Check, bool) {
 	if source == "" {
 		return Check{}, false
 	}
-	check := Check{Source: source, Command: t.wrapper(dir, "gradlew", ".bat", "gradle") + " test", Required: true}
+	check := Check{Source: source, Command: t.wrapper(dir, "gradlew", ".bat", "gradle") + " cleanTest test --no-build-cache", Required: true}
+	check.tools, check.report = []string{"java -version"}, path.Join(dir, "**/build/test-results/**/TEST-*.xml")
 	check.outputs = []string{path.Join(dir, "**/.gradle/**"), path.Join(dir, "build/**")}
 	modules := t.glob(dir, "**/build.gradle{,.kts}")
 	for _, file := range t.glob(dir, "**/src/{main,test}/**") {
@@ -121,6 +130,7 @@ func detectMake(t *Tree) (Check, bool) {
 	for _, target := range []string{"test", "tests", "check"} {
 		if slices.Contains(targets, target) {
 			check := Check{Source: source, Command: "make " + target, Dir: ".", Required: true, ecosystem: "make"}
+			check.readsProse = readsProse(t.text(".", source))
 			if len(t.glob(".", "**/*.{c,cc,cpp}")) > 0 {
 				check.outputs = []string{"**/*.o"}
 			}

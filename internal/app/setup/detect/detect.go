@@ -1,11 +1,15 @@
-// Package detect finds how a project runs its tests, and writes the first
+// Package detect finds how a project runs its checks and which files they
+// leave alone, and writes the first
 // claimpin.toml from that. It reads build files and runs none of them.
 package detect
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/claimpin/claimpin/internal/base/list"
 )
 
 const (
@@ -15,16 +19,25 @@ const (
 	MaxChecks = 12
 )
 
-// Check is a test command that the project seems to have.
+// Check is a command that the project seems to have.
 type Check struct {
 	Name    string `json:"name"`
 	Command string `json:"command"`
 	Dir     string `json:"dir"`
 	// Source is the file that gave it away.
 	Source string `json:"source"`
-	// Required is false where the project has no tests yet.
+	// Required is set for the tests, once the project has any.
 	Required bool `json:"required"`
+	// Splitting has no Tool where the check cannot be split.
+	Splitting Splitting `json:"-"`
 
+	// purpose is empty for the tests, and else a word such as "lint".
+	purpose string
+	// tools, report, envFiles and installed become the check's tools, report and extra inputs.
+	tools, envFiles, installed []string
+	report                     string
+	// readsProse is set where the command may read what no other check does.
+	readsProse bool
 	// ecosystem names the check where there are several.
 	ecosystem string
 	// outputs are the directories and files, as patterns, that the command writes.
@@ -35,10 +48,11 @@ type Check struct {
 
 // Project is what was found.
 type Project struct {
-	Checks []Check
-	// exclude holds the outputs that git does not ignore. Each would make a
-	// run change its own inputs, or another check's.
-	exclude []string
+	Checks   []Check
+	Excluded Excluded
+	// outputs holds what checks write and git does not ignore. Each would make
+	// a run change its own inputs, or another check's.
+	outputs []string
 	// omitted holds the checks past MaxChecks.
 	omitted []Check
 	// alternative is a make target that was passed over for a language's own command.
@@ -54,23 +68,59 @@ type ecosystem struct {
 	detect detector
 	// covers says whether the check found in a directory also tests the project in sub.
 	covers func(t *Tree, dir, sub string) bool
+	// further finds the project's other checks, given that of its tests.
+	further func(t *Tree, tests Check) []Check
 }
 
 func ecosystems() []ecosystem {
 	always := func(*Tree, string, string) bool { return true }
+	none := func(*Tree, Check) []Check { return nil }
 	return []ecosystem{
-		{"go", detectGo, goCovers},
-		{"node", detectNode, always},
-		{"python", detectPython, always},
-		{"rust", detectRust, rustCovers},
-		{"maven", detectMaven, always},
-		{"gradle", detectGradle, always},
+		{"go", detectGo, goCovers, furtherGo},
+		{"node", detectNode, always, furtherNode},
+		{"python", detectPython, always, furtherPython},
+		{"rust", detectRust, rustCovers, furtherRust},
+		{"maven", detectMaven, always, none},
+		{"gradle", detectGradle, always, none},
 	}
 }
 
-// Find looks for projects at the root and up to two levels below it.
+// Find looks for projects at the root and up to two levels below it. The checks
+// that run tests come first.
 func Find(t *Tree) Project {
-	var project Project
+	project := Project{Excluded: findExcluded(t)}
+	tests, further := findByLanguage(t)
+	all := slices.Clone(tests)
+	if check, ok := detectMake(t); ok {
+		if slices.ContainsFunc(tests, func(c Check) bool { return c.Dir == "." && c.Required }) {
+			project.alternative = check.Command
+		} else {
+			// A root Makefile over projects in subdirectories is how they are meant to be run.
+			for _, inner := range tests {
+				check.tools, check.installed = list.Distinct(append(check.tools, inner.tools...)), list.Distinct(append(check.installed, inner.installed...))
+			}
+			tests, further, all = []Check{check}, furtherMake(t, check), append(all, check)
+		}
+	}
+	for _, checks := range [][]Check{tests, further} {
+		slices.SortStableFunc(checks, func(a, b Check) int { return level(a.Dir) - level(b.Dir) })
+		for i := range checks {
+			checks[i].envFiles = t.envFiles(checks[i].Dir)
+		}
+	}
+	project.Checks = slices.Concat(tests, further)
+	name(project.Checks, len(tests) == 1)
+	if len(project.Checks) > MaxChecks {
+		project.Checks, project.omitted = project.Checks[:MaxChecks], project.Checks[MaxChecks:]
+	}
+	for _, check := range all {
+		project.outputs = append(project.outputs, check.outputs...)
+	}
+	project.outputs = t.unignored(slices.Compact(slices.Sorted(slices.Values(project.outputs))))
+	return project
+}
+
+func findByLanguage(t *Tree) (tests, further []Check) {
 	dirs := t.projectDirs()
 	for _, kind := range ecosystems() {
 		var found []string
@@ -80,42 +130,22 @@ func Find(t *Tree) Project {
 			}
 			if check, ok := kind.detect(t, dir); ok {
 				check.Dir, check.ecosystem = dir, kind.name
-				project.Checks, found = append(project.Checks, check), append(found, dir)
+				tests, further, found = append(tests, check), append(further, kind.further(t, check)...), append(found, dir)
 			}
 		}
 	}
-	outputs := slices.Clone(project.Checks)
-	if check, ok := detectMake(t); ok {
-		tested := slices.ContainsFunc(project.Checks, func(c Check) bool { return c.Dir == "." && c.Required })
-		if tested {
-			project.alternative = check.Command
-		} else {
-			// A root Makefile over projects in subdirectories is how they are meant to be run.
-			project.Checks, outputs = []Check{check}, append(outputs, check)
-		}
-	}
-	slices.SortStableFunc(project.Checks, func(a, b Check) int { return level(a.Dir) - level(b.Dir) })
-	name(project.Checks)
-	if len(project.Checks) > MaxChecks {
-		project.Checks, project.omitted = project.Checks[:MaxChecks], project.Checks[MaxChecks:]
-	}
-	for _, check := range outputs {
-		project.exclude = append(project.exclude, check.outputs...)
-	}
-	project.exclude = t.unignored(slices.Compact(slices.Sorted(slices.Values(project.exclude))))
-	return project
+	return tests, further
 }
 
-// name calls a lone check "unit", and others after their directory or ecosystem.
-func name(checks []Check) {
+// name calls the checks of a lone project "unit", "lint" and so on. With several
+// projects, names start with the directory or the ecosystem.
+func name(checks []Check, lone bool) {
 	taken := map[string]bool{}
 	for n := range checks {
 		check := &checks[n]
-		base := check.ecosystem
-		if len(checks) == 1 {
-			base = "unit"
-		} else if slug := slugOf(check.Dir); slug != "" {
-			base = slug
+		base := cmp.Or(check.purpose, "unit")
+		if !lone {
+			base = strings.TrimSuffix(cmp.Or(slugOf(check.Dir), check.ecosystem)+"-"+check.purpose, "-")
 		}
 		check.Name = base
 		for count := 2; taken[check.Name]; count++ {

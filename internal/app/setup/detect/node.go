@@ -6,11 +6,15 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/claimpin/claimpin/evidence"
+	"github.com/claimpin/claimpin/internal/base/list"
 )
 
 type packageJSON struct {
 	Scripts        map[string]string `json:"scripts"`
 	PackageManager string            `json:"packageManager"`
+	Workspaces     json.RawMessage   `json:"workspaces"`
 }
 
 func (t *Tree) packageJSON(dir string) (pkg packageJSON) {
@@ -19,23 +23,25 @@ func (t *Tree) packageJSON(dir string) (pkg packageJSON) {
 }
 
 func detectNode(t *Tree, dir string) (Check, bool) {
-	scripts := t.packageJSON(dir).Scripts
-	script, flags, ok := testScript(scripts)
-	if !ok {
+	scripts, manager := t.packageJSON(dir).Scripts, t.packageManager(dir)
+	script, flags, hasScript := testScript(scripts)
+	check := Check{Source: path.Join(dir, "package.json"), Required: true, tools: []string{"node --version"}, installed: t.installMarkers(dir, manager)}
+	if manager == "bun" {
+		check.tools = []string{"bun --version"}
+	}
+	workspace, isWorkspace := t.workspaceTests(dir, manager)
+	switch {
+	case hasScript:
+		check.Command = runScript(manager, script, flags)
+		check.readsProse = readsProse(withCalledScripts(scripts, script))
+		if isWorkspace && onlyRunsPackages(scripts[script]) {
+			check.Splitting = workspace.Splitting
+		}
+	case isWorkspace:
+		check.Command, check.Splitting = workspace.Command, workspace.Splitting
+	default:
 		return Check{}, false
 	}
-	manager := t.packageManager(dir)
-	words := []string{manager, "run", script}
-	if script == "test" && manager != "bun" { // bun test is Bun's own runner
-		words = []string{manager, script}
-	}
-	if flags != "" {
-		if manager == "npm" {
-			words = append(words, "--")
-		}
-		words = append(words, flags)
-	}
-	check := Check{Source: path.Join(dir, "package.json"), Command: strings.Join(words, " "), Required: true}
 	if strings.Contains(t.text(dir, "package.json"), `ependencies"`) {
 		check.outputs = []string{"**/node_modules/.cache/**", "**/node_modules/.vite*/**"}
 	}
@@ -45,33 +51,127 @@ func detectNode(t *Tree, dir string) (Check, bool) {
 	return check, true
 }
 
-// testScript picks a script that runs the tests once, with the flag that stops
-// it from watching for edits where it otherwise would.
+func runScript(manager, script, flags string) string {
+	command := manager + " run " + script
+	if script == "test" && manager != "bun" { // bun test is Bun's own runner
+		command = manager + " test"
+	}
+	return withFlags(command, manager, flags)
+}
+
+func withFlags(command, manager, flags string) string {
+	switch {
+	case flags == "":
+		return command
+	case manager == "npm":
+		return command + " -- " + flags
+	default:
+		return command + " " + flags
+	}
+}
+
+// workspaceTests returns the commands that run the test script of each package,
+// where dir is an npm or pnpm workspace in which several packages have one.
+func (t *Tree) workspaceTests(dir, manager string) (Check, bool) {
+	var allFlags []string
+	for _, manifest := range t.glob(dir, "*/**/package.json") {
+		if script, flags, _ := testScript(t.packageJSON(path.Dir(manifest)).Scripts); script == "test" && !isTestData(manifest) {
+			allFlags = append(allFlags, flags)
+		}
+	}
+	if len(allFlags) < 2 {
+		return Check{}, false
+	}
+	// Where the runners differ, no flag suits all. Without a terminal, none watches.
+	flags, end := allFlags[0], ""
+	if len(list.Distinct(allFlags)) > 1 {
+		flags, end = "", " </dev/null"
+	}
+	command := func(text string) string { return withFlags(text, manager, flags) + end }
+	switch {
+	case manager == "npm" && t.packageJSON(dir).Workspaces != nil:
+		return Check{Command: command("npm test --workspaces --if-present"), Splitting: Splitting{evidence.SplitNPM, command("npm test {packages} --if-present")}}, true
+	case manager == "pnpm" && t.has(dir, "pnpm-workspace.yaml"):
+		return Check{Command: command("pnpm --recursive test"), Splitting: Splitting{evidence.SplitPNPM, command("pnpm {packages} test")}}, true
+	}
+	return Check{}, false
+}
+
+// onlyRunsPackages reports whether a workspace's test script does no more than start those of its packages.
+func onlyRunsPackages(script string) bool {
+	words := strings.Fields(script)
+	return !strings.ContainsAny(script, "&|;") && slices.Contains(words, "test") && slices.ContainsFunc(words, func(word string) bool {
+		return slices.Contains([]string{"--workspaces", "-ws", "--ws", "-r", "--recursive", "lerna"}, word)
+	})
+}
+
+// testScript picks a script that runs the tests once. Its flags stop the runner
+// from watching for edits, and make it name each test.
 func testScript(scripts map[string]string) (name, flags string, ok bool) {
 	for _, name := range []string{"test", "test:ci", "test:run", "test:unit"} {
 		body := scripts[name]
-		words := strings.Fields(body[strings.LastIndexAny(body, "&|;")+1:])
-		has := func(wanted ...string) bool {
-			return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, word) })
-		}
+		last := words(strings.Fields(body[strings.LastIndexAny(body, "&|;")+1:]))
+		once := ""
 		switch {
-		case len(words) == 0 || strings.Contains(body, "no test specified"):
-		case has("jest") && has("--watch", "--watchAll"):
-			if scripts["test:ci"] == "" {
-				return name, "--watch=false --watchAll=false", true
-			}
-		case has("--watch", "--watchAll", "watch"):
-		case has("vitest") && !has("run", "--run"):
-			return name, "--run", true
-		case has("react-scripts", "craco", "react-app-rewired") && !has("--watchAll=false"):
-			return name, "--watchAll=false", true
-		case has("ng") && !has("--watch=false", "--no-watch"):
-			return name, "--watch=false", true
-		default:
-			return name, "", true
+		case len(last) == 0 || strings.Contains(body, "no test specified"):
+			continue
+		case last.has("jest") && last.has("--watch", "--watchAll") && scripts["test:ci"] == "":
+			once = "--watch=false --watchAll=false"
+		case last.has("--watch", "--watchAll", "watch"):
+			continue
+		case last.has("vitest") && !last.has("run", "--run"):
+			once = "--run"
+		case last.has("react-scripts", "craco", "react-app-rewired") && !last.has("--watchAll=false"):
+			once = "--watchAll=false"
+		case last.has("ng") && !last.has("--watch=false", "--no-watch"):
+			once = "--watch=false"
 		}
+		return name, strings.TrimSpace(once + " " + last.namingFlag()), true
 	}
 	return "", "", false
+}
+
+// words are those of one command.
+type words []string
+
+func (w words) has(wanted ...string) bool {
+	return slices.ContainsFunc(w, func(word string) bool { return slices.Contains(wanted, word) })
+}
+
+// namingFlag returns the flag without which the runner prints only counts.
+func (w words) namingFlag() string {
+	switch {
+	case w.has("jest", "react-scripts", "craco", "react-app-rewired") && !w.has("--verbose"):
+		return "--verbose"
+	case w.has("vitest") && !w.has("--reporter=verbose"):
+		return "--reporter=verbose"
+	case w.has("playwright") && !w.has("--reporter=list"):
+		return "--reporter=list"
+	}
+	return ""
+}
+
+// withCalledScripts returns a script, and all the scripts that it may start.
+func withCalledScripts(scripts map[string]string, name string) string {
+	text, seen := "", map[string]bool{}
+	for todo := []string{name}; len(todo) > 0; todo = todo[1:] {
+		name := todo[0]
+		if seen[name] || scripts[name] == "" {
+			continue
+		}
+		text, seen[name] = text+scripts[name]+"\n", true
+		todo = append(todo, "pre"+name, "post"+name)
+		for command := range strings.FieldsFuncSeq(scripts[name], func(r rune) bool { return strings.ContainsRune("&|;", r) }) {
+			called := words(strings.FieldsFunc(command, isSeparator))
+			for other := range scripts {
+				family, _, _ := strings.Cut(other, ":")
+				if called.has("npm", "pnpm", "yarn", "bun", "run-s", "run-p", "npm-run-all") && called.has(other, family+":*") {
+					todo = append(todo, other)
+				}
+			}
+		}
+	}
+	return text
 }
 
 // packageManager goes by the nearest declaration or lock file, since a
@@ -83,9 +183,31 @@ func (t *Tree) packageManager(dir string) string {
 		if slices.Contains([]string{"npm", "pnpm", "yarn", "bun"}, declared) {
 			return declared
 		}
-		lock := t.first(dir, "pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb", "package-lock.json")
+		lock := t.lockFile(dir)
 		if lock != "" || dir == "." {
 			return cmp.Or(byLock[path.Base(lock)], "npm")
 		}
 	}
+}
+
+func (t *Tree) lockFile(dir string) string {
+	return t.first(dir, "pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb", "package-lock.json")
+}
+
+// installMarkers returns the files in which a package manager notes what it has
+// installed. They hold no time and no path of the machine.
+func (t *Tree) installMarkers(dir, manager string) []string {
+	for _, parent := range selfAndParents(dir) {
+		if t.lockFile(parent) != "" {
+			dir = parent
+			break
+		}
+	}
+	markers := map[string][]string{
+		"npm": {".package-lock.json"}, "pnpm": {".pnpm/lock.yaml"}, "yarn": {".yarn-integrity", ".yarn-state.yml"}, "bun": {"*/package.json", "@*/*/package.json"},
+	}[manager]
+	for i, marker := range markers {
+		markers[i] = path.Join(dir, "node_modules", marker)
+	}
+	return markers
 }

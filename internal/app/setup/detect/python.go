@@ -35,16 +35,38 @@ func detectPython(t *Tree, dir string) (Check, bool) {
 	pytest := strings.Contains(settings, "pytest") || len(t.glob(dir, "**/conftest.py")) > 0
 	switch python := t.python(dir); {
 	case !pytest && t.has(dir, "manage.py"):
-		check.Command = python + " manage.py test"
+		check.Command = python + " manage.py test -v 2"
 	case !pytest && t.onlyUnittest(tests):
-		check.Command = python + " -m unittest" + t.discovery(dir, tests)
+		check.Command = python + " -m unittest" + t.discovery(dir, tests) + " -v"
 	default:
-		check.Command = python + " -m pytest"
+		check.Command = python + " -m pytest -v"
+		if strings.Contains(settings, "addopts") && words(strings.FieldsFunc(settings, isSeparator)).has("-q", "-qq", "--quiet") {
+			check.Command = python + " -m pytest --verbosity=1" // -v would only undo one -q
+		}
 	}
+	check.tools, check.installed = t.pythonPins(dir)
 	if strings.Contains(settings, "--cov") {
 		check.outputs = append(check.outputs, path.Join(dir, ".coverage"), path.Join(dir, "coverage.xml"), path.Join(dir, "htmlcov/**"))
 	}
 	return check, true
+}
+
+func isSeparator(r rune) bool { return strings.ContainsRune(" \t\r\n\"',[]=", r) }
+
+// pythonPins returns the probe of the interpreter, and the files that describe
+// the packages in the project's virtual environment.
+func (t *Tree) pythonPins(dir string) (tools, installed []string) {
+	python := t.python(dir)
+	venv, inProject := strings.CutSuffix(python, "/bin/python")
+	if !inProject {
+		venv = ".venv"
+	}
+	installed = []string{path.Join(dir, venv, "{lib/*,Lib}/site-packages/*.dist-info/METADATA")}
+	if !inProject && !strings.Contains(python, " run ") {
+		return []string{python + " --version"}, installed
+	}
+	// A fresh clone has no environment, and a probe must not make one.
+	return []string{venv + "/bin/python --version 2>/dev/null || " + systemPython() + " --version"}, installed
 }
 
 // onlyUnittest reports whether unittest would run all the tests. It silently
@@ -83,6 +105,10 @@ func (t *Tree) python(dir string) string {
 			return python
 		}
 	}
+	return systemPython()
+}
+
+func systemPython() string {
 	if _, err := exec.LookPath("python"); runtime.GOOS == "windows" && err == nil {
 		return "python"
 	}

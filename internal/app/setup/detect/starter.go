@@ -3,18 +3,22 @@ package detect
 import (
 	"bytes"
 	"fmt"
+	"path"
+	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/claimpin/claimpin/internal/base/list"
 )
+
+// lineWidth is where a list of patterns is wrapped.
+const lineWidth = 110
 
 // Config returns the text of a claimpin.toml for the project.
 func (p Project) Config() []byte {
 	var b bytes.Buffer
-	b.WriteString(`# claimpin runs these checks, and says later whether their results still hold.
-
-# An edit to any other file makes a result stale. If tests read one of these, take it out.
-exclude = ["docs/**", "**/*.md"]
-`)
+	b.WriteString("# claimpin runs these checks, and says later whether their results still hold.\n\n")
+	p.writeExcluded(&b)
 	for _, check := range p.Checks {
 		p.writeCheck(&b, check)
 	}
@@ -42,35 +46,101 @@ exclude = ["docs/**", "**/*.md"]
 	return b.Bytes()
 }
 
+func (p Project) writeExcluded(b *bytes.Buffer) {
+	if len(p.Excluded.Patterns()) == 0 {
+		b.WriteString("# An edit to any file makes a result stale. List here what no check reads.\nexclude = []\n")
+		return
+	}
+	b.WriteString("# An edit to any other file makes a result stale. If a check comes to read one of these, take it out.\nexclude = [\n")
+	for _, group := range []struct {
+		title    string
+		patterns []string
+	}{{"settings of CI, editors and agents", p.Excluded.Settings}, {"licences", p.Excluded.Licences}, {"prose", p.Excluded.Prose}} {
+		if len(group.patterns) > 0 {
+			fmt.Fprintf(b, "  # %s\n%s", group.title, wrapped(group.patterns))
+		}
+	}
+	b.WriteString("]\n")
+}
+
 func (p Project) writeCheck(b *bytes.Buffer, check Check) {
-	fmt.Fprintf(b, "\n# Found through %s. Run it with: claimpin run %s\n", quote(check.Source), check.Name)
-	fmt.Fprintf(b, "[checks.%s]\ncommand  = %s", check.Name, quote(check.Command))
-	if p.alternative != "" && check.Dir == "." {
-		fmt.Fprintf(b, "  # or %s", quote(p.alternative))
+	key := func(name, value, comment string) {
+		fmt.Fprintf(b, "%-8s = %s", name, value)
+		if comment != "" {
+			b.WriteString("  # " + comment)
+		}
+		b.WriteByte('\n')
 	}
-	b.WriteByte('\n')
+	fmt.Fprintf(b, "\n# Found through %s. Run it with: claimpin run %s\n[checks.%[2]s]\n", quote(check.Source), check.Name)
+	if p.alternative != "" && check.Dir == "." && check.purpose == "" {
+		key("command", quote(check.Command), "or "+quote(p.alternative))
+	} else {
+		key("command", quote(check.Command), "")
+	}
 	if check.Dir != "." {
-		fmt.Fprintf(b, "dir      = %s\n", quote(check.Dir))
+		key("dir", quote(check.Dir), "")
 	}
-	if len(p.exclude) > 0 {
-		fmt.Fprintf(b, "exclude  = %s  # written by tests, and not ignored by git\n", list(p.exclude...))
+	if check.report != "" {
+		key("report", quote(check.report), "")
+	}
+	if len(check.tools) > 0 {
+		key("tools", array(check.tools), "")
+	}
+	if extra := slices.Concat(check.envFiles, check.installed); check.readsProse && len(p.Excluded.Patterns()) > 0 {
+		key("extra_inputs", "[\n"+wrapped(extra)+"  # this command may read what is excluded above\n"+wrapped(p.Excluded.Patterns())+"]", "")
+	} else if len(extra) > 0 {
+		key("extra_inputs", array(extra), "")
+	}
+	if len(p.outputs) > 0 {
+		key("exclude", array(p.outputs), "written by checks, and not ignored by git")
 	}
 	if check.lockfile != "" {
-		fmt.Fprintf(b, "artifacts = %s  # the first run writes it; once it is committed, delete this line\n", list(check.lockfile))
+		key("artifacts", array([]string{check.lockfile}), "the first run writes it; once it is committed, delete this line")
 	}
-	if check.Required {
-		b.WriteString("required = true\n")
-	} else {
+	switch {
+	case check.Required:
+		key("required", "true", "")
+	case check.purpose == "":
 		b.WriteString("# required = true  # once there are tests\n")
+	default:
+		b.WriteString("# required = true  # if every change must pass it\n")
 	}
 }
 
-func list(items ...string) string {
+// envFiles returns the patterns for the files from which tests in dir may load variables.
+func (t *Tree) envFiles(dir string) []string {
+	var patterns []string
+	for _, dir := range list.Distinct([]string{".", dir}) {
+		pattern := path.Join(dir, ".env*")
+		if t.has(dir, ".env/pyvenv.cfg") { // a virtual environment, which runs write to
+			pattern = path.Join(dir, ".env.*")
+		}
+		patterns = append(patterns, pattern)
+	}
+	return patterns
+}
+
+func array(items []string) string {
 	quoted := make([]string, len(items))
 	for n, item := range items {
 		quoted[n] = quote(item)
 	}
 	return "[" + strings.Join(quoted, ", ") + "]"
+}
+
+// wrapped writes the items of an array on indented lines.
+func wrapped(items []string) string {
+	text, line := "", ""
+	for _, item := range items {
+		if line != "" && len(line)+len(item) > lineWidth {
+			text, line = text+" "+line+"\n", ""
+		}
+		line += " " + quote(item) + ","
+	}
+	if line == "" {
+		return text
+	}
+	return text + " " + line + "\n"
 }
 
 // quote writes a TOML string, whose escapes are fewer than Go's.

@@ -46,6 +46,14 @@ func Open(ctx context.Context, root string) *Tree {
 	}}
 }
 
+// Tracked returns the files that git tracks or, outside a repository, all files.
+func (t *Tree) Tracked() []string {
+	if t.tracked == nil {
+		return t.files
+	}
+	return t.tracked
+}
+
 // Walk lists the files of a directory that is no repository.
 func Walk(fsys fs.FS) *Tree {
 	t := &Tree{fsys: fsys, ignored: func([]string) []string { return nil }}
