@@ -58,7 +58,7 @@ func TestFind(t *testing.T) {
 		"mixed styles":  {files{"tests/test_a.py": unittest + "def test_b(): pass"}, "unit .: python3 -m pytest -v"},
 		"django":        {files{"manage.py": "", "shop/tests.py": ""}, "unit .: python3 manage.py test -v 2"},
 		"prose":         {files{"requirements.txt": "Retry twice."}, ""},
-		"cargo":         {files{"Cargo.toml": "[workspace]\n", "crates/a/Cargo.toml": ""}, "unit .: cargo test -v --workspace"},
+		"cargo":         {files{"Cargo.toml": "[workspace]\n", "crates/a/Cargo.toml": ""}, "unit .: cargo test --workspace"},
 		"maven":         {files{"pom.xml": "", "core/pom.xml": ""}, "unit .: mvn -B test"},
 		"maven wrapper": {files{"pom.xml": "", "mvnw": "#!/bin/sh"}, "unit .: ./mvnw -B test"},
 		"gradle":        {files{"settings.gradle.kts": "", "app/build.gradle.kts": "", "gradlew": "no mode"}, "unit .: sh gradlew cleanTest test --no-build-cache"},
