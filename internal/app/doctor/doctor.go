@@ -65,6 +65,7 @@ func Examine(ctx context.Context, dir, taskName string) (*Report, error) {
 	e := &examination{project: p, options: options}
 	e.git(ctx)
 	e.config()
+	e.excluded(ctx)
 	e.key()
 	e.store(ctx)
 	e.hooks()
