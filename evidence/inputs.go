@@ -20,6 +20,10 @@ import (
 // inputRules is this release's Inputs.Rules.
 const inputRules = 2
 
+// maxUntrackedRecorded bounds the untracked artifacts that a run names. With
+// more, committing them costs a rerun.
+const maxUntrackedRecorded = 200
+
 // fileClockLag is how far the times of files may lag behind the clock.
 const fileClockLag = 10 * time.Millisecond
 
@@ -120,15 +124,34 @@ func (c *capture) compareInputs() error {
 	}
 	inputs.Unreadable, inputs.Hidden = first(set(inputs.Unreadable)), hidesInputs(after)
 	inputs.Unpinned = first(slices.DeleteFunc(inputs.Unpinned, c.isOutputDir))
-	if scope := c.scope(); inputs.Before != c.plainRoot || len(scope.Extra)+len(scope.Also) > 0 {
-		// The command's other words may hold a secret.
-		scope = withoutNamed(scope)
-		for _, named := range c.Inputs.Named() {
-			scope.Named = append(scope.Named, pathglob.Escape(named))
-		}
-		inputs.Scope = &scope
+	if inputs.Before != c.plainRoot || len(c.scope().Extra)+len(c.scope().Also) > 0 {
+		inputs.Scope = new(c.scopeToRecord())
 	}
 	return nil
+}
+
+// scopeToRecord returns a scope that chooses the files which the run pinned.
+func (c *capture) scopeToRecord() gitstate.Scope {
+	// The command's other words may hold a secret.
+	scope := withoutNamed(c.scope())
+	for _, named := range c.Inputs.Named() {
+		scope.Named = append(scope.Named, pathglob.Escape(named))
+	}
+	// Committing an artifact that git did not track must not change this scope's root.
+	if len(scope.Include) == 0 && len(scope.Generated) > 0 {
+		withArtifacts := scope
+		withArtifacts.Generated = nil
+		if more, err := c.After.Select(withArtifacts); err == nil && more.Len()-c.Inputs.Len() <= maxUntrackedRecorded {
+			scope.Outputs = slices.Clip(scope.Outputs)
+			generated, _ := pathglob.Compile(scope.Generated) // Select has checked them
+			for _, change := range more.DiffFrom(c.Inputs) {
+				if change.Op == gitstate.Added && pathglob.Matches(generated, change.Path) {
+					scope.Outputs = append(scope.Outputs, pathglob.Escape(change.Path))
+				}
+			}
+		}
+	}
+	return scope
 }
 
 func changedPaths(before, after *gitstate.Manifest) []string {

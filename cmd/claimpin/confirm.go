@@ -23,7 +23,7 @@ code and tests match the new words. The exit status is as for run.`,
 		ValidArgsFunction: a.completeIDs(record.KindClaim),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			p := render.New(a.stderr)
-			t, err := a.open(task.Options{Trust: trust, Starting: announce(p, true)})
+			t, err := a.open(task.Options{Trust: trust, Starting: announce(p, task.RunOptions{})})
 			if err != nil {
 				return err
 			}

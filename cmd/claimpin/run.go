@@ -47,7 +47,7 @@ time-out; 125 for claimpin's own errors.`,
 				return err
 			}
 			p := render.New(a.stderr)
-			t, err := a.open(task.Options{Trust: f.trust, Starting: announce(p, options.Stale || len(options.Checks) > 1)})
+			t, err := a.open(task.Options{Trust: f.trust, Starting: announce(p, options)})
 			if err != nil {
 				return err
 			}
@@ -104,10 +104,13 @@ func (f *runFlags) parse(cmd *cobra.Command, args []string) (options task.RunOpt
 	return options, nil
 }
 
-// announce heads each check's output, where there may be several.
-func announce(p *render.Printer, several bool) func(string) {
-	if !several {
-		return nil
+// announce heads each check's output, unless only the one named check runs.
+func announce(p *render.Printer, options task.RunOptions) func(string) {
+	several := options.Stale || len(options.Checks) != 1
+	return func(check string) {
+		several = several || check != options.Checks[0] // one that it needs
+		if several {
+			p.Line("==> ", check)
+		}
 	}
-	return func(check string) { p.Line("==> ", check) }
 }
