@@ -15,6 +15,9 @@ type Part struct {
 	Name string `json:"name"`
 	// Inputs identifies the part's inputs before the run.
 	Inputs gitstate.Digest `json:"inputs"`
+	// Dir is the package's directory. It is empty where the part stands for all
+	// packages, because they could not be told apart.
+	Dir string `json:"dir,omitempty"`
 	// ImportPath is set for a Go package.
 	ImportPath string `json:"import_path,omitempty"`
 	// Passed, Failed and Skipped count the part's tests, if Tests.ByPart is set.
@@ -32,9 +35,6 @@ func (p Part) Suite() string { return cmp.Or(p.ImportPath, p.Name) }
 type Selection struct {
 	// Parts are sorted by name, and have no results yet.
 	Parts []Part
-	// Dirs has the directory of each part. It is empty where one part stands for
-	// all packages, because they could not be told apart.
-	Dirs []string
 	// Arguments replace {packages} in the command.
 	Arguments []string
 	// Shared identifies the inputs that belong to no package.
@@ -73,8 +73,10 @@ func (c *capture) selectParts(spec *checkrun.Spec) {
 	}
 	spec.Command = split.Expand(spec.Command, spec.Shell, c.Selection.Arguments)
 	spec.Split.Tool = split.Tool(c.Definition.Split)
-	for i, dir := range c.Selection.Dirs {
-		spec.Split.Packages = append(spec.Split.Packages, testresult.Package{Suite: c.Selection.Parts[i].Suite(), Dir: dir})
+	for _, part := range c.Selection.Parts {
+		if part.Dir != "" {
+			spec.Split.Packages = append(spec.Split.Packages, testresult.Package{Suite: part.Suite(), Dir: part.Dir})
+		}
 	}
 }
 

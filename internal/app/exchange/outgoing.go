@@ -84,7 +84,7 @@ func (o *outgoing) findDeciding(ctx context.Context, present *observe.Present) (
 	var compared []*record.Record
 	for _, name := range slices.Sorted(maps.Keys(names)) {
 		if check := j.Check(o.task, name); check.Run != nil {
-			o.deciding = append(o.deciding, check.Run)
+			o.deciding = append(o.deciding, check.Deciding()...)
 			o.counting = append(o.counting, check.Counting...)
 			compared = append(compared, check.Matching...)
 		}
@@ -101,19 +101,20 @@ func (o *outgoing) matchingRuns(records []*record.Record) []*record.Record {
 		definition, content gitstate.Digest
 	}
 	keyOf := func(r *record.Record) runKey {
-		return runKey{r.Run.Check, r.Run.Identity().Definition, r.Run.Inputs.Before}
+		return runKey{r.Run.Check, r.Run.Identity().Definition, r.Run.ContentKey()}
 	}
 	found := map[record.ID]*record.Record{}
-	done := map[runKey]bool{}
+	byKey := map[runKey][]*record.Record{}
 	for _, r := range records {
-		if r.Run == nil || done[keyOf(r)] {
-			continue
+		if r.Run != nil {
+			byKey[keyOf(r)] = append(byKey[keyOf(r)], r)
 		}
-		wanted := keyOf(r)
-		done[wanted] = true
+	}
+	for wanted, sent := range byKey {
 		for _, other := range o.project.Store.TasksWithRun(wanted.check, wanted.content) {
 			for _, run := range other.RecordsOf(record.KindRun, wanted.check) {
-				if run.Task != o.task.Name && !run.Run.Interrupted && keyOf(run) == wanted {
+				overlaps := func(r *record.Record) bool { return r.Run.Overlaps(run.Run) }
+				if run.Task != o.task.Name && !run.Run.Interrupted && keyOf(run) == wanted && slices.ContainsFunc(sent, overlaps) {
 					found[run.ID] = run
 				}
 			}

@@ -38,6 +38,8 @@ type configuration struct {
 		Command []string `json:"command"`
 		Commit  string   `json:"commit,omitempty"`
 		Dirty   bool     `json:"dirty"`
+		// Parts are all that the result is about, if the check is split.
+		Parts []string `json:"parts,omitempty"`
 	} `json:"annotations"`
 }
 
@@ -49,6 +51,9 @@ func testResult(r *record.Record) ([]byte, error) {
 	c := configuration{Subject: record.Subject{Name: r.Run.Check, Digest: map[string]gitstate.Digest{"sha256": gitstate.Digest(r.ID)}}}
 	c.Annotations.Command, c.Annotations.Commit = r.Run.Definition.Command, r.Commit
 	c.Annotations.Dirty = len(r.Dirty) > 0
+	for _, part := range r.Run.Parts {
+		c.Annotations.Parts = append(c.Annotations.Parts, part.Name)
+	}
 	s.Predicate.Result, s.Predicate.Configuration = resultOf(r.Run), []configuration{c}
 	if r.Run.Tests != nil {
 		s.Predicate.FailedTests = r.Run.Tests.Failing

@@ -3,6 +3,7 @@ package gate
 import (
 	"slices"
 
+	"github.com/claimpin/claimpin/evidence"
 	"github.com/claimpin/claimpin/internal/model/judge"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/state/observe"
@@ -24,21 +25,31 @@ func (g *gate) compareTests(v *judgement) {
 		if item.Type != report.TypeCheck || item.Verdict != report.Verified {
 			continue
 		}
+		compare := g.compareRuns
 		check := v.judge.JudgedCheck(item.ID)
-		if check.Run == nil || check.Run.Run.Tests == nil {
-			continue
+		if check.Shares != nil {
+			compare = g.compareParts
 		}
-		earlier := present.StartRun(item.ID, check.Scope, start)
-		if earlier == nil || earlier.Run.Tests.Format != check.Run.Run.Tests.Format {
-			continue
-		}
-		tests := *check.Run.Run.Tests
-		then, _ := present.TestOutcomes(earlier.Run.Tests.Outcomes) // without either, only counts are compared
-		now, _ := present.TestOutcomes(tests.Outcomes)
-		tests.MostRan, tests.Lost = earlier.Run.Tests.Ran(), now.Lost(then, judge.MaxTestsNamed)
-		if warning, fewer := judge.FewerTests(&tests); fewer {
+		if warning, fewer := judge.FewerTests(compare(check, start)); fewer {
 			others := slices.DeleteFunc(slices.Clone(item.Warnings), func(w report.Warning) bool { return w.Kind == warning.Kind })
 			item.Warnings = append(others, warning)
 		}
 	}
+}
+
+// compareRuns returns the tests of a check's run, with what it lost of the base's.
+func (g *gate) compareRuns(check *judge.Check, start observe.Start) *evidence.Tests {
+	present := g.recorder.Present
+	if check.Run == nil || check.Run.Run.Tests == nil {
+		return &evidence.Tests{}
+	}
+	tests := *check.Run.Run.Tests
+	earlier := present.StartRun(check.Item.ID, check.Scope, start)
+	if earlier == nil || earlier.Run.Tests.Format != tests.Format {
+		return &evidence.Tests{}
+	}
+	then, _ := present.TestOutcomes(earlier.Run.Tests.Outcomes) // without either, only counts are compared
+	now, _ := present.TestOutcomes(tests.Outcomes)
+	tests.MostRan, tests.Lost = earlier.Run.Tests.Ran(), now.Lost(then, judge.MaxTestsNamed)
+	return &tests
 }

@@ -28,7 +28,7 @@ func (r *Recorder) earlierTests(plan Plan, scope gitstate.Scope) (tests *evidenc
 	if dropped || slices.ContainsFunc(own, func(r *record.Record) bool { return judge.Passed(r.Run) }) {
 		return nil, nil
 	}
-	start := r.startRun(plan, scope)
+	start := r.Present.StartRun(plan.Name, scope, r.start(plan))
 	if start == nil {
 		return nil, nil
 	}
@@ -44,17 +44,15 @@ func (r *Recorder) earlierTests(plan Plan, scope gitstate.Scope) (tests *evidenc
 	return tests, names
 }
 
-func (r *Recorder) startRun(plan Plan, scope gitstate.Scope) *record.Record {
-	head, err := r.Project.Tree.Head()
-	if err != nil {
-		return nil
-	}
-	dirty, _ := r.Present.Dirty() // without them, fewer runs qualify
+// start says which runs this work may have started from.
+func (r *Recorder) start(plan Plan) observe.Start {
+	head, _ := r.Project.Tree.Head() // without a commit, none qualifies
+	dirty, _ := r.Present.Dirty()    // without them, fewer runs qualify
 	// Outside the config, another task may have used the name for something else.
 	_, configured := r.Project.Config.Checks[plan.Name]
 	command := plan.Definition.Identity().Command
-	return r.Present.StartRun(plan.Name, scope, observe.Start{
+	return observe.Start{
 		Commit: head.Commit, Dirty: dirty, Merged: r.Present.InWorkTree,
 		Accepts: func(run *record.Record) bool { return configured || run.Run.Identity().Command == command },
-	})
+	}
 }

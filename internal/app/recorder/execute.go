@@ -75,6 +75,10 @@ func (r *Recorder) request(plan Plan, streams evidence.Streams) (evidence.Reques
 		Check: plan.Name, Definition: plan.Definition, Timeout: plan.Timeout, Streams: streams,
 		Scope: new(inputs.Of(r.Project.Config, plan.Definition)), Built: inputs.Built(r.Project.Config, plan.Definition), Key: key, Published: configured,
 	}
+	if plan.Definition.Split != evidence.NoSplit {
+		err = r.selectParts(plan, &request)
+		return request, err
+	}
 	request.Earlier, request.EarlierSeen = r.earlierTests(plan, *request.Scope)
 	return request, nil
 }
@@ -84,10 +88,10 @@ func (r *Recorder) request(plan Plan, streams evidence.Streams) (evidence.Reques
 // these runs, without the rest of the task, can still tell which came last.
 func (r *Recorder) newestOnSameContent(run *evidence.Run) []record.ID {
 	same := list.Filter(r.Task.RecordsOf(record.KindRun, run.Check), func(earlier *record.Record) bool {
-		return earlier.Run.Inputs.Before == run.Inputs.Before
+		return run.Overlaps(earlier.Run)
 	})
 	var ids []record.ID
-	for _, newest := range r.Task.Newest(same) {
+	for _, newest := range r.newestForEachPart(run, same) {
 		ids = append(ids, newest.ID)
 	}
 	return ids

@@ -21,6 +21,8 @@ type Plan struct {
 	Name       string
 	Definition evidence.Definition
 	Timeout    time.Duration
+	// Parts names those of a split check to run. None means all.
+	Parts []string
 }
 
 // Plan returns the way to run a check by its name. A command from a record is

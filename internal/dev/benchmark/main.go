@@ -30,7 +30,7 @@ type options struct {
 
 func main() {
 	opts := options{rows: regexp.MustCompile("")}
-	flag.StringVar(&opts.trees, "trees", "15000,100000,go", "sizes of generated trees, and \"go\" for a copy of the Go distribution")
+	flag.StringVar(&opts.trees, "trees", "15000,100000,go,parts", "sizes of generated trees, \"parts\" for a split check, and \"go\" for a copy of the Go distribution")
 	flag.Func("rows", "measure only the rows that match this `regexp`", func(s string) (err error) {
 		opts.rows, err = regexp.Compile(s)
 		return err

@@ -74,6 +74,9 @@ func (t *tree) report() error {
 			median(func(r round) float64 { return r.subject.ms / r.floor.ms }),
 			peak.subject.peakMiB)
 	}
+	if t.name == partsTree {
+		return t.reportPartSize()
+	}
 	return nil
 }
 

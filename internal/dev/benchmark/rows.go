@@ -17,6 +17,9 @@ type row struct {
 }
 
 func (t *tree) rowList() []row {
+	if t.name == partsTree {
+		return t.partRows()
+	}
 	run := t.claimpin(0, "run", "unit", "--", "true")
 	record := func() error { return t.pin("run", "unit", "--", "true") }
 	// The exit status shows that the verdict was the one that the row is about.

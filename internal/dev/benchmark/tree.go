@@ -15,23 +15,25 @@ import (
 // tree is a committed repository to measure in.
 type tree struct {
 	*lab
-	title, root string
-	list        string   // the file that names its files, for the floor
-	sample      string   // the file that gets edited
-	scopes      []string // ten patterns that each match something
-	serial      int
+	name, title, root string
+	list              string   // the file that names its files, for the floor
+	sample            string   // the file that gets edited
+	scopes            []string // ten patterns that each match something
+	serial            int
 }
 
 // tree makes the named tree, or returns a kept one to its first commit.
 func (l *lab) tree(name string) (*tree, error) {
-	t := &tree{lab: l, root: filepath.Join(l.dir, "tree-"+name), list: filepath.Join(l.dir, "files-"+name)}
+	t := &tree{lab: l, name: name, root: filepath.Join(l.dir, "tree-"+name), list: filepath.Join(l.dir, "files-"+name)}
 	fill := t.copyGo
 	t.sample = "src/net/http/server.go"
 	t.scopes = strings.Fields("**/*.go **/*.s **/*_test.go **/*.txt **/testdata/** src/**/*.go src/net src/cmd/**/*.go src/*/*.go src")
-	if name != "go" {
+	if name == partsTree {
+		fill = t.generateParts
+	} else if name != "go" {
 		files, err := strconv.Atoi(name)
 		if err != nil || files < 1000 {
-			return nil, errors.New(`want "go" or a number of files, at least 1000`)
+			return nil, errors.New(`want "go", "parts" or a number of files, at least 1000`)
 		}
 		fill = func() error { return t.generate(files) }
 		t.sample = generatedPath(0)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/claimpin/claimpin/evidence"
 	"github.com/claimpin/claimpin/internal/base/textfile"
+	"github.com/claimpin/claimpin/internal/tree/split"
 )
 
 func topKeys() []string {
@@ -106,6 +107,9 @@ func readCheck(t table) Check {
 		check.Dir = "."
 	}
 	check.Script, check.Argv = readCommand(t)
+	if check.Split != evidence.NoSplit && !strings.Contains(check.Script+strings.Join(check.Argv, " "), split.Placeholder) {
+		t.fail("command", "has no "+split.Placeholder+", which a split check needs", `for example: command = "go test {packages}"`)
+	}
 	minTests := get[int64](t, "min_tests", "a whole number", "min_tests = 1")
 	if minTests < 0 || minTests > math.MaxInt32 {
 		t.fail("min_tests", fmt.Sprintf("%d is not a number of tests", minTests), "for example: min_tests = 1")
@@ -157,13 +161,13 @@ func readCache(t table) evidence.Cache {
 }
 
 func readSplit(t table) evidence.Split {
-	split := evidence.Split(t.string("split", trimmed))
-	switch split {
+	tool := evidence.Split(t.string("split", trimmed))
+	switch tool {
 	case evidence.NoSplit, evidence.SplitGo, evidence.SplitNPM, evidence.SplitPNPM, evidence.SplitCargo:
 	default:
 		t.fail("split", `must be "go", "npm", "pnpm" or "cargo"`, `for example: split = "go"`)
 	}
-	return split
+	return tool
 }
 
 func readStop(t table) StopMode {

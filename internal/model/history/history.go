@@ -60,6 +60,9 @@ func NewEvent(r *record.Record, trust report.Trust) report.Event {
 	return report.Event(e)
 }
 
+// maxPartsInText bounds the parts of a split check that a run's one line names.
+const maxPartsInText = 3
+
 func (e *event) run(r *record.Record) {
 	run := r.Run
 	e.Text = fmt.Sprintf("exit %d", run.ExitStatus)
@@ -67,6 +70,16 @@ func (e *event) run(r *record.Record) {
 		e.Text += fmt.Sprintf(", %d passed, %d failed, %d skipped", t.Passed, t.Failed, t.Skipped)
 	}
 	e.Text += "; " + record.CommandLine(run.Definition)
+	var parts []string
+	for _, part := range run.Parts {
+		parts = append(parts, part.Name)
+	}
+	if len(parts) > maxPartsInText {
+		e.Text += fmt.Sprintf("; %d parts", len(parts))
+		e.add("parts " + strings.Join(parts, " "))
+	} else if len(parts) > 0 {
+		e.Text += "; parts " + strings.Join(parts, " ")
+	}
 	e.add(fmt.Sprintf("took %s", run.FinishedAt.Sub(run.StartedAt).Round(time.Millisecond)),
 		fmt.Sprintf("inputs %s, files: %d", run.Inputs.Before, run.Inputs.Files))
 	for i, tool := range run.Tools {

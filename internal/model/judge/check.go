@@ -3,11 +3,13 @@ package judge
 import (
 	"slices"
 
+	"github.com/claimpin/claimpin/evidence"
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/config"
 	"github.com/claimpin/claimpin/internal/model/ledger"
 	"github.com/claimpin/claimpin/internal/model/record"
+	"github.com/claimpin/claimpin/internal/tree/split"
 	"github.com/claimpin/claimpin/report"
 )
 
@@ -30,6 +32,11 @@ type Check struct {
 	// LacksNames is set once a claim has missed the outcomes of its tests, which
 	// a new run would store.
 	LacksNames bool
+	// Shares is set for a split check, and says which run decided for which parts.
+	// Run is then the worst of those, and Counting are copies narrowed to their parts.
+	Shares []Share
+
+	split *splitCheck
 }
 
 // NeedsRun reports whether running the check could clear an item.
@@ -55,6 +62,9 @@ func (j *Judge) Run(task *ledger.Task, run *record.Record, defined Defined) repo
 	j.begin(task)
 	cj := j.newCheckJudge(run.Run.Check, defined)
 	cj.justRun = true
+	if defined.Split != evidence.NoSplit {
+		return cj.judgePartsRun(taskRun{task, run})
+	}
 	return cj.judge(taskRun{task, run})
 }
 
@@ -94,6 +104,9 @@ type checkJudge struct {
 	defined Defined
 	scope   gitstate.Scope
 	justRun bool
+	// split and parts are set where only some parts of a split check are judged.
+	split *splitCheck
+	parts []split.Part
 }
 
 // taskRun is a run with the task that orders it.
@@ -106,26 +119,15 @@ func (j *Judge) newCheckJudge(name string, defined Defined) *checkJudge {
 	return &checkJudge{Judge: j, name: name, defined: defined, scope: j.Scope(defined.Definition)}
 }
 
-// decide takes the task's newest run that matches the present; else one from
-// another task; else the task's newest run, to say what changed.
+// decide judges the check by the runs that count.
 func (cj *checkJudge) decide() *Check {
+	if cj.defined.Split != evidence.NoSplit {
+		return cj.decideParts()
+	}
 	check := &Check{Defined: &cj.defined, Scope: cj.scope}
-	find := cj.withinTask
-	if cj.Policy.AllRuns {
-		find = cj.acrossTasks
-	}
-	newest := find(check)
+	newest := cj.choose(check)
 	if len(newest) == 0 {
-		newest, check.Outdated = cj.latestRuns(), true
-	}
-	if len(newest) == 0 {
-		detail := "no run exists"
-		if cj.Config.Checks[cj.name].Required != config.NotRequired {
-			detail = "required check"
-		}
-		check.Item = settled(report.Item{Type: report.TypeCheck, ID: cj.name, Reasons: []report.Reason{
-			{Verdict: report.NeverRun, Kind: report.KindEvidence, Detail: detail, Fix: cj.runFix(cj.name)},
-		}})
+		check.Item = cj.neverRun()
 		return check
 	}
 	// Of concurrent runs the worse counts.
@@ -137,6 +139,31 @@ func (cj *checkJudge) decide() *Check {
 	}
 	check.Item.Warnings = append(check.Item.Warnings, cj.historyWarnings(check)...)
 	return check
+}
+
+// choose takes the task's newest run that matches the present; else one from
+// another task; else the task's newest run, to say what changed. It sets the
+// check's Matching and Outdated.
+func (cj *checkJudge) choose(check *Check) []taskRun {
+	find := cj.withinTask
+	if cj.Policy.AllRuns {
+		find = cj.acrossTasks
+	}
+	newest := find(check)
+	if len(newest) == 0 {
+		newest, check.Outdated = cj.latestRuns(), true
+	}
+	return newest
+}
+
+func (cj *checkJudge) neverRun() report.Item {
+	detail := "no run exists"
+	if cj.Config.Checks[cj.name].Required != config.NotRequired {
+		detail = "required check"
+	}
+	return settled(report.Item{Type: report.TypeCheck, ID: cj.name, Reasons: []report.Reason{
+		{Verdict: report.NeverRun, Kind: report.KindEvidence, Detail: detail, Fix: cj.runFix(cj.name)},
+	}})
 }
 
 // withinTask returns the task's newest matching runs or, without any, those of
@@ -166,7 +193,8 @@ func (cj *checkJudge) acrossTasks(check *Check) []taskRun {
 	var newest []taskRun
 	for _, task := range cj.tasks {
 		runs := task.RecordsOf(record.KindRun, cj.name)
-		if fresh := list.Filter(runs, func(r *record.Record) bool { return cj.Policy.Fresh[r.ID] }); len(fresh) > 0 {
+		fresh := list.Filter(runs, func(r *record.Record) bool { return cj.Policy.Fresh[r.ID] && cj.coversParts(r) })
+		if len(fresh) > 0 {
 			check.Matching = nil
 			cj.newestMatching(check, task, runs)
 			return taskRuns(task, task.Newest(fresh))
@@ -178,7 +206,14 @@ func (cj *checkJudge) acrossTasks(check *Check) []taskRun {
 
 // otherTasks returns the other tasks that may have run the check on this content.
 func (cj *checkJudge) otherTasks() []*ledger.Task {
-	return slices.DeleteFunc(slices.Clone(cj.Present.TasksWithRun(cj.name, cj.Present.Content(cj.scope).Root)), func(other *ledger.Task) bool {
+	if cj.split != nil {
+		return cj.split.tasksWithSharedInputs()
+	}
+	return cj.otherTasksWith(cj.Present.Content(cj.scope).Root)
+}
+
+func (cj *checkJudge) otherTasksWith(content gitstate.Digest) []*ledger.Task {
+	return slices.DeleteFunc(slices.Clone(cj.Present.TasksWithRun(cj.name, content)), func(other *ledger.Task) bool {
 		return !other.Partial && slices.ContainsFunc(cj.tasks, func(own *ledger.Task) bool { return own.Name == other.Name })
 	})
 }
@@ -219,7 +254,8 @@ func taskRuns(task *ledger.Task, runs []*record.Record) []taskRun {
 func (cj *checkJudge) latestRuns() []taskRun {
 	var newest []taskRun
 	for _, task := range cj.tasks {
-		newest = append(newest, taskRuns(task, task.Latest(record.KindRun, cj.name))...)
+		runs := list.Filter(task.Undropped(record.KindRun, cj.name), cj.coversParts)
+		newest = append(newest, taskRuns(task, task.Newest(runs))...)
 	}
 	return newest
 }
@@ -232,6 +268,8 @@ func (cj *checkJudge) rerun() (fix report.Command, advice string) {
 		return append(cj.fix("run", cj.name), "--", "COMMAND"), ""
 	case from != nil && OwnRun(cj.tasks[0], cj.name, cj.defined.Identity, cj.Key) == nil:
 		return cj.fix("run", cj.name, "--trust"), "make sure that you want to run `" + record.CommandLine(cj.defined.Definition) + "`, which another machine recorded"
+	case cj.split != nil && cj.Policy.Rerun == nil:
+		return cj.fix("run", "--stale", cj.name), ""
 	default:
 		return cj.runFix(cj.name), ""
 	}

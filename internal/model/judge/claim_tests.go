@@ -18,6 +18,8 @@ type testResult struct {
 	TestMatch
 	check string
 	run   *evidence.Run
+	// holders name the parts of a split check that have a match.
+	holders []string
 	// err says why the run's list of tests could not be read.
 	err error
 }
@@ -49,7 +51,7 @@ func (j *Judge) checkReasons(names, checks []string) (reasons []report.Reason, w
 	tests := j.findTests(names, checks)
 	for _, check := range checks {
 		byTests := j.goesByTests(check, tests)
-		for _, reason := range j.check(check).Item.Reasons {
+		for _, reason := range j.check(check).reasonsFor(tests) {
 			reason.Check = check
 			if !byTests || !isFailure(reason) {
 				reasons = append(reasons, reason)
@@ -102,6 +104,7 @@ func (j *Judge) findTests(names, checks []string) []citedTest {
 	for i, name := range names {
 		tests[i].name = name
 		for _, check := range j.searched(checks) {
+			var results []testResult
 			for _, r := range j.check(check).Counting {
 				if r.Run.Refusal != nil {
 					continue // a sandbox stopped it, which the check's reason says
@@ -109,9 +112,11 @@ func (j *Judge) findTests(names, checks []string) []citedTest {
 				result := testResult{check: check, run: r.Run}
 				if outcomes := outcomesOf(r.Run); outcomes != "" {
 					result.TestMatch, result.err = j.Present.MatchTest(outcomes, name, j.citedTests)
+					result.TestMatch, result.holders = result.inParts(r.Run)
 				}
-				tests[i].results = append(tests[i].results, result)
+				results = append(results, result)
 			}
+			tests[i].results = append(tests[i].results, ofHolders(name, results)...)
 		}
 	}
 	return tests
@@ -208,6 +213,8 @@ func (r testResult) judgeAbsence() (verdict report.Verdict, detail, advice strin
 		return report.Unknown, "cannot be looked up: the run names no tests", testresult.NamingAdvice("")
 	case r.err != nil:
 		return report.Unknown, "cannot be looked up: the run's list of tests could not be read: " + r.err.Error(), ""
+	case !r.named() && len(r.run.Parts) > 0:
+		return report.Unknown, "cannot be looked up: " + unknownPackages, ""
 	case !r.named():
 		return report.Unknown, "cannot be looked up: an earlier release recorded the run, without the tests' outcomes", ""
 	case !r.Complete:

@@ -1,6 +1,7 @@
 package judge_test
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"time"
@@ -14,6 +15,7 @@ import (
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/model/spec"
 	"github.com/claimpin/claimpin/internal/run/testresult"
+	"github.com/claimpin/claimpin/internal/tree/split"
 	"github.com/claimpin/claimpin/report"
 	"github.com/claimpin/claimpin/signing"
 )
@@ -185,5 +187,9 @@ func (w *world) MatchTest(blob gitstate.Digest, name string, _ func() []string) 
 }
 
 func (w *world) FailingAtBase(*record.Record, gitstate.Scope) []string { return nil }
+
+func (w *world) Parts(evidence.Definition, gitstate.Scope) (*split.Graph, error) {
+	return nil, errors.ErrUnsupported
+}
 
 func (w *world) TasksWithRun(string, gitstate.Digest) []*ledger.Task { return w.lenders }

@@ -47,7 +47,7 @@ func (cj *checkJudge) inputs(r *record.Record) []report.Reason {
 		reasons = append(reasons, report.Reason{Verdict: report.Changed, Kind: report.KindDefinition, Subject: cj.name,
 			Detail: "has inputs that the run left out: " + config.FileName + " excludes less than it did"})
 	}
-	changes := slices.DeleteFunc(slices.Clone(cj.Present.Changes(run.RecordedScope(), run.Inputs.Before)), func(c gitstate.Change) bool {
+	changes := slices.DeleteFunc(slices.Clone(cj.changes(run.RecordedScope(), r)), func(c gitstate.Change) bool {
 		return slices.Contains(run.Inputs.Written, c.Path) || slices.ContainsFunc(unreadable, func(u string) bool { return within(c.Path, u) })
 	})
 	advice := cj.proseAdvice(changes)

@@ -17,6 +17,7 @@ import (
 	"github.com/claimpin/claimpin/internal/model/pin"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/model/spec"
+	"github.com/claimpin/claimpin/internal/tree/split"
 	"github.com/claimpin/claimpin/report"
 	"github.com/claimpin/claimpin/signing"
 )
@@ -46,6 +47,8 @@ type Present interface {
 	// FailingAtBase returns those of a run's failed tests that are known to fail
 	// on the base's content too. Scope is the check's.
 	FailingAtBase(*record.Record, gitstate.Scope) []string
+	// Parts divides a split check, whose inputs are those in the scope.
+	Parts(evidence.Definition, gitstate.Scope) (*split.Graph, error)
 	// TasksWithRun returns the tasks that may hold a run of the check on that content.
 	TasksWithRun(check string, content gitstate.Digest) []*ledger.Task
 }

@@ -62,7 +62,9 @@ func testReasons(run *evidence.Run, minTests int) []report.Reason {
 	add := func(verdict report.Verdict, subject, advice, detail string) {
 		reasons = append(reasons, report.Reason{Verdict: verdict, Kind: report.KindTests, Subject: subject, Detail: detail, Advice: advice})
 	}
-	if run.Definition.Report != "" && len(run.Reports) == 0 {
+	// A part may have no tests, so a split check's are counted over all its runs.
+	isPart := len(run.Parts) > 0
+	if run.Definition.Report != "" && len(run.Reports) == 0 && !isPart {
 		reasons = append(reasons, report.Reason{Verdict: report.Missing, Kind: report.KindArtifact, Subject: run.Definition.Report,
 			Detail: "is the check's report, and this run did not write it", Advice: "make the command write it"})
 	}
@@ -75,7 +77,7 @@ func testReasons(run *evidence.Run, minTests int) []report.Reason {
 	switch {
 	case testsFail(tests):
 		add(report.Failed, "", failureAdvice(run), failures(tests))
-	case run.ExitStatus != 0 || len(reasons) > 0:
+	case run.ExitStatus != 0 || len(reasons) > 0 || isPart:
 	case tests != nil && tests.Counted && tests.Ran() == 0:
 		add(report.NeverRun, "", "make the command select some tests", strings.TrimSuffix(fmt.Sprintf("no test ran; %d skipped", tests.Skipped), "; 0 skipped"))
 	case tests != nil && tests.Counted && tests.Ran() < minTests:

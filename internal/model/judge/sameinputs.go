@@ -56,6 +56,9 @@ type inputMatch struct {
 func (cj *checkJudge) sameInputs(r *record.Record) bool { return cj.matchInputs(r).same }
 
 func (cj *checkJudge) matchInputs(r *record.Record) inputMatch {
+	if cj.split != nil {
+		return cj.matchPartInputs(r)
+	}
 	now := cj.Present.Content(cj.scope)
 	if now.Err != nil || r.Run.Inputs.Before == now.Root {
 		return inputMatch{same: now.Err == nil}
@@ -98,7 +101,7 @@ func (cj *checkJudge) matchWithoutBuilding(r *record.Record) inputMatch {
 		return inputMatch{}
 	}
 	var uninstalled []string
-	changes := cj.Present.Changes(cj.scope, r.Run.Inputs.Before)
+	changes := cj.changes(cj.scope, r)
 	for _, change := range changes {
 		switch dir := installed.Dir(change.Path); {
 		case change.Op != gitstate.Deleted:

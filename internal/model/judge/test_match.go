@@ -31,6 +31,8 @@ type TestMatch struct {
 	Failure string
 	// Nearest is set where nothing matches.
 	Nearest []string
+	// ByPackage divides the matches by testresult.PackageOf, for a split check.
+	ByPackage map[string]TestMatch
 
 	// Complete says that the run names every test. NamedNotPassed counts the
 	// failed and skipped ones that it names, whether they match or not.
@@ -52,8 +54,13 @@ func MatchTests(outcomes *testresult.Outcomes, names []string) map[string]TestMa
 	matches := make(map[string]TestMatch, len(names))
 	for _, name := range names {
 		match := run
+		match.ByPackage = map[string]TestMatch{}
 		for _, test := range outcomes.Match(name) {
 			match.add(test)
+			pkg := testresult.PackageOf(test.Suite)
+			own := match.ByPackage[pkg]
+			own.add(test)
+			match.ByPackage[pkg] = own
 		}
 		if !match.Found() {
 			match.Nearest = nearestTests(outcomes, name)
@@ -79,6 +86,12 @@ func (m *TestMatch) add(test testresult.Test) {
 		}
 		m.Failed = note(m.Failed)
 	}
+}
+
+func (m *TestMatch) merge(other TestMatch) {
+	join := func(names, more []string) []string { return list.First(slices.Concat(names, more), MaxTestsNamed) }
+	m.Passed, m.Failure = m.Passed+other.Passed, cmp.Or(m.Failure, other.Failure)
+	m.Failed, m.Skipped, m.Flaky = join(m.Failed, other.Failed), join(m.Skipped, other.Skipped), join(m.Flaky, other.Flaky)
 }
 
 // nearestTests returns the full names of the tests that are most like a name.

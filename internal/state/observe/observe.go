@@ -18,6 +18,7 @@ import (
 	"github.com/claimpin/claimpin/internal/state/baseline"
 	"github.com/claimpin/claimpin/internal/state/pinsource"
 	"github.com/claimpin/claimpin/internal/state/project"
+	"github.com/claimpin/claimpin/internal/tree/split"
 )
 
 // Options says how far to look.
@@ -45,6 +46,7 @@ type Present struct {
 
 	ctx         context.Context
 	scan        *scan
+	graphs      memo.Map[string, *split.Graph]
 	selections  []*selection
 	tools       memo.Map[probe, evidence.Tool]
 	executables memo.Map[string, gitstate.Digest]

@@ -20,6 +20,11 @@ func (s *Store) CachePath(name string) string {
 	return ""
 }
 
+// Cache returns the cache file with that name, for a caller with a format of its own.
+func (s *Store) Cache(name string) cachefile.File {
+	return cachefile.File{Path: s.CachePath(name), Fresh: s.NoCache}
+}
+
 // cacheOf returns the file that holds a T. The layout of T is the file's tag, so
 // a release whose T has other fields does not read it: gob would take an absent
 // field for a zero one.

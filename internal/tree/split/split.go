@@ -120,9 +120,10 @@ func (g *Graph) Part(name string) (Part, bool) {
 }
 
 // Reaches reports whether an input of the check, present or deleted, is an
-// input of the part.
-func (g *Graph) Reaches(path string, part Part) bool {
-	return g.dependents(g.ownerOf(path))[part.group.id]
+// input of any of the parts.
+func (g *Graph) Reaches(path string, parts ...Part) bool {
+	dependents := g.dependents(g.ownerOf(path))
+	return slices.ContainsFunc(parts, func(part Part) bool { return dependents[part.group.id] })
 }
 
 // Reached returns the parts that any of these inputs of the check reaches.
