@@ -1,6 +1,9 @@
 package testresult
 
-import "strings"
+import (
+	"path"
+	"strings"
+)
 
 const cargoRunner = "cargo test"
 
@@ -11,28 +14,71 @@ type cargo struct {
 	names      Result
 	sawFailure bool // the "failures:" heading
 	binaryAt   int  // the last line on which cargo named a test binary
-	compiling  bool
-	listing    bool // the names under that heading
-	reported   bool // a failed binary was recorded
+	// named is the test binary that cargo has named last, until its tests start;
+	// binary is the one whose tests are running.
+	named, binary cargoBinary
+	failing       string // the test whose output is being shown
+	panicked      bool   // its message is next
+	compiling     bool
+	listing       bool // the names under that heading
+	reported      bool // a failed binary was recorded
+}
+
+// cargoBinary is where a test binary's tests are: in a file, and for a library or
+// program in a crate. Doc tests name their own file.
+type cargoBinary struct{ file, crate string }
+
+// parseCargoBinary reads "unittests src/lib.rs (target/debug/deps/m-0123)".
+func parseCargoBinary(text string) cargoBinary {
+	text, isUnit := strings.CutPrefix(strings.ReplaceAll(text, `\`, "/"), "unittests ")
+	file, program, ok := strings.Cut(text, " (")
+	if !ok {
+		return cargoBinary{}
+	}
+	binary := cargoBinary{file: file + "::"}
+	if crate, _, _ := strings.Cut(path.Base(program), "-"); isUnit {
+		binary.crate = crate + "::"
+	}
+	return binary
+}
+
+// cargoName drops what is no part of a test's name. A doc test's line moves with
+// every edit above it.
+func cargoName(text string) string {
+	text, _, _ = strings.Cut(strings.TrimSuffix(text, " - should panic"), " (line ")
+	return strings.TrimSuffix(text, " -")
+}
+
+func isRustPanic(text string) bool {
+	return strings.HasPrefix(text, "thread '") && strings.Contains(text, " panicked at ")
 }
 
 func (c *cargo) read(l line) {
 	text := l.text
-	if c.listing = c.listing && strings.HasPrefix(text, "    "); c.listing {
-		c.names.name(Failed, "", text)
+	c.listing = c.listing && l.indent == 4
+	switch {
+	case c.listing:
+		c.names.name(Failed, "", cargoName(l.body))
 		return
+	case c.panicked:
+		c.names.explain("", c.failing, text)
+		c.failing, c.panicked = "", false
 	}
 	switch {
 	case strings.HasPrefix(text, "running "):
 		if _, rest, ok := cutNumber(text[len("running "):]); ok && (rest == " tests" || rest == " test") {
 			c.log.begin(c, cargoRunner)
-			c.names, c.sawFailure = Result{}, false
+			c.names, c.sawFailure, c.binary, c.named = Result{}, false, c.named, cargoBinary{}
 			if c.binaryAt == 0 || c.binaryAt != l.number-1 { // any script may say these words
 				c.log.excuse(cargoRunner)
 			}
 		}
 	case strings.HasPrefix(text, "     Running "), strings.HasPrefix(text, "   Doc-tests "):
-		c.binaryAt = l.number
+		c.binaryAt, c.named = l.number, parseCargoBinary(strings.TrimPrefix(l.body, "Running "))
+	case strings.HasPrefix(text, "---- ") && strings.HasSuffix(text, " stdout ----"):
+		c.failing = cargoName(strings.TrimSuffix(text[len("---- "):], " stdout ----"))
+	case c.failing != "" && isRustPanic(text):
+		c.panicked = true
 	case strings.HasPrefix(text, "error[E"), strings.HasPrefix(text, "   Compiling "), strings.HasPrefix(text, "    Checking "):
 		c.compiling = true
 	case text == "failures:":
@@ -42,9 +88,9 @@ func (c *cargo) read(l line) {
 		c.summary(text[len("test result: "):])
 	case strings.HasPrefix(text, "test "):
 		if name, end, _ := strings.Cut(text[len("test "):], " ... "); end == "ok" {
-			c.names.name(Passed, "", name)
+			c.names.name(Passed, "", cargoName(name))
 		} else if strings.HasPrefix(end, "ignored") {
-			c.names.name(Skipped, "", name)
+			c.names.name(Skipped, "", cargoName(name))
 		}
 	case strings.HasPrefix(text, "error: "):
 		c.failure(text[len("error: "):])
@@ -56,7 +102,7 @@ func (c *cargo) failure(text string) {
 	switch {
 	case strings.HasPrefix(text, "could not compile `"):
 		name, _, _ := strings.Cut(text[len("could not compile `"):], "`")
-		result.unbuilt("crate %s did not compile", name)
+		result.addProblem(Problem{Text: printable("crate " + name + " did not compile"), Unbuilt: true})
 	case !c.reported && (strings.HasPrefix(text, "test failed, to rerun") || strings.HasPrefix(text, "doctest failed, to rerun")):
 		result.problem("%s", text)
 	default:
@@ -77,6 +123,10 @@ func (c *cargo) summary(text string) {
 		return
 	}
 	result := c.names
+	result.tests = result.tests.edited(func(e *entry) bool {
+		e.prefix, e.name = printablePrefix(c.binary.file), oneLine(c.binary.crate)+e.name
+		return true
+	})
 	result.Format, result.Counted = cargoRunner, true
 	result.Passed, result.Failed, result.Skipped = n["passed"]+n["measured"], n["failed"], n["ignored"]
 	if word == "ok" {
@@ -97,7 +147,7 @@ func (c *cargo) summary(text string) {
 	default:
 		c.log.fragment(result)
 	}
-	*c = cargo{log: c.log, reported: result.Fails()}
+	*c = cargo{log: c.log, reported: result.Fails(), named: c.named, binaryAt: c.binaryAt}
 }
 
 func (c *cargo) flush() {}

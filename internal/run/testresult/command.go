@@ -12,6 +12,8 @@ import (
 const (
 	maxScriptSize     = 64 << 10
 	maxScriptBrackets = 1000
+	maxEchoSize       = 4 << 10
+	maxEchoes         = 200
 	maxShellNesting   = 3
 )
 
@@ -19,9 +21,12 @@ const (
 // flags can say what its output cannot, such as that it only listed its tests.
 type commandLine struct {
 	// steps are the words of each simple command.
-	steps [][]string
+	steps  [][]string
+	echoes int
 	// filtered is set where output is piped into a program that cuts it.
 	filtered bool
+	// These two spare their readers a search of the steps at every line.
+	startsRSpec, startsGradle bool
 }
 
 // add adds one script, or a program with its arguments.
@@ -42,7 +47,36 @@ func (c *commandLine) addWords(words []string, nesting int) {
 			return
 		}
 	}
+	if len(words) == 0 {
+		return
+	}
 	c.steps = append(c.steps, words)
+	for _, word := range words {
+		c.startsRSpec = c.startsRSpec || programName(word) == "rspec"
+		c.startsGradle = c.startsGradle || strings.HasPrefix(programName(word), "gradle")
+	}
+}
+
+// addEcho adds the command that npm, Yarn, make or `set -x` prints before it
+// runs it, if the line is one.
+func (c *commandLine) addEcho(text string) {
+	if len(text) < 3 || len(text) > maxEchoSize || c.echoes >= maxEchoes {
+		return
+	}
+	marked := text[1] == ' ' && strings.IndexByte(">$+", text[0]) >= 0
+	if marked {
+		text = text[2:]
+	}
+	if marked || strings.HasPrefix(text, "go test ") && strings.Contains(text, " -v") {
+		filtered := c.filtered // too much other text looks like an echo to trust its pipes
+		c.addScript(text, 0)
+		c.filtered = filtered
+		c.echoes++
+	}
+}
+
+func isFilter(program string) bool {
+	return slices.Contains([]string{"tail", "head", "grep", "egrep", "rg", "sed", "awk"}, program)
 }
 
 func isShell(word string) bool {
@@ -56,10 +90,8 @@ func programName(word string) string {
 
 func (c *commandLine) addScript(script string, nesting int) {
 	for _, stage := range strings.Split(script, "|")[1:] {
-		switch program, _, _ := strings.Cut(strings.TrimLeft(stage, "& \t\n"), " "); program {
-		case "tail", "head", "grep", "egrep", "rg", "sed", "awk":
-			c.filtered = true
-		}
+		program, _, _ := strings.Cut(strings.TrimLeft(stage, "& \t\n"), " ")
+		c.filtered = c.filtered || isFilter(program)
 	}
 	if len(script) > maxScriptSize || strings.Count(script, "(")+strings.Count(script, "{") > maxScriptBrackets {
 		return
@@ -117,6 +149,13 @@ func (c *commandLine) calls(program string, subcommands ...string) []arguments {
 // mentions reports whether any step has one of the flags.
 func (c *commandLine) mentions(flags ...string) bool {
 	return slices.ContainsFunc(c.steps, func(words []string) bool { return arguments(words).has(flags...) })
+}
+
+// mentionsValue reports whether any step gives the flag a list with one of the values.
+func (c *commandLine) mentionsValue(flag string, values ...string) bool {
+	return slices.ContainsFunc(c.steps, func(words []string) bool {
+		return arguments(strings.Split(arguments(words).value(flag), ",")).has(values...)
+	})
 }
 
 // has reports whether one of the flags is given, and not set to false.

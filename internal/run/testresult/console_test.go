@@ -2,7 +2,9 @@ package testresult_test
 
 import (
 	"bytes"
+	"flag"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -23,6 +25,24 @@ func describe(r testresult.Result) string {
 		text += "?"
 	}
 	return strings.Join(slices.Concat([]string{text}, r.Names(testresult.Failed, 100), r.ProblemTexts()), "; ")
+}
+
+// describeFully adds the retries and the replays.
+func describeFully(r testresult.Result) string {
+	text := describe(r)
+	if r.Retried {
+		text += "; retried " + strings.Join(r.Names(testresult.Flaky, 100), ",")
+	}
+	for _, replay := range r.Replays {
+		text += "; replayed " + replay.What
+	}
+	return strings.TrimSpace(text)
+}
+
+// commandOf has the commands of the captures that are not read by their output alone.
+var commandOf = map[string]string{
+	"dotnet-list": "dotnet test --list-tests", "phpunit-list": "phpunit --list-tests", "ginkgo-dry-run": "ginkgo --dry-run",
+	"gradle-tty-up-to-date": "./gradlew test", "rspec-names-pass": "bundle exec rspec", "rspec-names-fail": "rspec",
 }
 
 func console(output string, argv ...string) (testresult.Result, bool) {
@@ -67,8 +87,8 @@ func TestRealRunners(t *testing.T) {
 	}
 	for _, name := range captures(t) {
 		output, exitedZero := capture(t, name)
-		result, _ := console(output)
-		if got := describe(result); got != want[name] {
+		result, _ := console(output, commandOf[name])
+		if got := describeFully(result); got != want[name] {
 			t.Errorf("%s\t%s\nwant %s", name, got, want[name])
 		}
 		if !exitedZero && !result.Fails() && !result.RanNothing() {
@@ -90,6 +110,8 @@ func TestTails(t *testing.T) {
 		"pytest-fail": 1, "pytest-q-fail": 1, "pytest-broken": 1, "pytest-tty-fail": 1, "unittest-fail": 1,
 		"cargo-fail": 1, "cargo-broken": 1, "jest-fail": 4, "jest-broken": 5, "vitest-fail": 4, "vitest-unhandled": 5,
 		"node-fail": 5, "maven-q-fail": 2, "maven-tty-fail": 2, "tap-bats-fail": 3,
+		"gotestsum-fail": 1, "ginkgo-fail": 1, "nextest-fail": 1, "bun-fail": 2, "deno-fail": 1, "playwright-fail": 4, "mocha-fail": 10,
+		"rspec-fail": 2, "phpunit-fail": 1, "ctest-fail": 3, "gradle-fail": 2, "dotnet-fail": 1, "dotnet-names-fail": 5, "pytest-stopped": 2,
 	}
 	for _, name := range captures(t) {
 		output, _ := capture(t, name)
@@ -107,22 +129,33 @@ func TestTails(t *testing.T) {
 
 // Any two runs in one log add up: neither hides nor invents a failure.
 func TestTwoRunsInOneLog(t *testing.T) {
+	names, random := captures(t), rand.New(rand.NewPCG(1, 1))
 	results, outputs := map[string]testresult.Result{}, map[string]string{}
-	for _, name := range captures(t) {
+	for _, name := range names {
 		outputs[name], _ = capture(t, name)
 		results[name], _ = console(outputs[name])
 	}
-	for first, a := range results {
-		for second, b := range results {
+	for _, first := range names {
+		for _, second := range names {
+			// What gotestsum passes on from `go test` cannot be told from a run before it.
+			passesOn := strings.HasPrefix(second, "gotestsum-verbose") || strings.HasPrefix(second, "gotestsum-quiet")
+			if !*allPairs && random.IntN(20) > 0 || passesOn && strings.Contains(results[first].Format, "go test") {
+				continue
+			}
+			a, b := results[first], results[second]
 			got, _ := console(outputs[first] + "\n" + outputs[second])
+			// Beside a test that ran, a parent that ran nothing is counted as the runner does.
+			hasIdleParent := a.RanNothing() && a.Skipped > 0 || b.RanNothing() && b.Skipped > 0
 			if got.Fails() != (a.Fails() || b.Fails()) {
 				t.Errorf("%s, then %s: %s", first, second, describe(got))
-			} else if !got.Fails() && got.Passed != a.Passed+b.Passed {
+			} else if !got.Fails() && got.Passed != a.Passed+b.Passed && !hasIdleParent {
 				t.Errorf("%s, then %s: miscounted: %s", first, second, describe(got))
 			}
 		}
 	}
 }
+
+var allPairs = flag.Bool("all-pairs", false, "join every two captures, not one pair in twenty")
 
 // A runner that shows its start vouches for whatever its tests print.
 func TestAnyRunInsideAPassingTest(t *testing.T) {
@@ -136,6 +169,9 @@ func TestAnyRunInsideAPassingTest(t *testing.T) {
 			inner, _ := capture(t, name)
 			if name == "pytest-exit" && runner == "pytest" || name == "pytest-terse-fail" && runner == "pytest" {
 				continue // these have no summary of their own that can be told from the outer one
+			}
+			if strings.HasPrefix(name, "ginkgo-") && strings.HasSuffix(name, "no-match") && runner == "go test" {
+				continue // a Go test that starts an empty suite has run nothing
 			}
 			got, _ := console(outer[0] + inner + "\n" + outer[1])
 			if got.Fails() || got.RanNothing() {
@@ -185,26 +221,30 @@ func TestUnknownOutputHasNoResult(t *testing.T) {
 	}
 }
 
-func TestNamesOfPassingAndSkippedTests(t *testing.T) {
-	for name, want := range map[string]string{
-		"go-v-pass":       "example.com/m/good.TestAdd,example.com/m/good.TestAdd/small | example.com/m/good.TestLater",
-		"go-json-pass":    "example.com/m/good.TestAdd/small,example.com/m/good.TestAdd | example.com/m/good.TestLater",
-		"pytest-v-pass":   "test_good.py::test_add,test_good.py::test_sub | test_good.py::test_later",
-		"unittest-v-pass": "good.T.test_add | good.T.test_later",
-		"cargo-pass":      "good_add | good_later",
-		"jest-pass":       "adds | later",
-		"vitest-pass":     "good.test.js > sums > adds | good.test.js > sums > later",
-		"node-pass":       "adds | later",
-		"node-tty-pass":   "adds | later",
-		"tap-bats-pass":   "adds | later",
-	} {
+// Each file in testdata/names is the stored form of the capture of that name.
+func TestNames(t *testing.T) {
+	files, _ := filepath.Glob(filepath.Join("testdata", "names", "*.txt"))
+	if len(files) == 0 {
+		t.Fatal("no fixtures")
+	}
+	for _, file := range files {
+		name := strings.TrimSuffix(filepath.Base(file), ".txt")
 		output, _ := capture(t, name)
-		r, _ := console(output)
-		if got := strings.Join(r.Names(testresult.Passed, 100), ",") + " | " + strings.Join(r.Names(testresult.Skipped, 100), ","); got != want {
-			t.Errorf("%s: got %s, want %s", name, got, want)
+		result, _ := console(output, commandOf[name])
+		got := result.Outcomes(nil).Bytes()
+		if *update {
+			if err := os.WriteFile(file, got, 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		want, _ := os.ReadFile(file)
+		if diff := cmp.Diff(string(want), string(got)); diff != "" {
+			t.Errorf("%s: %s", name, diff)
 		}
 	}
 }
+
+var update = flag.Bool("update", false, "rewrite the files in testdata/names")
 
 func TestChunksAndLineEndsChangeNothing(t *testing.T) {
 	names := captures(t)

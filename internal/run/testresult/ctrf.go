@@ -81,21 +81,42 @@ func (c *ctrf) results(key string) error {
 }
 
 func (c *ctrf) test() error {
-	var test struct{ Name, Status string }
+	// Reporters differ in the types of all but the name and the status.
+	var test struct {
+		Name, Status                    string
+		Suite, FilePath, Message, Flaky json.RawMessage
+	}
 	if err := c.json.Decode(&test); err != nil {
 		return err
 	}
-	switch strings.ToLower(strings.TrimSpace(test.Status)) {
-	case "passed":
-		c.result.count(Passed, "", test.Name)
-	case "failed":
-		c.result.count(Failed, "", test.Name)
-	case "skipped", "pending", "other":
-		c.result.count(Skipped, "", test.Name)
+	prefix, name := filePrefix(ctrfText(test.FilePath)), test.Name
+	if suite := ctrfText(test.Suite); suite != "" && !strings.HasPrefix(name, suite) {
+		name = suite + groupMark + name
+	}
+	switch status := strings.ToLower(strings.TrimSpace(test.Status)); {
+	case status == "passed" && string(test.Flaky) == "true":
+		c.result.count(Flaky, prefix, name)
+	case status == "passed":
+		c.result.count(Passed, prefix, name)
+	case status == "failed":
+		c.result.count(Failed, prefix, name)
+		c.result.explain(prefix, name, ctrfText(test.Message))
+	case status == "skipped" || status == "pending" || status == "other":
+		c.result.count(Skipped, prefix, name)
 	default:
 		return fmt.Errorf("test %q has the status %q, which CTRF does not define", printable(test.Name), printable(test.Status))
 	}
 	return nil
+}
+
+// ctrfText reads a string, or a list of groups. Anything else is no text.
+func ctrfText(value json.RawMessage) string {
+	var text string
+	var groups []string
+	if json.Unmarshal(value, &text) != nil && json.Unmarshal(value, &groups) == nil {
+		return strings.Join(groups, groupMark)
+	}
+	return text
 }
 
 // object calls value for each key, with the decoder before that key's value.

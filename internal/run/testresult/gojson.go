@@ -46,6 +46,9 @@ type goPackage struct {
 	running map[string]string
 	// noMatch is set where the filter matched no test to its last level.
 	noMatch bool
+	// noSpecs has the tests that started a Ginkgo suite which ran no spec.
+	noSpecs map[string]bool
+	cached  bool
 }
 
 type goEvent struct{ Action, Package, Test, Output, ImportPath, FailedBuild string }
@@ -108,18 +111,21 @@ func (g *goEvents) read(text string) bool {
 
 func (g *goEvents) output(text string) {
 	head, output, _ := strings.Cut(text, `"Output":"`)
-	noMatch := strings.HasPrefix(output, "testing: warning: no tests to run")
-	if _, isMessage := goMessage(output); !isMessage && !noMatch {
-		return
-	}
 	p, test := g.packages[rawField(head, `"Package":"`)], rawField(head, `"Test":"`)
 	if p == nil {
 		return
 	}
-	if _, isRunning := p.running[test]; isRunning && !noMatch {
+	_, isRunning := p.running[test]
+	_, isMessage := goMessage(output)
+	switch {
+	case test == "":
+		p.noMatch = p.noMatch || strings.HasPrefix(output, "testing: warning: no tests to run")
+		p.cached = p.cached || strings.HasPrefix(output, `ok  \t`) && strings.Contains(output, `\t(cached)`)
+	case isRunning && isMessage:
 		p.running[test] = text
+	case isEmptyGinkgoSuite(output):
+		p.noSpecs = map[string]bool{test: true}
 	}
-	p.noMatch = p.noMatch || noMatch && test == ""
 }
 
 // rawField returns the string after a key, if it needs no unescaping.
@@ -192,9 +198,12 @@ func (g *goEvents) endPackage(name string, outcome Outcome, unbuilt bool) {
 	if p.noMatch {
 		filterDepth = math.MaxInt
 	}
+	p.tests.markIdle(p.noSpecs)
 	p.tests.inGoPackage(name, filterDepth)
+	if p.cached && p.tests.Passed > 0 {
+		p.tests.Add(goReplay(name))
+	}
 	g.result.Add(p.tests)
-	*p = goPackage{tests: nothingRan(goJSONFormat), running: map[string]string{}} // it may stand for several
 }
 
 // end closes the stream and returns the packages that have no result.
@@ -235,6 +244,6 @@ func (g *goJSONConsole) flush() {
 	for _, name := range g.events.end() {
 		g.events.result.problem("the output ends before package %s has a result", name)
 	}
-	g.log.add(*g.events.result)
+	g.log.addForNow(goRunner, *g.events.result) // gotestsum may sum it up again
 	g.events = nil
 }

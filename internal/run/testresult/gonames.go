@@ -57,41 +57,63 @@ func (c *commandLine) goFilterDepth() int {
 	return depth
 }
 
-// inGoPackage puts the tests of one package under its import path, and marks as
-// skipped each parent below which nothing ran. A test above filterDepth that has
-// no subtests lost them to the filter.
+// inGoPackage puts the tests of one package under its import path.
 func (r *Result) inGoPackage(pkg string, filterDepth int) {
-	idle := map[string]bool{}
+	r.markIdleGoParents(filterDepth)
+	r.tests = r.tests.under(pkg + ".")
+}
+
+// markIdleGoParents marks as skipped each parent below which nothing ran. A test
+// above filterDepth that has no subtests lost them to the filter.
+func (r *Result) markIdleGoParents(filterDepth int) {
+	idle := r.skippedGoParents()
+	if len(idle) == 0 && filterDepth == 0 {
+		return
+	}
+	for e := range r.tests.all() {
+		if strings.Count(e.name, "/") < filterDepth {
+			idle[e.fullName()] = true
+		}
+	}
+	var ran []entry
+	for e := range r.tests.all() {
+		if e.outcome == Failed || e.outcome.Passes() && !idle[e.fullName()] {
+			ran = append(ran, e)
+		}
+	}
+	for _, e := range ran {
+		for parent := range goParents(e.name) {
+			delete(idle, e.prefix+parent)
+		}
+	}
+	r.markIdle(idle)
+}
+
+// skippedGoParents returns the full names of the tests above a skipped one.
+func (r *Result) skippedGoParents() map[string]bool {
+	parents := map[string]bool{}
 	for e := range r.tests.all() {
 		if e.outcome == Skipped {
 			for parent := range goParents(e.name) {
-				idle[parent] = true
+				parents[e.prefix+parent] = true
 			}
-		} else if strings.Count(e.name, "/") < filterDepth {
-			idle[e.name] = true
 		}
 	}
-	if len(idle) > 0 {
-		var ran []string
-		for e := range r.tests.all() {
-			if e.outcome == Failed || e.outcome.Passes() && !idle[e.name] {
-				ran = append(ran, e.name)
-			}
-		}
-		for _, name := range ran {
-			for parent := range goParents(name) {
-				delete(idle, parent)
-			}
-		}
-		r.tests = r.tests.edited(func(e *entry) bool {
-			if e.outcome == Passed && idle[e.name] {
-				e.outcome = Skipped
-				r.idle++
-			}
-			return true
-		})
+	return parents
+}
+
+// markIdle marks as skipped the tests that passed and have one of the full names.
+func (r *Result) markIdle(names map[string]bool) {
+	if len(names) == 0 {
+		return
 	}
-	r.tests = r.tests.under(pkg + ".")
+	r.tests = r.tests.edited(func(e *entry) bool {
+		if e.outcome == Passed && names[e.fullName()] {
+			e.outcome = Skipped
+			r.idle++
+		}
+		return true
+	})
 }
 
 // goParents yields "A" and "A/b" for "A/b/c".

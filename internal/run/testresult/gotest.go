@@ -8,6 +8,9 @@ import (
 
 const goRunner = "go test"
 
+// maxTeardownLines is how far above its package's line a verdict still is that package's.
+const maxTeardownLines = 5
+
 // goTest reads `go test`, plain and with -v. After a package's "PASS", whatever
 // looked like a failure was printed by a test.
 type goTest struct {
@@ -41,6 +44,8 @@ type goTestPackage struct {
 	headless   bool // a result was seen without its start
 	sawFailure bool // lines that lead up to a failed package
 	warningAt  int  // the last line that said that no test matched
+	// noSpecs has the tests that started a Ginkgo suite which ran no spec.
+	noSpecs map[string]bool
 }
 
 func (g *goTest) read(l line) {
@@ -70,6 +75,8 @@ func (g *goTest) read(l line) {
 		g.pkg.sawFailure = true
 		g.message(text)
 	case len(text) > 12 && text[len(text)-1] == ')' && g.endTest(text):
+	case text[0] == 'R' && isEmptyGinkgoSuite(text):
+		g.pkg.noSpecs = map[string]bool{g.pkg.speaker: true}
 	case g.pkg.speaker != "":
 		g.message(text)
 	case isGoTestName(text):
@@ -182,8 +189,11 @@ func (g *goTest) endPackage(l line) {
 	case !g.ranNothing(l, note, shown):
 		result = g.passedPackage(name)
 	}
-	if status != "FAIL" {
+	if status != "FAIL" && !result.Fails() {
 		result.PassedPackages = []string{name}
+	}
+	if strings.HasPrefix(note, "(cached)") && !result.RanNothing() {
+		result.Add(goReplay(name))
 	}
 	whole := status != "FAIL" || p.verbose || p.sawFailure || result.Failed > 0
 	if len(p.running) > 0 && !g.benchmarking() && len(g.unfinished) == 0 {
@@ -208,7 +218,7 @@ func (g *goTest) lostItsStatus(l line) bool {
 	if p.verbose {
 		return p.tests.Failed > 0 || len(p.running) > 0 && !g.benchmarking()
 	}
-	return p.tests.Failed > 0 && g.verdictAt > g.resultAt && g.verdictAt >= l.number-2
+	return p.tests.Failed > 0 && g.verdictAt > g.resultAt && g.verdictAt >= l.number-maxTeardownLines
 }
 
 // ranNothing reports whether a package that says "ok" is known to have run no test.
@@ -216,6 +226,9 @@ func (g *goTest) ranNothing(l line, note string, shown bool) bool {
 	p, command := &g.pkg, g.log.command
 	// The go command adds its note wherever the warning stood, so also where a test printed it.
 	if strings.Contains(note, "[no tests to run]") && (!shown || p.warningAt == 0 || p.warningAt == g.passAt-1) {
+		return true
+	}
+	if !p.verbose && len(p.noSpecs) > 0 {
 		return true
 	}
 	if p.verbose || p.headless || g.passAt > g.packageAt {
@@ -244,6 +257,7 @@ func (g *goTest) passedPackage(name string) Result {
 	result := p.tests
 	result.Format, result.Counted, result.Failed = goRunner, !p.headless && !g.benchmarking(), 0
 	result.dropUncountedFailures()
+	result.markIdle(p.noSpecs)
 	result.inGoPackage(name, g.log.command.goFilterDepth())
 	return result
 }
@@ -269,15 +283,26 @@ func (g *goTest) record(l line, result Result, whole bool) {
 	case len(g.unfinished) > 0:
 		g.held.Add(result)
 	case whole:
-		g.log.add(result)
+		g.log.addForNow(goRunner, result) // gotestsum may sum it up again
 	default:
 		g.log.fragment(result)
 	}
 }
 
+// abandonPackage forgets a package that will get no line of its own: gotestsum
+// shows the output of its failed tests alone.
+func (g *goTest) abandonPackage() {
+	if g.pkg.verbose && len(g.pkg.running) == 0 {
+		g.log.finish(g, goRunner, Result{})
+		g.pkg = goTestPackage{}
+	}
+}
+
 func (g *goTest) flush() {
-	g.log.add(g.held)
-	g.held, g.unfinished = Result{}, nil
+	if !g.pkg.verbose || g.log.ended { // else it would go down as the output of the next package
+		g.log.add(g.held)
+		g.held, g.unfinished = Result{}, nil
+	}
 	if g.lastLineIsAll { // as after `| tail -n 1`
 		g.log.fragment(goClosingFailure())
 	}

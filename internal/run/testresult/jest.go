@@ -7,17 +7,21 @@ const jestRunner = "jest"
 // jest reads the block that starts "Test Suites:". On a terminal it draws that
 // block many times, and erases all but the last.
 type jest struct {
-	log      *ledger
-	names    Result
-	file     string // from the last "PASS path" or "FAIL path"
-	suites   counts
-	suitesAt int
-	block    Result // held until it is known not to be erased
-	shown    bool   // a file's result was seen, so the output is not just a tail
+	log        *ledger
+	names      Result
+	file       string // from the last "PASS path" or "FAIL path"
+	fileFailed bool
+	groups     outline
+	inDetails  bool   // past the list of the file's tests
+	failing    string // the test whose message is next
+	suites     counts
+	suitesAt   int
+	block      Result // held until it is known not to be erased
+	shown      bool   // a file's result was seen, so the output is not just a tail
 }
 
 func (j *jest) read(l line) {
-	text := strings.TrimLeft(l.text, " ")
+	text := l.body
 	if !j.block.empty() {
 		switch {
 		case l.redraws:
@@ -28,15 +32,12 @@ func (j *jest) read(l line) {
 			j.flush()
 		}
 	}
-	if text == "" {
-		return
-	}
 	switch {
 	case strings.HasPrefix(text, "PASS "), strings.HasPrefix(text, "FAIL "):
 		j.file, _, _ = strings.Cut(strings.TrimSpace(text[len("PASS "):]), " (")
-		j.shown = true
-	case text[0] >= 0x80:
-		j.testLine(text)
+		j.shown, j.fileFailed, j.groups, j.inDetails, j.failing = true, text[0] == 'F', nil, false, ""
+	case l.indent >= 2 && j.file != "":
+		j.testLine(l)
 	case strings.HasPrefix(l.text, "Test Suites: "):
 		if n, ok := parseCounts(text[len("Test Suites: "):], ", "); ok {
 			j.suites, j.suitesAt = n, l.number
@@ -44,33 +45,46 @@ func (j *jest) read(l line) {
 	case strings.HasPrefix(l.text, "Tests: "):
 		j.summary(l)
 	case strings.HasPrefix(l.text, "No tests found, exiting with code"), strings.HasPrefix(l.text, "No tests found related to files changed"):
-		j.log.fragment(Result{Format: jestRunner, Counted: true})
+		j.log.fragment(nothingRan(jestRunner))
 	case strings.HasPrefix(l.text, "Jest: ") && strings.Contains(text, "threshold") && strings.Contains(text, "not met"):
 		j.names.problem("%s", text)
 	}
 }
 
-func (j *jest) testLine(text string) {
-	mark, name, _ := strings.Cut(text, " ")
+// testLine reads the list that --verbose prints, and the failures below it.
+func (j *jest) testLine(l line) {
+	mark, title, _ := strings.Cut(l.body, " ")
+	name := func(outcome Outcome, title string) {
+		j.names.name(outcome, filePrefix(j.file), j.groups.name(l.indent, title))
+	}
 	switch {
-	case j.file == "":
+	case mark == "●" && l.indent == 2:
+		j.detail(title)
+	case j.failing != "":
+		j.names.explain(filePrefix(j.file), j.failing, l.body)
+		j.failing = ""
+	case j.inDetails:
 	case mark == "✓" || mark == "√":
-		j.names.name(Passed, "", withoutDuration(name))
-	case mark == "○":
-		j.names.name(Skipped, "", strings.TrimPrefix(name, "skipped "))
-	case mark == "●" && name == "Test suite failed to run":
-		j.names.unbuilt("%s failed to run", j.file)
-	case mark == "●" && name != "Console":
-		j.names.name(Failed, "", name)
+		name(Passed, withoutDuration(title))
+	case mark == "○" || mark == "✎":
+		_, title, _ = strings.Cut(title, " ") // "skipped" or "todo"
+		name(Skipped, title)
+	case mark == "✕" || mark == "×":
+		j.groups.leave(l.indent)
+	default:
+		j.groups.enter(l.indent, l.body)
 	}
 }
 
-// withoutDuration drops the " (3 ms)" or " (0.3ms)" from a test's name.
-func withoutDuration(name string) string {
-	if at := strings.LastIndex(name, " ("); at >= 0 && strings.HasSuffix(name, "s)") && only(name[at+2:len(name)-2], "0123456789. m") {
-		return name[:at]
+func (j *jest) detail(title string) {
+	j.inDetails = true
+	switch {
+	case title == "Test suite failed to run":
+		j.names.unbuilt("%s failed to run", strings.TrimSuffix(filePrefix(j.file), groupMark))
+	case title != "Console" && j.fileFailed:
+		j.names.name(Failed, filePrefix(j.file), title)
+		j.failing = title
 	}
-	return name
 }
 
 func (j *jest) summary(l line) {

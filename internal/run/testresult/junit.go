@@ -20,19 +20,22 @@ func startsJUnit(head []byte) bool {
 }
 
 type junitCase struct {
-	name    string
-	outcome Outcome
+	entry
+	// problem is set for a case that stands for a failure outside any test.
+	problem Problem
+	isGo    bool
 }
 
 // junit counts every testcase element, at any depth.
 type junit struct {
 	result *Result
+	suites []string // the names of the open suites
 	open   []junitCase
+	last   entry
+	// goTests are the open suite's tests if they are Go's, whose parents may be idle.
+	goTests Result
 	// blamed is the last suite whose summary reports a failure.
 	blamed string
-	// retried is set by a failed attempt of a case that passed in the end,
-	// which some writers add to the summary.
-	retried bool
 }
 
 func parseJUnit(in *bufio.Reader, firstLine int, result *Result) error {
@@ -40,10 +43,12 @@ func parseJUnit(in *bufio.Reader, firstLine int, result *Result) error {
 	err := eachTag(in, firstLine, j.visit)
 	for _, c := range j.open {
 		if c.outcome == Failed {
-			result.count(Failed, "", c.name)
+			j.count(c)
 		}
 	}
-	if err == nil && j.blamed != "" && !j.retried && !result.Fails() {
+	j.endSuite()
+	// Some writers add the failed attempts of a flaky test to the summary.
+	if err == nil && j.blamed != "" && !result.Retried && !result.Fails() {
 		result.problem("the summary of %s reports a failure that no test case shows", j.blamed)
 	}
 	return err
@@ -51,44 +56,81 @@ func parseJUnit(in *bufio.Reader, firstLine int, result *Result) error {
 
 func (j *junit) visit(t tag) bool {
 	last := len(j.open) - 1
-	if t.end {
-		if t.name == "testcase" {
-			j.result.count(j.open[last].outcome, "", j.open[last].name)
-			j.open = j.open[:last]
-		}
-		return true
-	}
-	switch t.name {
-	case "testsuites", "testsuite":
-		failures, _, _ := cutNumber(t.get("failures"))
-		errors, _, _ := cutNumber(t.get("errors"))
-		if failures+errors > 0 {
-			j.blamed = cmp.Or(t.get("name"), "a suite")
-		}
-	case "testcase":
-		j.open = append(j.open, junitCase{junitName(t), max(junitStatus(t.get("status")), junitStatus(t.get("result")))})
-	case "failure", "error":
-		if last < 0 {
-			j.result.problem("%s outside any test case: %s", t.name, cmp.Or(t.get("message"), t.get("type"), "see the report"))
-		} else {
-			j.open[last].outcome = Failed
-		}
-	case "skipped":
-		if last >= 0 {
-			j.open[last].outcome = max(j.open[last].outcome, Skipped)
-		}
-	case "flakyFailure", "flakyError":
-		j.retried = true
+	switch {
+	case t.end && t.name == "testcase":
+		j.count(j.open[last])
+		j.open = j.open[:last]
+	case t.end && t.name == "testsuite":
+		j.endSuite()
+		j.suites = j.suites[:len(j.suites)-1]
+	case t.end:
+	case t.name == "testsuites" || t.name == "testsuite":
+		j.startSuite(t)
+	case t.name == "testcase":
+		c := j.identify(t)
+		c.outcome = max(junitStatus(t.get("status")), junitStatus(t.get("result")))
+		j.open = append(j.open, c)
+	case last >= 0:
+		j.open[last].read(t)
+	case t.name == "failure" || t.name == "error":
+		j.result.problem("%s outside any test case: %s", t.name, cmp.Or(t.get("message"), t.get("type"), "see the report"))
 	}
 	return true
 }
 
-func junitName(t tag) string {
-	class, name := t.get("classname"), t.get("name")
-	if class == "" || strings.HasPrefix(name, class) {
-		return name
+func (j *junit) startSuite(t tag) {
+	if t.name == "testsuite" {
+		j.suites = append(j.suites, t.get("name"))
 	}
-	return class + "." + name
+	failures, _, _ := cutNumber(t.get("failures"))
+	errors, _, _ := cutNumber(t.get("errors"))
+	if failures+errors > 0 {
+		j.blamed = cmp.Or(t.get("name"), "a suite")
+	}
+}
+
+func (j *junit) endSuite() {
+	j.goTests.markIdleGoParents(0)
+	j.goTests.Counted = true
+	j.result.Add(j.goTests)
+	j.goTests = Result{}
+}
+
+// read takes an element inside a test case.
+func (c *junitCase) read(t tag) {
+	switch t.name {
+	case "failure", "error":
+		c.outcome = Failed
+		if message := t.get("message"); c.failure == "" && message != "Failed" { // the last is all that gotestsum says
+			c.failure = message
+		}
+	case "skipped":
+		c.outcome = max(c.outcome, Skipped)
+	case "flakyFailure", "flakyError":
+		c.outcome = max(c.outcome, Flaky)
+	}
+}
+
+func (j *junit) count(c junitCase) {
+	result := j.result
+	if c.isGo {
+		result = &j.goTests
+	}
+	// pytest writes an attempt that it repeats as a case that passed.
+	if j.inSuite(pytestRunner) && c.outcome == Passed && c.entry == j.last {
+		c.outcome = Flaky
+	}
+	j.last = entry{prefix: c.prefix, name: c.name, outcome: Passed}
+	switch {
+	case c.problem.Text == "" || c.outcome != Failed && c.name != "":
+		result.count(c.outcome, c.prefix, c.name)
+		result.explain(c.prefix, c.name, c.failure)
+	case c.outcome == Failed:
+		result.Failed++
+		result.addProblem(c.problem)
+	default:
+		result.addProblem(c.problem)
+	}
 }
 
 // junitStatus reads the attribute with which some dialects replace the child

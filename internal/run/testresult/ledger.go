@@ -1,6 +1,10 @@
 package testresult
 
-import "slices"
+import (
+	"maps"
+	"slices"
+	"strings"
+)
 
 // maxNesting bounds the runs that are tracked as begun and not finished.
 const maxNesting = 16
@@ -15,10 +19,18 @@ const maxNesting = 16
 // has no start line, can have printed it.
 type ledger struct {
 	readers []reader
+	// These are among the readers, and are also called from outside their turn.
+	goTest     *goTest
+	mocha      *mocha
+	workspaces *workspaces
+
 	// frames[0] is the output as a whole; the others are unfinished runs.
 	frames []frame
 	// lines counts the lines so far that are not blank.
-	lines int
+	lines    int
+	lastLine string
+	// redraws is set by a blank line that redraws, for the next one that is not.
+	redraws bool
 	// ended is set once the output is complete.
 	ended   bool
 	command *commandLine
@@ -27,10 +39,49 @@ type ledger struct {
 type frame struct {
 	runner           string
 	found, fragments Result
+	// forNow holds, by runner, findings that a later line may take back.
+	forNow map[string]*Result
 	// excused is set where the want of a summary is no sign of a crash.
 	excused bool
 	// late is set after a run whose tests' output may follow its summary.
 	late bool
+}
+
+// read gives a line to every reader.
+func (g *ledger) read(l line) {
+	g.redraws = g.redraws || l.redraws
+	l.body = strings.TrimLeft(l.text, " ")
+	if l.body == "" {
+		return
+	}
+	g.lines++
+	l.indent, l.number, l.redraws = len(l.text)-len(l.body), g.lines, g.redraws
+	g.lastLine, g.redraws = l.text, false
+	if l.indent == 0 && len(g.frames) == 1 {
+		g.command.addEcho(l.text)
+	}
+	for _, r := range g.readers {
+		r.read(l)
+	}
+}
+
+// result ends the output and sums its runs.
+func (g *ledger) result() Result {
+	g.ended = true
+	g.flushOthers(nil)
+	var sum Result
+	for i := range g.frames {
+		sum.Add(g.frames[i].sum())
+	}
+	runner, lists := g.command.onlyLists()
+	if !lists && sum.empty() {
+		runner, lists = listedBy(g.lastLine)
+	}
+	// A dry run reports its tests as passed.
+	if lists && (sum.empty() || sum.Format == runner && !sum.Fails()) {
+		return nothingRan(runner)
+	}
+	return sum
 }
 
 func (g *ledger) top() *frame { return &g.frames[len(g.frames)-1] }
@@ -51,6 +102,7 @@ func (g *ledger) inside(runner string) bool { return g.find(runner) > 0 }
 func (g *ledger) begin(from reader, runner string) {
 	g.flushOthers(from)
 	g.top().late = false
+	g.mocha.forget()
 	if len(g.frames) > maxNesting {
 		g.frames[0].found.Add(g.frames[1].sum())
 		g.frames = slices.Delete(g.frames, 1, 2)
@@ -64,12 +116,37 @@ func (g *ledger) finish(from reader, runner string, result Result) {
 		g.flushOthers(from)
 		g.frames = g.frames[:min(at, len(g.frames))]
 	}
-	g.top().found.Add(result)
+	g.add(result)
 }
 
 // add records a finding that ends no run.
 func (g *ledger) add(result Result) {
 	g.top().found.Add(result)
+	if result.Passed > 0 && result.Format != mochaRunner {
+		g.mocha.forget() // its marks are those of several runners
+	}
+}
+
+// addForNow records a finding that takeBack can undo.
+func (g *ledger) addForNow(runner string, result Result) {
+	top := g.top()
+	if top.forNow == nil {
+		top.forNow = map[string]*Result{}
+	}
+	if top.forNow[runner] == nil {
+		top.forNow[runner] = &Result{}
+	}
+	top.forNow[runner].Add(result)
+}
+
+// takeBack removes and returns what addForNow has recorded for the runner.
+func (g *ledger) takeBack(runner string) Result {
+	result := g.top().forNow[runner]
+	delete(g.top().forNow, runner)
+	if result == nil {
+		return Result{}
+	}
+	return *result
 }
 
 // excuse lets the innermost run go without a summary, if it is the runner's.
@@ -109,12 +186,13 @@ func (g *ledger) flushOthers(from reader) {
 
 func (f *frame) sum() Result {
 	var sum Result
+	for _, runner := range slices.Sorted(maps.Keys(f.forNow)) {
+		sum.Add(*f.forNow[runner])
+	}
 	sum.Add(f.found)
 	sum.Add(f.fragments)
 	if f.runner != "" && !f.excused {
-		unfinished := Result{Format: f.runner}
-		unfinished.problem("%s started, but the output ends before its summary", f.runner)
-		sum.Add(unfinished)
+		sum.Add(failure(f.runner, "%s started, but the output ends before its summary", f.runner))
 	}
 	return sum
 }

@@ -15,7 +15,10 @@ const escape = 0x1b
 
 // line is one line of text as a terminal would show it.
 type line struct {
-	text   string // without escape sequences and trailing space
+	text string // without escape sequences and trailing space
+	// body is text without its indent of spaces. Only a reader gets these two.
+	body   string
+	indent int
 	number int
 	// redraws is set where the line moves the cursor up, as a live display
 	// does to erase what it drew before.
@@ -100,8 +103,10 @@ func stripEscapes(text []byte) (plain []byte, cursorUp bool) {
 		sequence := text[i : i+escapeSize(text[i:])]
 		i += len(sequence)
 		switch {
-		case string(sequence) == "\x1b[1G" || string(sequence) == "\x1b[G":
+		case string(sequence) == "\x1b[1G" || string(sequence) == "\x1b[G" || string(sequence) == "\x1b[0G":
 			plain = plain[:0]
+		case string(sequence) == "\x1b[1E": // what follows is on the next line, and is drawn again
+			return plain, cursorUp
 		case len(sequence) > 2 && sequence[1] == '[':
 			final := sequence[len(sequence)-1]
 			cursorUp = cursorUp || final == 'A' || final == 'F'
@@ -147,22 +152,6 @@ func cutNumber(text string) (n int, rest string, ok bool) {
 	}
 	n, _ = strconv.Atoi(text[:end])
 	return n, text[end:], true
-}
-
-// counts maps the words of a summary to their numbers.
-type counts map[string]int
-
-// parseCounts reads a list such as "1 failed, 2 passed".
-func parseCounts(text, separator string) (counts, bool) {
-	found := counts{}
-	for part := range strings.SplitSeq(text, separator) {
-		n, word, ok := cutNumber(strings.TrimSpace(part))
-		if !ok || !strings.HasPrefix(word, " ") {
-			return nil, false
-		}
-		found[word[1:]] += n
-	}
-	return found, true
 }
 
 // startsWithDuration reports whether text starts like "0.25s".

@@ -9,9 +9,9 @@ const mavenRunner = "maven"
 type maven struct {
 	log      *ledger
 	names    Result
-	headed   bool // the "Results:" heading was seen
-	listing  bool // the names under "Failures:" or "Errors:"
-	reported bool // a failure was recorded
+	headed   bool    // the "Results:" heading was seen
+	listing  Outcome // that of the names under "Failures:", "Errors:" or "Flakes:"
+	reported bool    // a failure was recorded
 }
 
 func (m *maven) read(l line) {
@@ -36,13 +36,17 @@ func (m *maven) read(l line) {
 		m.totals(text, level != "")
 	case level == "":
 	case text == "Failures:" || text == "Errors:":
-		m.listing = true
-	case m.listing && indented && level == "ERROR" && !strings.HasPrefix(text, "Run "):
-		name, _, _ := strings.Cut(text, " ")
-		name, _, _ = strings.Cut(name, ":")
-		m.names.name(Failed, "", name)
+		m.listing = Failed
+	case text == "Flakes:":
+		m.listing = Flaky
+	case m.listing != 0 && level != "INFO" && (indented || m.listing == Flaky) && !strings.HasPrefix(text, "Run "):
+		place, message, _ := strings.Cut(text, " ")
+		place, _, _ = strings.Cut(place, ":")
+		class, method := cutClass(place)
+		m.names.name(m.listing, class, method)
+		m.names.explain(class, method, message)
 	case text == "No tests to run." || text == "Tests are skipped.":
-		m.log.add(Result{Format: mavenRunner, Counted: true})
+		m.log.add(nothingRan(mavenRunner))
 	case !m.reported && (text == "BUILD FAILURE" || strings.HasPrefix(text, "Failed to execute goal ") ||
 		strings.HasPrefix(text, "[Help 1] http") || text == "There are test failures."):
 		m.log.add(failure(mavenRunner, "the Maven build failed"))
@@ -53,20 +57,12 @@ func (m *maven) read(l line) {
 // totals reads "Tests run: 4, Failures: 1, Errors: 0, Skipped: 1". The same
 // line for one class goes on with its time, and is passed over.
 func (m *maven) totals(text string, logged bool) {
-	n := counts{}
-	for part := range strings.SplitSeq(text, ", ") {
-		key, value, _ := strings.Cut(part, ": ")
-		count, rest, ok := cutNumber(value)
-		if !ok || rest != "" {
-			return
-		}
-		n[key] = count
-	}
-	if _, ok := n["Skipped"]; !ok {
+	n, _ := parseLabelledCounts(text)
+	if !n.has("Skipped") {
 		return
 	}
 	result := m.names
-	result.Format, result.Counted = mavenRunner, true
+	result.Format, result.Counted, result.Retried = mavenRunner, true, n["Flakes"] > 0
 	result.Failed, result.Skipped = n["Failures"]+n["Errors"], n["Skipped"]
 	result.Passed = max(0, n["Tests run"]-result.Failed-result.Skipped)
 	switch {

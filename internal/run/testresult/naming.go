@@ -26,6 +26,26 @@ func namingFlag(runner string) string {
 		return "run jest with --verbose"
 	case vitestRunner:
 		return "run vitest with --reporter=verbose"
+	case gotestsumRunner:
+		return "run gotestsum with --format testname, or make its --junitfile the check's report"
+	case ginkgoRunner:
+		return "run ginkgo with -vv, or make its --junit-report the check's report"
+	case nextestRunner:
+		return "run nextest with --status-level skip"
+	case mochaRunner:
+		return "run mocha with --reporter spec"
+	case bunRunner:
+		return "run bun test with --reporter=junit --reporter-outfile=report.xml, and make that the check's report"
+	case playwrightRunner:
+		return "run playwright with --reporter=list"
+	case rspecRunner:
+		return "run rspec with --format documentation"
+	case phpunitRunner:
+		return "run phpunit with --log-junit report.xml, and make that the check's report"
+	case dotnetRunner:
+		return `run dotnet test with --logger "console;verbosity=normal"`
+	case gradleRunner:
+		return `set report = "**/build/test-results/**/TEST-*.xml"`
 	case mavenRunner:
 		return `set report = "**/target/surefire-reports/TEST-*.xml"`
 	}

@@ -1,8 +1,6 @@
 package testresult
 
 import (
-	"path"
-	"slices"
 	"strings"
 )
 
@@ -11,69 +9,93 @@ const nodeRunner = "node --test"
 // nodeTest reads the closing lines from "tests 3" to "duration_ms 9.5", which
 // start with "#" in TAP and with "ℹ" on a terminal.
 type nodeTest struct {
-	log     *ledger
-	names   Result
-	last    tapPoint // named once it is known not to be a suite
-	suites  []string // the open suites on a terminal
+	log   *ledger
+	tests subtests
+	// last is the latest result. It is recorded once its details have been read.
+	last    nodeResult
 	totals  counts
 	totalAt int
 	// Node reports a file in which no test ran as one passing test. That is
 	// right for a script of bare assertions, and wrong after a filter.
 	files    int
 	filtered bool
+	// summedUp is set while the failed tests are listed again, after the summary.
+	summedUp bool
 	shown    bool // a test's result was seen, so the output is not just a tail
 }
 
+type nodeResult struct {
+	tapPoint
+	indent  int
+	isSuite bool
+	failure string
+}
+
 func (n *nodeTest) read(l line) {
-	text := strings.TrimLeft(l.text, " ")
-	if text == "1..0" || strings.HasPrefix(text, "> ") && hasNodeFilter(text) { // the latter is npm's echo of its script
-		n.filtered = n.filtered || len(text) == len(l.text)
-	}
-	if text == "" || text[0] < 0x80 && strings.IndexByte("#otn", text[0]) < 0 {
-		return
-	}
+	text := l.body
+	n.filtered = n.filtered || l.text == "1..0"
 	mark, rest, _ := strings.Cut(text, " ")
 	switch mark {
 	case "#", "ℹ":
-		if len(text) == len(l.text) {
+		if l.indent == 0 {
 			n.total(l.number, rest)
 		}
 	case "type:":
-		if rest == "'suite'" {
-			n.last = tapPoint{}
-		}
+		n.last.isSuite = rest == "'suite'"
 	case "ok", "not":
 		if p, ok := parseTAPPoint(text); ok && p.number > 0 {
-			n.next(p)
+			n.next(nodeResult{tapPoint: p, indent: l.indent})
 		}
-	case "▶":
-		if len(n.suites) < maxDepth {
-			n.suites = append(n.suites, rest)
+	case "✔", "✖", "﹣", "⚠", "▶": // before Node.js 20.13, a group also ends with the last
+		title, _, hasDirective := strings.Cut(rest, ") # ")
+		if hasDirective {
+			title += ")"
 		}
-	case "✔", "✖", "﹣":
-		rest, _, _ = strings.Cut(rest, " # ")
-		name, last := withoutDuration(rest), len(n.suites)-1
-		n.shown = n.shown || name != rest
-		if last >= 0 && n.suites[last] == name {
-			n.suites = n.suites[:last]
-		} else if name != rest {
-			n.next(tapPoint{name: name, outcome: map[string]Outcome{"✔": Passed, "✖": Failed, "﹣": Skipped}[mark]})
+		result := nodeResult{tapPoint: tapPoint{name: withoutDuration(title), outcome: Passed}, indent: l.indent}
+		if hasDirective || mark == "﹣" {
+			result.outcome = Skipped
+		} else if mark == "✖" {
+			result.outcome = Failed
 		}
+		n.summedUp = n.summedUp && (mark == "✖" || l.indent > 0)
+		if result.name != title && !n.summedUp {
+			n.shown = true
+			n.next(result)
+		}
+	default:
+		n.detail(l)
 	}
 }
 
-func (n *nodeTest) next(p tapPoint) {
-	isFile := slices.Contains([]string{".js", ".mjs", ".cjs", ".ts", ".mts", ".cts"}, path.Ext(n.last.name))
-	if isFile && n.last.outcome == Passed && !strings.Contains(n.last.name, " ") && (n.filtered || n.log.command.mentions("--test-name-pattern", "--test-skip-pattern", "--test-only")) {
+// detail keeps the first line of a failure: the value of "error:" in TAP, and on
+// a terminal the line below the test.
+func (n *nodeTest) detail(l line) {
+	if n.last.outcome != Failed || n.last.failure != "" || l.indent <= n.last.indent {
+		return
+	}
+	message, isError := strings.CutPrefix(l.body, "error: ")
+	switch {
+	case isError && strings.HasPrefix(message, "|"): // the text is on the next line
+		n.last.number = 0
+	case isError || n.last.number == 0:
+		n.last.failure = strings.Trim(message, `'"`)
+	}
+}
+
+func (n *nodeTest) next(result nodeResult) {
+	last := n.last
+	n.last = result
+	isFile := isScriptFile(last.name) && !strings.Contains(last.name, " ")
+	switch {
+	case last.outcome == 0:
+	case isFile && last.outcome == Passed && (n.filtered || n.log.command.mentions("--test-name-pattern", "--test-skip-pattern", "--test-only")):
 		n.files++
-	} else {
-		n.names.name(n.last.outcome, "", n.last.name)
+	case last.isSuite && last.outcome == Passed && !n.tests.hasChildren(last.indent):
+		n.tests.add(last.indent, Skipped, last.name)
+	default:
+		n.tests.add(last.indent, last.outcome, last.name)
+		n.tests.explain(last.name, last.failure)
 	}
-	n.last = p
-}
-
-func hasNodeFilter(command string) bool {
-	return strings.Contains(command, "--test-name-pattern") || strings.Contains(command, "--test-skip-pattern") || strings.Contains(command, "--test-only")
 }
 
 func (n *nodeTest) total(number int, text string) {
@@ -96,9 +118,9 @@ func (n *nodeTest) total(number int, text string) {
 }
 
 func (n *nodeTest) summary() {
-	n.next(tapPoint{})
-	result := n.names
-	result.Format = nodeRunner
+	n.next(nodeResult{})
+	// Suites are among the parents, and not among the tests that Node counts.
+	result := Result{Format: nodeRunner, tests: n.tests.list(), idle: max(0, n.tests.idle-n.totals["suites"])}
 	_, result.Counted = n.totals["pass"]
 	result.Passed, result.Skipped = max(0, n.totals["pass"]-n.files), n.totals["skipped"]+n.totals["todo"]
 	result.Failed = n.totals["fail"] + n.totals["cancelled"]
@@ -107,7 +129,7 @@ func (n *nodeTest) summary() {
 		n.log.dropFragments(n, false)
 	}
 	n.log.add(result)
-	*n = nodeTest{log: n.log}
+	*n = nodeTest{log: n.log, summedUp: n.shown && result.Failed > 0}
 }
 
 func (n *nodeTest) flush() {}

@@ -101,6 +101,10 @@ func firstLineOf(head []byte) string {
 // AddConsole completes the result of a run's reports with what its console
 // showed. The counts stay those of the reports.
 func (r *Result) AddConsole(printed Result) {
+	r.addReplays(printed.Replays)
+	if printed.Retried && !r.empty() {
+		r.markRetries(printed)
+	}
 	// A report may cover only a part of what the command ran.
 	if r.Fails() || !printed.Fails() {
 		return
@@ -112,4 +116,37 @@ func (r *Result) AddConsole(printed Result) {
 	for _, p := range printed.Problems {
 		r.addProblem(p)
 	}
+}
+
+// markRetries marks the tests that passed on a retry. Some reports hide the
+// failed attempt, and gotestsum's lists it as a test of its own.
+func (r *Result) markRetries(printed Result) {
+	flaky, failed := map[string]bool{}, map[string]bool{}
+	for _, name := range printed.Names(Flaky, maxProblems) {
+		flaky[name] = true
+	}
+	if printed.rerunsFailures && !printed.Fails() {
+		for e := range r.tests.all() {
+			if e.outcome == Failed {
+				failed[e.fullName()] = true
+			}
+		}
+	}
+	retried := map[string]bool{}
+	for e := range r.tests.all() {
+		if e.outcome.Passes() && failed[e.fullName()] {
+			retried[e.fullName()] = true
+		}
+	}
+	r.Retried = true
+	r.tests = r.tests.edited(func(e *entry) bool {
+		switch {
+		case e.outcome == Failed && retried[e.fullName()]:
+			e.outcome = Flaky
+			r.Failed--
+		case e.outcome == Passed && flaky[e.fullName()]:
+			e.outcome = Flaky
+		}
+		return true
+	})
 }

@@ -3,7 +3,7 @@
 // became of each test is stored and looked up as [Outcomes].
 //
 // A report format is one file and one entry in [formats]; a runner is one file
-// and one entry in [NewConsole].
+// and one entry in [newLedger].
 package testresult
 
 import (
@@ -26,6 +26,7 @@ type Result struct {
 	// Retried is set where the runner says that it ran a failed test again.
 	Retried  bool
 	Problems []Problem
+	Replays  []Replay
 	// PassedPackages are the first Go packages that ended in "ok", or have no tests.
 	PassedPackages []string
 
@@ -33,6 +34,8 @@ type Result struct {
 	// idle counts those among Passed whose subtests were all skipped or
 	// filtered out. Their outcome in tests is Skipped.
 	idle int
+	// rerunsFailures is set by a runner whose reports list each attempt as a test.
+	rerunsFailures bool
 }
 
 // Problem is a failure outside any test.
@@ -87,6 +90,7 @@ func (r *Result) ProblemTexts() []string {
 
 // Add merges other into r. The zero Result is the empty sum.
 func (r *Result) Add(other Result) {
+	r.addReplays(other.Replays)
 	if other.empty() {
 		return
 	}
@@ -103,6 +107,7 @@ func (r *Result) Add(other Result) {
 	r.Skipped += other.Skipped
 	r.idle += other.idle
 	r.Retried = r.Retried || other.Retried
+	r.rerunsFailures = r.rerunsFailures || other.rerunsFailures
 	for _, p := range other.Problems {
 		r.addProblem(p)
 	}
@@ -168,8 +173,10 @@ func (r *Result) problem(format string, args ...any) {
 
 // unbuilt records that the tests in place did not compile, import or collect.
 // The format has one verb, for the place.
-func (r *Result) unbuilt(format, place string) {
-	r.addProblem(Problem{Text: printable(fmt.Sprintf(format, place)), Unbuilt: true, Place: printable(place)})
+func (r *Result) unbuilt(format, place string) { r.addProblem(unbuiltProblem(format, place)) }
+
+func unbuiltProblem(format, place string) Problem {
+	return Problem{Text: printable(fmt.Sprintf(format, place)), Unbuilt: true, Place: printable(place)}
 }
 
 func (r *Result) addProblem(p Problem) {

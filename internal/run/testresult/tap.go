@@ -3,7 +3,6 @@ package testresult
 import (
 	"bufio"
 	"cmp"
-	"strconv"
 	"strings"
 )
 
@@ -81,6 +80,7 @@ type tapStream struct {
 	planLast           bool // the plan came after the points
 	bailedOut          bool
 	inYAML             bool
+	names              tapNames
 
 	// A group says "ok" even if all in it was skipped, so the points without
 	// subtests are watched too, at any depth.
@@ -118,13 +118,17 @@ func (s *tapStream) read(text string) {
 	s.afterEmptyPlan = text == "1..0"
 	if !s.inYAML {
 		s.watchLeaves(inner, len(text)-len(inner))
+		s.names.read(inner, len(text)-len(inner), s.versioned && s.points == 0)
+	} else {
+		s.names.detail(inner)
 	}
 	if p, ok := parseTAPPoint(text); ok {
-		if s.points++; s.points == 1 {
+		s.points++
+		if s.points == 1 {
 			s.firstNumber = p.number
 		}
 		s.lastNumber = p.number
-		s.result.count(p.outcome, "", cmp.Or(p.name, "test "+strconv.Itoa(cmp.Or(p.number, s.points))))
+		s.result.count(p.outcome, "", "")
 	} else if n, ok := tapPlan(text); ok {
 		s.planned, s.hasPlan, s.planLast = n, true, s.points > 0
 	} else if isTAPVersion(text) {
@@ -149,8 +153,9 @@ func (s *tapStream) watchLeaves(text string, depth int) {
 // end returns the document's result, with a plan that is not met as a problem.
 func (s *tapStream) end() Result {
 	s.result.Format, s.result.Counted = tapFormat, true
+	s.result.tests, s.result.idle = s.names.tests.list(), s.names.tests.idleAtTop
 	if r := &s.result; !s.leafPassed && r.Failed == 0 {
-		r.Passed, r.Skipped = 0, r.Skipped+r.Passed
+		r.Passed, r.Skipped, r.idle = 0, r.Skipped+r.Passed, 0
 		r.tests = r.tests.edited(func(e *entry) bool { e.outcome = Skipped; return true })
 	}
 	if s.hasPlan && s.planned != s.points && !s.bailedOut {

@@ -9,15 +9,25 @@ func startsTRX(head []byte) bool { return rootElement(head) == "TestRun" }
 
 // parseTRX counts every UnitTestResult element, at any depth.
 func parseTRX(in *bufio.Reader, firstLine int, result *Result) error {
-	var runOutcome string
+	var runOutcome, testID string
+	classes := map[string]string{} // by the ID of a test, which follows its result
 	err := eachTag(in, firstLine, func(t tag) bool {
 		switch {
 		case t.end:
 		case t.name == "UnitTestResult":
-			result.count(trxOutcome(t.get("outcome")), "", t.get("testName"))
+			result.count(trxOutcome(t.get("outcome")), t.get("testId")+".", t.get("testName"))
+		case t.name == "UnitTest":
+			testID = t.get("id")
+		case t.name == "TestMethod" && len(classes) < MaxTests:
+			classes[testID+"."], _, _ = strings.Cut(t.get("className"), ",") // the assembly may follow
 		case t.name == "ResultSummary" && t.get("outcome") != "" && trxOutcome(t.get("outcome")) == Failed:
 			runOutcome = t.get("outcome")
 		}
+		return true
+	})
+	result.tests = result.tests.edited(func(e *entry) bool {
+		e.prefix = printablePrefix(classes[e.prefix] + ".")
+		e.name = strings.TrimPrefix(e.name, e.prefix)
 		return true
 	})
 	if runOutcome != "" && !result.Fails() {

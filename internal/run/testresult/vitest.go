@@ -7,18 +7,29 @@ const vitestRunner = "vitest"
 // vitest reads the block from "Test Files" to "Duration". Only the last one of
 // a run breaks the duration down; the others are the live display.
 type vitest struct {
-	log     *ledger
-	names   Result
-	files   counts
-	block   Result
-	blockAt int // the last line of the block so far
+	log      *ledger
+	names    Result
+	file     string // under whose line tests are listed without it
+	groups   outline
+	inSuites bool // the section of the groups and files that failed
+	failing  entry
+	files    counts
+	block    Result
+	blockAt  int // the last line of the block so far
 }
 
 func (v *vitest) read(l line) {
-	if l.text[0] != ' ' && !strings.HasPrefix(l.text, "No test files found, exiting with code") {
+	if v.failing.name != "" && !strings.HasPrefix(l.body, "FAIL ") {
+		v.names.explain(v.failing.prefix, v.failing.name, l.body)
+		v.failing = entry{}
+	}
+	if strings.HasPrefix(l.text, "⎯") && strings.Contains(l.text, " Failed ") {
+		v.inSuites = strings.Contains(l.text, " Failed Suites ")
+	}
+	if l.indent == 0 && !strings.HasPrefix(l.text, "No test files found, exiting with code") {
 		return
 	}
-	label, rest, _ := strings.Cut(strings.TrimLeft(l.text, " "), " ")
+	label, rest, _ := strings.Cut(l.body, " ")
 	rest = strings.TrimLeft(rest, " ")
 	continues := v.blockAt > 0 && v.blockAt == l.number-1
 	switch {
@@ -27,19 +38,22 @@ func (v *vitest) read(l line) {
 		v.log.excuse(vitestRunner) // benchmarks and some reporters print no summary
 		*v = vitest{log: v.log}
 	case label == "No" && l.text[0] == 'N':
-		v.log.finish(v, vitestRunner, Result{Format: vitestRunner, Counted: true})
+		v.log.finish(v, vitestRunner, nothingRan(vitestRunner))
 	case label == "FAIL" && strings.HasSuffix(rest, " ]"):
 		file, _, _ := strings.Cut(rest, " [")
-		v.names.problem("%s failed outside any test", file)
-	case label == "FAIL" && strings.Contains(rest, " > "):
-		v.names.name(Failed, "", rest)
-	case label == "✓" && strings.Contains(rest, " > "):
-		if at := strings.LastIndexByte(rest, ' '); strings.HasSuffix(rest, "ms") && only(rest[at+1:], "0123456789ms") {
-			rest = rest[:at]
-		}
-		v.names.name(Passed, "", rest)
-	case label == "↓" && strings.Contains(rest, " > "):
-		v.names.name(Skipped, "", rest)
+		v.names.unbuilt("%s failed outside any test", file)
+	case label == "FAIL" && v.inSuites:
+		v.names.problem("%s failed outside any test", rest)
+	case label == "FAIL":
+		file, name, _ := strings.Cut(rest, groupMark)
+		v.failing = entry{prefix: filePrefix(file), name: name}
+		v.names.name(Failed, v.failing.prefix, name)
+	case label == "✓" && rest != "":
+		v.test(l.indent, Passed, rest)
+	case label == "↓" && rest != "", label == "□" && rest != "":
+		v.test(l.indent, Skipped, rest)
+	case label == "❯" && rest != "":
+		v.test(l.indent, 0, rest)
 	case label == "Test" && strings.HasPrefix(rest, "Files "):
 		if n, ok := vitestCounts(rest[len("Files "):]); ok {
 			v.files, v.block, v.blockAt = n, Result{}, l.number
@@ -63,6 +77,32 @@ func (v *vitest) read(l line) {
 	}
 }
 
+// test reads "a.test.js > group > name 3ms", or one line of a tree: a file or a
+// group, which end with their number of tests, or a test below them.
+func (v *vitest) test(indent int, outcome Outcome, text string) {
+	text, _, retried := strings.Cut(text, " (retry x")
+	at := strings.LastIndexByte(text, ' ')
+	if at > 0 && strings.HasSuffix(text, "ms") && only(text[at+1:], "0123456789ms") {
+		text = strings.TrimSpace(text[:at])
+	}
+	if retried && outcome == Passed {
+		outcome, v.names.Retried = Flaky, true
+	}
+	title, size, _ := strings.Cut(text, " (")
+	file, name, isFull := strings.Cut(text, groupMark)
+	switch {
+	case indent == 1 && !isFull:
+		v.file, v.groups = title, nil
+	case indent > 1 && title != "" && only(strings.TrimSuffix(size, ")"), "0123456789"):
+		v.groups.enter(indent, title)
+	case outcome == 0:
+	case indent == 1:
+		v.names.name(outcome, filePrefix(file), name)
+	case v.file != "":
+		v.names.name(outcome, filePrefix(v.file), v.groups.name(indent, text))
+	}
+}
+
 // vitestCounts reads "1 failed | 2 passed (3)".
 func vitestCounts(text string) (counts, bool) {
 	list, _, hasTotal := strings.Cut(strings.TrimSpace(text), " (")
@@ -74,7 +114,7 @@ func vitestCounts(text string) (counts, bool) {
 
 func (v *vitest) summary() {
 	result := v.block
-	result.tests = v.names.tests
+	result.tests, result.Retried = v.names.tests, v.names.Retried
 	result.dropUncountedFailures()
 	if result.Failed > 0 || v.files["failed"] > 0 {
 		result.Problems = append(v.names.Problems, result.Problems...)

@@ -1,0 +1,95 @@
+package testresult
+
+import "strings"
+
+const denoRunner = "deno test"
+
+// deno reads the closing line, "ok | 2 passed (1 step) | 0 failed (15ms)". Its
+// counts are those of tests, without their steps.
+type deno struct {
+	log     *ledger
+	names   Result
+	started bool
+	file    string
+	inFile  subtests
+	// failing is the test whose error is being shown.
+	failing entry
+}
+
+func (d *deno) read(l line) {
+	text := l.text
+	switch {
+	case strings.HasPrefix(text, "running "):
+		_, rest, ok := cutNumber(text[len("running "):])
+		if noun, file, _ := strings.Cut(rest, " from "); ok && file != "" && (noun == " test" || noun == " tests") {
+			d.startFile(file)
+		}
+	case strings.HasPrefix(text, "ok | "), strings.HasPrefix(text, "FAILED | "):
+		d.summary(text)
+	case strings.HasPrefix(text, "Uncaught error from ") && strings.HasSuffix(text, " FAILED"):
+		file := strings.TrimSuffix(text[len("Uncaught error from "):], " FAILED")
+		d.names.unbuilt("%s failed outside any test", strings.TrimPrefix(file, "./"))
+	case text == "error: Test failed" && l.number == 1: // all else was cut
+		d.log.fragment(failure(denoRunner, "deno test failed"))
+	case d.failing.name != "" && strings.HasPrefix(text, "error: "):
+		d.names.explain(d.failing.prefix, d.failing.name, text[len("error: "):])
+		d.failing = entry{}
+	case d.started || strings.HasPrefix(text, "./"):
+		d.test(l)
+	}
+}
+
+func (d *deno) startFile(file string) {
+	if !d.started {
+		d.log.begin(d, denoRunner)
+		*d = deno{log: d.log, started: true}
+	}
+	d.endFile()
+	d.file = file
+}
+
+func (d *deno) endFile() {
+	d.names.tests.addAll(new(d.inFile.list()).under(filePrefix(d.file)))
+	d.names.idle += d.inFile.idleAtTop
+	d.inFile = subtests{}
+}
+
+// test reads "name ... ok (1ms)", which with --parallel starts with "file => ",
+// and the title of an error, "name ... step => file:1:2".
+func (d *deno) test(l line) {
+	at := strings.LastIndex(l.body, " ... ")
+	status, _, _ := strings.Cut(l.body[at+1:], " (")
+	outcome := map[string]Outcome{"... ok": Passed, "... ignored": Skipped, "... FAILED": Failed, "... cancelled": Failed}[status]
+	left, right, hasArrow := strings.Cut(l.body, " => ")
+	switch {
+	case outcome == 0 || at < 0:
+		if file, _, _ := strings.Cut(right, ":"); hasArrow && isScriptFile(file) {
+			d.failing = entry{prefix: filePrefix(file), name: strings.ReplaceAll(left, " ... ", groupMark)}
+		}
+	case hasArrow && isScriptFile(left) && len(left)+len(" => ") < at:
+		d.names.name(outcome, filePrefix(left), strings.ReplaceAll(l.body[len(left)+len(" => "):at], " ... ", groupMark))
+	default:
+		d.inFile.add(l.indent, outcome, l.body[:at])
+	}
+}
+
+func (d *deno) summary(text string) {
+	word, list, _ := strings.Cut(text, " | ")
+	n, ok := parseCounts(list, " | ")
+	_, hasPassed := n["passed"]
+	if !ok || !hasPassed {
+		return
+	}
+	d.endFile()
+	result := d.names
+	result.Format, result.Counted = denoRunner, true
+	result.Passed, result.Failed, result.Skipped = n["passed"], n["failed"], n["ignored"]
+	result.dropUncountedFailures()
+	if word == "FAILED" && !result.Fails() {
+		result.problem("deno test failed")
+	}
+	*d = deno{log: d.log}
+	d.log.finish(d, denoRunner, result)
+}
+
+func (d *deno) flush() {}

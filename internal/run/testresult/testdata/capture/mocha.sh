@@ -1,0 +1,7 @@
+js_tests ''
+capture mocha-pass 'mocha good.test.js'
+capture mocha-fail 'mocha bad.test.js good.test.js'
+capture mocha-dot-fail 'mocha -R dot bad.test.js'
+capture mocha-no-match 'mocha -g typo good.test.js'
+capture mocha-all-skipped 'mocha -g later good.test.js'
+capture mocha-noisy 'mocha noisy.test.js'

@@ -1,0 +1,13 @@
+# NODE_PATH must lead to @playwright/test. These tests open no browser.
+js_tests 'const {test: it} = require("@playwright/test"), describe = it.describe'
+test_file flaky 'it("wavers", () => { if (!it.info().retry) throw new Error("wrong") })'
+capture playwright-pass 'playwright test --reporter=list good'
+capture playwright-fail 'playwright test --reporter=list bad good'
+capture playwright-dot-fail 'playwright test --reporter=dot bad'
+capture playwright-line-pass 'playwright test --reporter=line good'
+capture playwright-flaky 'playwright test --reporter=list --retries=1 flaky'
+capture playwright-all-skipped 'playwright test --reporter=list -g later good'
+capture playwright-no-files 'playwright test --reporter=list typo'
+capture playwright-list 'playwright test --list good'
+capture playwright-noisy 'playwright test --reporter=list noisy'
+terminal playwright-tty-fail 'playwright test --reporter=list bad'
