@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"github.com/bmatcuk/doublestar/v4"
+
 	"github.com/claimpin/claimpin/gitstate"
 )
 

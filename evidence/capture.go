@@ -85,6 +85,7 @@ func Capture(ctx context.Context, tree *gitstate.Worktree, before *gitstate.Snap
 		return nil, err
 	}
 	c.recordTests(ran)
+	c.recordDoubts(ran)
 	c.recordParts(ran)
 	c.Run.Artifacts = c.digestArtifacts(c.After, c.Definition.Artifacts)
 	return &c.Result, nil

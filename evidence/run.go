@@ -33,6 +33,14 @@ type Run struct {
 	// OtherCheckouts are ways by which the run may have used another worktree's code.
 	OtherCheckouts []OtherCheckout `json:"other_checkouts,omitempty"`
 
+	// Replays are the first results that a runner took from its cache.
+	Replays []Replay `json:"replays,omitempty"`
+	// OlderFiles are the first inputs that changed and kept an old time. Capture
+	// leaves it empty, since that takes the manifest of an earlier run.
+	OlderFiles []OlderFile `json:"older_files,omitempty"`
+	// FailedLines are the first lines of a script after whose failure it went on.
+	FailedLines []FailedLine `json:"failed_lines,omitempty"`
+
 	// Log names the blob with the output; it is empty if there was none.
 	Log gitstate.Digest `json:"log,omitempty"`
 	// Reports are the report files that this run wrote.
@@ -120,6 +128,10 @@ type Tests struct {
 	// outside any test.
 	Failing  []string `json:"failing,omitempty"`
 	Problems []string `json:"problems,omitempty"`
+	// Retried is set where the runner ran a failed test again, and Flaky names
+	// the first tests that then passed.
+	Retried bool     `json:"retried,omitempty"`
+	Flaky   []string `json:"flaky,omitempty"`
 	// Outcomes names a blob with the full name and the outcome of each test.
 	// Runs that the first release stored have none.
 	Outcomes gitstate.Digest `json:"outcomes,omitempty"`

@@ -42,6 +42,9 @@ func runNeedsV2(run *evidence.Run) bool {
 		Command: d.Command, Shell: d.Shell, Dir: d.Dir, Inputs: d.Inputs, Exclude: d.Exclude,
 		Env: d.Env, Tools: d.Tools, Report: d.Report, Artifacts: d.Artifacts,
 	}
+	if run.Replayed() {
+		return true // it would take the replay for a pass
+	}
 	// It would also choose fewer inputs, and borrow a run of another worktree's code.
 	return known.Identity() != d.Identity() || run.Inputs.Scope != nil || len(run.OtherCheckouts) > 0
 }

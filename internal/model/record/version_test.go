@@ -4,8 +4,9 @@ import (
 	"bytes"
 	"testing"
 
-	"github.com/claimpin/claimpin/evidence"
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/claimpin/claimpin/evidence"
 )
 
 func TestOnlyWhatVersion1WouldMisjudgeIsVersion2(t *testing.T) {

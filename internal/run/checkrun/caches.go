@@ -14,6 +14,10 @@ import (
 func withoutResultCaches(env []string) []string {
 	env = withVariable(env, "TURBO_FORCE", "true")
 	env = withVariable(env, "NX_SKIP_NX_CACHE", "true")
+	// Gradle has no such variable. On a terminal it would hide which tasks it replays.
+	if options := variable(env, "GRADLE_OPTS"); !strings.Contains(options, "org.gradle.console") {
+		env = withVariable(env, "GRADLE_OPTS", strings.TrimSpace(options+" -Dorg.gradle.console=plain"))
+	}
 	flags := goFlags(env)
 	if slices.ContainsFunc(strings.Fields(flags), isCountFlag) {
 		return env

@@ -51,6 +51,9 @@ type Result struct {
 	// Packages has each package's share by its Suite. It is nil unless every
 	// test is known to belong to one of Spec.Split's packages.
 	Packages map[string]PackageResult
+	// Replays are results that a runner took from its cache.
+	Replays     []testresult.Replay
+	FailedLines []FailedLine
 	// Clean redacts a text from Tests, and makes the paths in it relative.
 	Clean func(string) string
 }
@@ -75,6 +78,12 @@ func Run(ctx context.Context, spec Spec) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	var lines lineWatch
+	if spec.Shell && argv[0] != "cmd" {
+		var script string
+		script, lines = watchLines(spec.Command[0])
+		argv = process.Shell(script)
+	}
 	env := spec.Env
 	if env == nil {
 		env = os.Environ()
@@ -94,6 +103,7 @@ func Run(ctx context.Context, spec Spec) (*Result, error) {
 		Stdin: spec.Stdin, Stdout: spec.Stdout, Stderr: spec.Stderr,
 		Capture: io.MultiWriter(console, packages.output(), redacted),
 	})
+	result.FailedLines = lines.end()
 	err = errors.Join(err, redacted.Close())
 	if err != nil {
 		return nil, err
@@ -103,10 +113,11 @@ func Run(ctx context.Context, spec Spec) (*Result, error) {
 	tests, known := console.Result()
 	if spec.Report != "" {
 		printed := tests
-		result.Reports, tests = reports.readNew()
+		result.Reports, tests = reports.readAll(spec.AllowCache && len(printed.Replays) > 0)
 		tests.AddConsole(printed)
 		known = len(result.Reports) > 0 || tests.Fails()
 	}
+	result.Replays = tests.Replays
 	tests, result.Packages = packages.divide(tests, result)
 	if known || tests.Format != "" && spec.Report == "" {
 		result.Tests, result.Outcomes = &tests, tests.Outcomes(result.Clean)

@@ -3,7 +3,9 @@
 package checkrun_test
 
 import (
+	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -59,5 +61,26 @@ func TestNamesHoldNoSecretAndNoPathOfThisMachine(t *testing.T) {
 	}
 	if got := strings.Join(names, ","); got != "a.test.js,logs in with [redacted]" {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestLinesThatFailUnnoticed(t *testing.T) {
+	for _, c := range []struct{ script, want string }{
+		{"echo a\n(exit 3)\necho $LINENO", "a 3 [{2 3}] 0"},
+		{"false && echo no\ncat <<END\nfalse\nEND\nfalse | cat # why\n\necho b", "false b [{1 1} {5 1}] 0"},
+		{"echo a\necho b", "a b [] 0"},
+		{"set -e\nfalse\necho no", " [] 1"},
+		{"set -e\n[ -f absent ] && echo no\nfalse && echo no\necho b", "b [{3 1}] 0"},
+		{"false || true\nif false; then echo no; fi\nfalse; echo b", "b [] 0"},
+		{"(exit 4)\nstatus=$?\necho $status", "4 [] 0"},
+		{"(exit 4)\nexit", " [{1 4}] 4"},
+	} {
+		if _, err := exec.LookPath("bash"); err != nil {
+			t.Skip("no bash")
+		}
+		ran := run(t, checkrun.Spec{}, c.script)
+		if got := fmt.Sprint(strings.Join(strings.Fields(string(ran.Log)), " "), " ", ran.FailedLines, " ", ran.Exit.Status); got != c.want {
+			t.Errorf("%q: got %s, want %s", c.script, got, c.want)
+		}
 	}
 }

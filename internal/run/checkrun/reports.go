@@ -66,11 +66,12 @@ func (w *reportWatch) files() map[string]fsdir.Key {
 	return files
 }
 
-// readNew reads the reports that were written since the watch began, and sums them.
-func (w *reportWatch) readNew() (reports []Report, total testresult.Result) {
+// readAll reads the reports that were written since the watch began, and sums
+// them. With replayed set, those that were there are this run's result too.
+func (w *reportWatch) readAll(replayed bool) (reports []Report, total testresult.Result) {
 	files, copied, counted := w.files(), 0, true
 	for _, path := range slices.Sorted(maps.Keys(files)) {
-		if before, existed := w.before[path]; existed && before == files[path] {
+		if before, existed := w.before[path]; existed && before == files[path] && !replayed {
 			continue
 		}
 		report := Report{Path: path}

@@ -1,0 +1,66 @@
+package task
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/claimpin/claimpin/internal/base/fault"
+	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/base/list"
+	"github.com/claimpin/claimpin/internal/model/record"
+	"github.com/claimpin/claimpin/internal/run/testresult"
+	"github.com/claimpin/claimpin/report"
+)
+
+// Outcomes lists the tests of a check, a run, or a claim's checks.
+func (t *Task) Outcomes(ctx context.Context, id string) (*report.TestList, error) {
+	judged, err := t.Judge(ctx)
+	if err != nil {
+		return nil, err
+	}
+	found, err := judged.lookUp(id)
+	if err != nil {
+		return nil, err
+	}
+	runs := list.Filter(judged.executions(found), func(r *record.Record) bool { return r.Run != nil })
+	if len(runs) == 0 {
+		return nil, fault.New(fault.ErrNotFound, id+" has no run, and so no tests", "`claimpin show "+id+"` says what it has")
+	}
+	all := &report.TestList{ID: id, Complete: true, Tests: []report.TestOutcome{}}
+	for _, r := range runs {
+		if err := judged.op.addOutcomes(all, r); err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
+func (op *operation) addOutcomes(all *report.TestList, r *record.Record) error {
+	tests := r.Run.Tests
+	switch {
+	case tests == nil:
+		all.Complete, all.Advice = false, testresult.NamingAdvice("")
+		return nil
+	case tests.Outcomes == "":
+		all.Complete, all.Advice = false, "run "+r.Item()+" again: the release that recorded it kept no names"
+		return nil
+	}
+	outcomes, err := op.Present.TestOutcomes(tests.Outcomes)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && !r.Stored:
+		return fault.New(fault.ErrNotFound, "the tests of "+r.Item()+" stayed on the machine that ran it", "run it here")
+	case err != nil:
+		return hint.Wrap(fmt.Errorf("the tests of %s cannot be read: %w", r.Item(), err), "run it again")
+	case !outcomes.Complete():
+		all.Complete, all.Advice = false, testresult.NamingAdvice(tests.Format)
+	}
+	for test := range outcomes.All() {
+		all.Tests = append(all.Tests, report.TestOutcome{Check: r.Item(), Name: test.Name, Outcome: test.Outcome.String(), Failure: test.Failure})
+	}
+	for _, problem := range outcomes.Problems() {
+		all.Problems = append(all.Problems, problem.Text)
+	}
+	return nil
+}
