@@ -100,18 +100,15 @@ func (r *lessonReader) readFile(folder *os.Root, file string) error {
 		pointedAt = append(pointedAt, path.Join(path.Dir(file), target))
 		return ""
 	})
-	lessons := splitLessons(text)
-	first, _ := firstLine(whole.Body)
-	if statesLesson := whole.Summary != oneLine(first); statesLesson || whole.header != "" && len(lessons) == 1 {
-		lessons = []lesson{{cutWords(whole.Summary), whole.Body}}
-	}
+	name := nameOf(path.Base(file))
+	lessons := lessonsOf(name, whole, text)
 	for _, l := range lessons {
 		n := &Note{
 			Summary: cutWords(oneLine(r.redactor.Prose(l.summary))), Body: r.redactor.Prose(l.body),
 			Kind: cmp.Or(whole.Kind, Observation), Author: whole.Author, Expires: whole.Expires, ImportedFrom: r.origin(full),
 		}
 		n.ImportedDigest = digest.Short(evenSpace(n.Summary + " " + n.Body))
-		if name := nameOf(path.Base(file)); len(lessons) == 1 && validName(name) == nil && name != strings.ToUpper(name) {
+		if len(lessons) == 1 && validName(name) == nil && !manyLessons().MatchString(name) {
 			n.Name = name // so that links to it still lead there
 		}
 		if !whole.Dropped && whole.SupersededBy == "" {
@@ -120,6 +117,33 @@ func (r *lessonReader) readFile(folder *os.Root, file string) error {
 	}
 	r.readFound(folder, pointedAt)
 	return nil
+}
+
+// manyLessons matches the name or title of a file that collects lessons.
+var manyLessons = memo.Regexp(`(?i)\b(?:agents|claude|conventions|gemini|gotchas|guidelines|instructions|learnings|lessons|memory|notes|readme|rules|tips)\b`)
+
+// lessonsOf returns the file whole if it is one lesson, and else splits text,
+// which is its body without the lines that point at other files.
+func lessonsOf(name string, whole *Note, text string) []lesson {
+	firstText, _ := firstLine(whole.Body)
+	if whole.header != "" && whole.Summary != oneLine(firstText) { // the front matter sums it up
+		return []lesson{{cutWords(whole.Summary), whole.Body}}
+	}
+	blocks := blocksOf(text)
+	if len(blocks) < 2 || manyLessons().MatchString(name) {
+		return splitLessons(text)
+	}
+	titled := blocks[0].kind == headingBlock && !manyLessons().MatchString(blocks[0].text)
+	sections := slices.ContainsFunc(blocks[1:], func(b block) bool { return b.kind == headingBlock })
+	title, rest := withoutMarkup(strings.TrimLeft(blocks[0].text, "# ")), joinBlocks(blocks[1:])
+	switch {
+	case titled && wordCount(title) >= 4:
+		return []lesson{{cutWords(title), rest}}
+	case titled && !sections && blocks[1].kind == paragraphBlock && !introduces(blocks[1]):
+		return []lesson{{cutWords(title + ": " + firstSentence(blocks[1].text)), rest}}
+	default:
+		return splitLessons(text)
+	}
 }
 
 // origin names a file from the root. Of one outside the work tree it gives only

@@ -3,7 +3,6 @@ package notes
 import (
 	"cmp"
 	"context"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,17 +14,25 @@ import (
 	"github.com/claimpin/claimpin/internal/tree/git"
 )
 
+const (
+	// maxImportedQuotes is low, since nobody chose the quotes and each may raise an alarm.
+	maxImportedQuotes = 2
+	// maxHolders is how many files may have a name that still points at one line.
+	maxHolders = 3
+)
+
 // proposeQuotes pins the lines that each note clearly names: in the files that
 // it mentions or, failing that, in those that have a name from it. The files
 // that the lessons came from prove nothing, so they are left out.
 func proposeQuotes(ctx context.Context, p *present, notes []*Note, imported []string) {
-	all, _ := list.Convert(notes, func(n *Note) (clues, error) { return cluesOf(n.Summary + "\n" + n.Body), nil })
+	all, _ := list.Convert(notes, func(n *Note) (clues, error) { return cluesOf(p, n), nil })
 	holders := filesWithNames(ctx, p.root, slices.Concat(all...))
 	for at, n := range notes {
 		linesOf := func(files []string) (lines []sourceLine) {
 			for _, file := range list.Distinct(files) {
-				if !slices.Contains(imported, filepath.Join(p.root, filepath.FromSlash(file))) && !isIgnored(ctx, p.root, file) {
-					lines = append(lines, list.Filter(all[at].linesIn(p.root, file), sourceLine.certain)...)
+				found := list.Filter(all[at].linesIn(p.root, file), sourceLine.certain)
+				if len(found) > 0 && !slices.Contains(imported, filepath.Join(p.root, filepath.FromSlash(file))) && !isIgnored(ctx, p.root, file) {
+					lines = append(lines, found...)
 				}
 			}
 			slices.SortStableFunc(lines, func(x, y sourceLine) int { return cmp.Compare(y.score, x.score) })
@@ -38,11 +45,11 @@ func proposeQuotes(ctx context.Context, p *present, notes []*Note, imported []st
 			}
 		}
 		for _, c := range all[at] {
-			if files := holders[c.text]; len(files) <= maxSuggestedQuotes && len(mentioned) == 0 {
+			if files := holders[c.text]; len(files) <= maxHolders && len(mentioned) == 0 {
 				naming = append(naming, files...)
 			}
 		}
-		for _, line := range slices.Concat(list.First(linesOf(mentioned), maxSuggestedQuotes), list.First(linesOf(naming), 1)) {
+		for _, line := range slices.Concat(list.First(linesOf(mentioned), maxImportedQuotes), list.First(linesOf(naming), 1)) {
 			if line.holds(p) {
 				n.Quotes = append(n.Quotes, line.Quote)
 			}
@@ -68,7 +75,7 @@ func filesWithNames(ctx context.Context, root string, all clues) map[string][]st
 	out, _ := git.Run(grep) // it fails where nothing is found, and outside a repository
 	for line := range strings.Lines(string(out)) {
 		file, name, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "\x00")
-		if !slices.Contains([]string{".md", ".mdx", ".rst", ".txt"}, path.Ext(file)) && len(holders[name]) <= maxSuggestedQuotes {
+		if !isDocument(file) && len(holders[name]) <= maxHolders {
 			holders[name] = with(holders[name], file)
 		}
 	}

@@ -29,17 +29,20 @@ type block struct {
 }
 
 var (
-	headingLine = memo.Regexp(`^(#{1,6})\s+(.*?)[\s#]*$`)
+	headingLine = memo.Regexp(`^#{1,6}\s+(?:\d+\. +)?(.*?)[\s#]*$`)
 	itemMarker  = memo.Regexp(`^ ?(?:[-*+]|(\d+)[.)])\s+`)
 	ruleLine    = memo.Regexp(`^(?:-{3,}|={3,}|\*{3,}|_{3,})\s*$`)
-	// notALesson matches the section that claimpin init writes, and any comment.
-	notALesson = memo.Regexp(`(?ms)^<!-- claimpin init keeps this section.*?<!-- end of claimpin's section -->|^<!--.*?-->`)
+	// notALesson matches the section that claimpin init writes, any comment,
+	// and the sentence with which a generated CLAUDE.md starts.
+	notALesson = memo.Regexp(`(?ms)^<!-- claimpin init keeps this section.*?<!-- end of claimpin's section -->|^<!--.*?-->|^This file provides guidance to [^\n]*`)
 	// partOfLesson matches the headings that divide one lesson, not those that start another.
 	partOfLesson = memo.Regexp(`(?i)^#+\s+(?:the )?(?:background|cause|consequences?|context|decision|details?|evidence|examples?|fix|how to apply|` +
 		`impact|lesson|prevention|problem|rationale|references|related|resolution|root cause|rule|see also|solution|status|summary|` +
 		`symptoms?|takeaway|what happened|why|why it matters|workaround):?\s*$`)
 	// continuesLesson matches a paragraph that only explains the one before.
 	continuesLesson = memo.Regexp(`(?i)^\W*(?:why|how to apply|reason|fix|cause|examples?)\W*:`)
+	nestedBlock     = memo.Regexp("\n\\s*(?:[-*+] |\\d+[.)] |```|~~~)")
+	link            = memo.Regexp(`\[([^\[\]]+)\]\([^()\s]+\)`)
 	// sentenceEnd passes over the points in "e.g. This" and "retry.conf".
 	sentenceEnd = memo.Regexp(`[^\s.]{2}[.!?]\**\s+[\p{Lu}\x60*]|。`)
 )
@@ -89,7 +92,7 @@ func splitLessons(text string) (lessons []lesson) {
 	for _, b := range blocksOf(text) {
 		if b.kind == headingBlock && (heading == "" || !partOfLesson().MatchString(b.text)) {
 			lessons = append(lessons, sectionLessons(heading, section)...)
-			heading, section = headingLine().FindStringSubmatch(b.text)[2], nil
+			heading, section = headingLine().FindStringSubmatch(b.text)[1], nil
 		} else {
 			section = append(section, b)
 		}
@@ -124,14 +127,14 @@ func sectionLessons(heading string, blocks []block) (lessons []lesson) {
 			text = strings.ReplaceAll(itemMarker().ReplaceAllString(text, ""), "\n  ", "\n")
 		}
 		summary := firstSentence(itemMarker().ReplaceAllString(first.text, ""))
-		if summary == withoutEmphasis(text) {
+		if summary == evenSpace(strings.ReplaceAll(text, "**", "")) {
 			text = ""
 		}
 		if heading != "" && wordCount(summary) < 5 {
 			summary = strings.TrimSuffix(heading+": "+summary, ": ")
 		}
 		if summary == "" {
-			summary = "Example: " + withoutEmphasis(strings.Trim(text, "`~"))
+			summary = "Example: " + withoutMarkup(strings.Trim(text, "`~"))
 		}
 		lessons = append(lessons, lesson{cutWords(summary), text})
 	}
@@ -169,7 +172,8 @@ func joinBlocks(blocks []block) string {
 	return strings.TrimSpace(text.String())
 }
 
-func withoutEmphasis(text string) string {
+// withoutMarkup removes bold marks and the targets of links, and joins the lines.
+func withoutMarkup(text string) string {
 	var out strings.Builder
 	mention.Spans(text, func(span string, style mention.Style) {
 		if style == mention.Prose {
@@ -177,7 +181,7 @@ func withoutEmphasis(text string) string {
 		}
 		out.WriteString(span)
 	})
-	return evenSpace(out.String())
+	return evenSpace(link().ReplaceAllString(out.String(), "$1"))
 }
 
 // firstSentence returns the start of text, up to the end of the first sentence
@@ -187,7 +191,7 @@ func firstSentence(text string) string {
 	if nested := nestedBlock().FindStringIndex(text); nested != nil {
 		text = text[:nested[0]]
 	}
-	text = withoutEmphasis(text)
+	text = withoutMarkup(text)
 	for _, end := range sentenceEnd().FindAllStringIndex(text, -1) {
 		sentence := text[:end[1]]
 		if space := strings.LastIndexByte(sentence, ' '); space > end[0] {
@@ -199,8 +203,6 @@ func firstSentence(text string) string {
 	}
 	return text
 }
-
-var nestedBlock = memo.Regexp("\n\\s*(?:[-*+] |\\d+[.)] |```|~~~)")
 
 // cutWords shortens a summary to its limit.
 func cutWords(summary string) string {

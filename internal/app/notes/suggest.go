@@ -39,7 +39,7 @@ func suggest(p *present, n *Note, paths Resolver) *Suggestion {
 		if err != nil || strings.Contains(typed, "=") { // --quote could not name it
 			continue
 		}
-		lines := cluesOf(n.Summary+"\n"+n.Body).linesIn(p.root, file.Path)
+		lines := cluesOf(p, n).linesIn(p.root, file.Path)
 		if len(lines) > 0 {
 			s.Command = append(s.Command, "--unpin", filepath.ToSlash(typed))
 		}
@@ -60,7 +60,7 @@ type clueKind int
 const (
 	wordClue   clueKind = 1
 	numberClue clueKind = 2
-	nameClue   clueKind = 4 // an identifier, a flag, or anything in backticks
+	nameClue   clueKind = 4 // an identifier, a flag, or code in backticks
 )
 
 type clue struct {
@@ -72,38 +72,43 @@ type clue struct {
 type clues []clue
 
 var (
-	// codeName matches snake_case, camelCase, a.dotted.name, a --flag and an ACRONYM.
-	codeName = memo.Regexp(`--[a-z][\w-]+|\b(?:\w*[A-Za-z]_\w+|[A-Za-z]*[a-z][A-Z]\w+|[A-Za-z]\w+(?:\.[A-Za-z]\w+)+|[A-Z]{3,})\b`)
+	// codeName matches snake_case, camelCase, a.dotted.name and a --flag.
+	codeName = memo.Regexp(`--[a-z][\w-]+|\b(?:\w*[A-Za-z]_\w+|[a-z]{2,}[A-Z]\w+|[A-Za-z]\w+(?:\.[A-Za-z]\w+)+)\b`)
+	// plainWord matches a word that backticks do not make a name.
+	plainWord = memo.Regexp(`^(?:\p{Lu}?\p{Ll}*|.{0,2})$`)
 	// number matches the 30 of "30s", and not the 256 of "sha256".
 	number = memo.Regexp(`\b\d+(?:\.\d+)*`)
+	// noFact matches numbers that state nothing: that of a step, and the line in "retry.go:12".
+	noFact = memo.Regexp(`(?m)^\s*\d+[.)] |\.[a-z]+(?::|#L)\d+(?:-L?\d+)?`)
 )
 
-func cluesOf(lesson string) (found clues) {
-	add := func(kind clueKind, texts ...string) {
-		for _, text := range texts {
-			found = append(found, clue{kind, text})
-		}
-	}
+// cluesOf collects a note's clues. The name of a file says where to look, not for what.
+func cluesOf(p *present, n *Note) (found clues) {
+	lesson := n.Summary + "\n" + n.Body
+	names := codeName().FindAllString(lesson, -1)
 	mention.Spans(lesson, func(span string, style mention.Style) {
-		if (style == mention.Code || style == mention.Block) && len(evenSpace(span)) > 2 {
-			add(nameClue, evenSpace(span))
+		if style == mention.Code || style == mention.Block {
+			names = append(names, evenSpace(span))
 		}
 	})
-	add(nameClue, codeName().FindAllString(lesson, -1)...)
-	add(numberClue, number().FindAllString(lineNumber().ReplaceAllString(lesson, "$1"), -1)...)
+	for _, name := range names {
+		if !plainWord().MatchString(name) && !p.mentions.Exists(strings.TrimSuffix(name, "/")) {
+			found = append(found, clue{nameClue, name})
+		}
+	}
+	for _, digits := range number().FindAllString(noFact().ReplaceAllString(lesson, " "), -1) {
+		found = append(found, clue{numberClue, digits})
+	}
 	spelled := wording.Terms("twice two three four five six seven eight nine ten")
 	for _, term := range wording.Terms(lesson) {
 		if at := slices.Index(spelled, term); at >= 0 {
-			add(numberClue, strconv.Itoa(max(2, at+1)))
+			found = append(found, clue{numberClue, strconv.Itoa(max(2, at+1))})
 		} else if len(term) > 2 && !number().MatchString(term) {
-			add(wordClue, term)
+			found = append(found, clue{wordClue, term})
 		}
 	}
 	return list.Distinct(found)
 }
-
-// lineNumber matches the end of "retry.go:12", whose number is no fact.
-var lineNumber = memo.Regexp(`(\.[a-z]+)(?::|#L)\d+(?:-L?\d+)?`)
 
 func (c clues) has(kind clueKind) bool {
 	return slices.ContainsFunc(c, func(x clue) bool { return x.kind == kind })
@@ -116,9 +121,21 @@ type sourceLine struct {
 	score  float64
 }
 
-// certain reports whether the line has enough in common with the lesson to be pinned unseen.
+// certain reports whether the line has enough in common with the lesson to be
+// pinned unseen. Prose names many things in passing, so it must share a number.
 func (l sourceLine) certain() bool {
-	return l.shared.has(nameClue) || l.shared.has(numberClue) && l.shared.has(wordClue)
+	numbered := l.shared.has(numberClue) && len(l.shared) > 1
+	return numbered || l.shared.has(nameClue) && !l.isProse()
+}
+
+// isProse reports whether the line is a comment, or part of a document.
+func (l sourceLine) isProse() bool {
+	startsWith := func(mark string) bool { return strings.HasPrefix(l.Text, mark) }
+	return isDocument(l.Source) || slices.ContainsFunc([]string{"//", "# ", "/*", "* ", "-- "}, startsWith)
+}
+
+func isDocument(file string) bool {
+	return slices.Contains([]string{".md", ".mdx", ".rst", ".adoc"}, path.Ext(file))
 }
 
 // linesIn returns the few lines of a file that bear most on the lesson. Each
@@ -146,7 +163,7 @@ func (c clues) linesIn(root, file string) (chosen []sourceLine) {
 }
 
 // match returns the lines of a file that have any clue, best first. A clue
-// counts for less the more lines have it, and a comment for less than code.
+// counts for less the more lines have it, and prose for less than code.
 func (c clues) match(root, file string) (lines []sourceLine) {
 	text, _ := readSource(root, file) // what is not text has no line to quote
 	holders := map[clue]int{}
@@ -159,7 +176,7 @@ func (c clues) match(root, file string) (lines []sourceLine) {
 		shared := list.Filter(c, func(x clue) bool {
 			switch x.kind {
 			case nameClue:
-				return x.text != file && x.text != path.Base(file) && containsWhole(line, x.text)
+				return containsWhole(line, x.text)
 			case numberClue:
 				return slices.Contains(numbers, x.text)
 			default:
@@ -177,7 +194,7 @@ func (c clues) match(root, file string) (lines []sourceLine) {
 		for _, x := range line.shared {
 			lines[at].score += float64(x.kind) / math.Sqrt(float64(holders[x]))
 		}
-		if slices.ContainsFunc([]string{"//", "# ", "/*", "* ", "-- "}, func(mark string) bool { return strings.HasPrefix(line.Text, mark) }) {
+		if line.isProse() {
 			lines[at].score /= 2
 		}
 	}

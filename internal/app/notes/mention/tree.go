@@ -69,6 +69,9 @@ func (t *Tree) Look(name string) (string, Presence) {
 	}
 }
 
+// Exists reports whether a word names a file or directory of the tree.
+func (t *Tree) Exists(word string) bool { return t.present()[word] != "" }
+
 // walk lists ignored files too: a note may well name one.
 func walk(root string) []string {
 	var paths []string
