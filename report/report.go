@@ -54,7 +54,9 @@ type Item struct {
 	// Parts are the packages of a split check, sorted by name.
 	Parts []Part `json:"parts,omitempty"`
 	// Claims are the IDs of the claims that answer a requirement.
-	Claims      []string `json:"claims,omitempty"`
+	Claims []string `json:"claims,omitempty"`
+	// Wording is set at the gate on a requirement that the change adds or edits.
+	Wording     *Wording `json:"wording,omitempty"`
 	Destination string   `json:"destination,omitempty"` // where an effect writes
 	Note        *Note    `json:"note,omitempty"`        // set if the item is a note
 	// Crosscheck is set on an item of that type that has a result.

@@ -7,12 +7,13 @@ import "slices"
 type Requirements struct {
 	// Version is that of the format.
 	Version int `json:"version"`
-	// OK is true if there is a requirement, every one is verified, and no
+	// OK is true if there is a requirement, every one passes, and no
 	// record is damaged.
 	OK bool `json:"ok"`
 	// Requirements are ordered by file, and within a file as it has them.
 	Requirements []Requirement `json:"requirements"`
 	// Checks are those that the claims rest on, each with the run that counts.
+	// Another task's check that is not in the config has the ID "TASK/NAME".
 	Checks []Item `json:"checks"`
 	// Damaged lists the records that could not be used. They may hide a claim
 	// or a failed run.
@@ -31,7 +32,7 @@ type Requirement struct {
 	// Line is where it starts in its file.
 	Line int `json:"line,omitempty"`
 	// Verdict is that of its best claim. It is NeverRun where there is no
-	// claim, or none that rests on a check.
+	// claim, or only one without a check that is not merged yet.
 	Verdict Verdict `json:"verdict"`
 	// Reasons say why it is not verified.
 	Reasons []Reason `json:"reasons"`
@@ -73,12 +74,32 @@ type Wording struct {
 	New string `json:"new"`
 }
 
+// Checklist is what `claimpin require` prints.
+type Checklist struct {
+	// Items are the requirements, in the documents' order.
+	Items []Item `json:"items"`
+	// Outside is the text under the same REFs that belongs to no requirement.
+	Outside []Passage `json:"outside,omitempty"`
+}
+
+// Passage is the start of some text in a spec.
+type Passage struct {
+	// File is relative to the root.
+	File string `json:"file"`
+	// Line is where it starts.
+	Line int `json:"line"`
+	// Heading is that of the section in which it stands, if there is one.
+	Heading string `json:"heading,omitempty"`
+	// Opening is its first line, shortened.
+	Opening string `json:"opening"`
+}
+
 // Finish sets Version and OK, and leaves no list nil. Call it after the last
 // change to the result.
 func (r *Requirements) Finish() {
 	r.Version = Version
-	unverified := slices.ContainsFunc(r.Requirements, func(q Requirement) bool { return q.Verdict != Verified })
-	r.OK = len(r.Requirements) > 0 && !unverified && len(r.Damaged) == 0
+	open := slices.ContainsFunc(r.Requirements, func(q Requirement) bool { return !q.Verdict.Passes() })
+	r.OK = len(r.Requirements) > 0 && !open && len(r.Damaged) == 0
 	r.Requirements, r.Checks = list(r.Requirements), list(r.Checks)
 	for i := range r.Requirements {
 		q := &r.Requirements[i]

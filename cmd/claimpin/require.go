@@ -35,11 +35,15 @@ is never-run until a verified claim answers it.`,
 			if err != nil {
 				return err
 			}
-			return emit(a, struct {
-				Items []report.Item `json:"items"`
-			}{items}, func(p *render.Printer) { p.Checklist(items) })
+			result := report.Checklist{Items: items}
+			if list {
+				if result.Outside, err = t.Outside(cmd.Context(), args...); err != nil {
+					return err
+				}
+			}
+			return emit(a, result, func(p *render.Printer) { p.Checklist(result) })
 		},
 	}
-	cmd.Flags().BoolVar(&list, "list", false, "only show the requirements; without a REF, those already required")
+	cmd.Flags().BoolVar(&list, "list", false, "only show the requirements, and the text outside them; without a REF, those already required")
 	return a.withJSON(cmd)
 }

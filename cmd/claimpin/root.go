@@ -50,7 +50,7 @@ which claims are changed, missing or never run, why, and what clears each.`,
 			newRunCommand, newCrosscheckCommand, newClaimCommand, newConfirmCommand, newRequireCommand, newTodoCommand, newDropCommand, newEffectCommand, newSaveCommand,
 			newNoteCommand,
 		}},
-		{"judge", "Judge and look back:", []constructor{newVerifyCommand, newResumeCommand, newShowCommand, newHistoryCommand, newTaskCommand}},
+		{"judge", "Judge and look back:", []constructor{newVerifyCommand, newRequirementsCommand, newResumeCommand, newShowCommand, newHistoryCommand, newTaskCommand}},
 		{"share", "Share and enforce:", []constructor{
 			newGateCommand, newExportCommand, newImportCommand, newPushCommand, newPullCommand, newKeyCommand, newSignCommand,
 		}},

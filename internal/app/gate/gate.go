@@ -11,8 +11,10 @@ import (
 
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/app/recorder"
+	"github.com/claimpin/claimpin/internal/app/rewording"
 	"github.com/claimpin/claimpin/internal/base/hint"
 	"github.com/claimpin/claimpin/internal/model/judge"
+	"github.com/claimpin/claimpin/internal/model/ledger"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/model/spec"
 	"github.com/claimpin/claimpin/internal/state/baseline"
@@ -45,6 +47,7 @@ type gate struct {
 	// checks and requirements are what the policy asks of this change.
 	checks       []string
 	requirements []spec.Requirement
+	edits        []spec.Edit // of those requirements
 	rules        judge.Policy
 }
 
@@ -123,6 +126,7 @@ func (g *gate) decide(ctx context.Context) (*report.Report, error) {
 	}
 	r.Items, r.Warnings = append(r.Items, findings.Items...), append(r.Warnings, findings.Warnings...)
 	g.applyReview(r)
+	g.finishItems(r)
 	if len(r.Items) == 0 {
 		r.Items = []report.Item{nothingAsked()}
 	}
@@ -149,6 +153,10 @@ func (g *gate) compareWithBase() (*report.Report, error) {
 	g.askForCrosschecks()
 	if g.rules.AtBase, err = g.recordsAtBase(); err != nil {
 		return nil, err
+	}
+	reworded := rewording.New(g.base, g.differences, g.rules.AtBase)
+	g.rules.Reworded = func(task *ledger.Task, claim record.Claim) []judge.Rewording {
+		return reworded.Find(g.recorder.Present, task, claim)
 	}
 	findings := &report.Report{}
 	g.reviewPolicy(findings)

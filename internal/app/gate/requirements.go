@@ -35,7 +35,8 @@ func (g *gate) reviewRequirements(r *report.Report) {
 		fork = spec.NewReader(g.base.Fork).Edition(refs...)
 		difference = spec.Compare(fork, now).AlsoIn(difference)
 	}
-	for _, edit := range difference.Edits {
+	g.edits = difference.Edits
+	for _, edit := range g.edits {
 		g.requirements = append(g.requirements, edit.New)
 	}
 	for _, removal := range difference.Removed {

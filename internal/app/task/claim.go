@@ -114,6 +114,7 @@ func (op *operation) storeClaim(ctx context.Context, draft *record.Claim) (repor
 	for i, p := range draft.Checks {
 		draft.Checks[i] = op.pinCheck(p.Name)
 	}
+	op.inheritFromEarlierTasks(ctx, draft)
 	op.inherit(draft, old)
 	if err := op.Write(ctx, func(r *record.Record) { r.Claim = draft }); err != nil {
 		return report.Item{}, err

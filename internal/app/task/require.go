@@ -45,6 +45,39 @@ func (t *Task) Require(ctx context.Context, typed ...string) ([]report.Item, err
 	return op.checklist(refs)
 }
 
+// Outside lists the text under the REFs that belongs to no requirement. Without
+// REFs it takes those that the task requires.
+func (t *Task) Outside(ctx context.Context, typed ...string) ([]report.Passage, error) {
+	op, err := t.begin(ctx)
+	if err != nil {
+		return nil, err
+	}
+	refs, err := pinAll(typed, op.Project.Ref)
+	if err != nil {
+		return nil, err
+	}
+	if len(typed) == 0 {
+		refs = op.requiredRefs()
+	}
+	edition, err := op.Present.Edition(refs...)
+	if err != nil {
+		return nil, err
+	}
+	var passages []report.Passage
+	for _, passage := range edition.Outside() {
+		passages = append(passages, report.Passage(passage))
+	}
+	return passages, nil
+}
+
+func (op *operation) requiredRefs() []spec.Ref {
+	var refs []spec.Ref
+	for _, ref := range op.Task.Items(record.KindRequire) {
+		refs = append(refs, spec.Ref(ref))
+	}
+	return refs
+}
+
 // canonicalRef fails unless the REF has requirements under it.
 func (op *operation) canonicalRef(typed string) (spec.Ref, error) {
 	ref, err := op.Project.Ref(typed)

@@ -41,6 +41,7 @@ func (t *tree) rowList() []row {
 		{name: "first `run`, no cache", change: t.forget, subject: run, maxRounds: 3},
 		{name: "ten scoped checks against one", setUp: t.recordScopes, subject: *inTask(0, "ten"), against: inTask(0, "one")},
 		{name: "ten scoped checks against one, after an edit", setUp: t.recordScopes, change: t.edit, subject: *inTask(1, "ten"), against: inTask(1, "one")},
+		{name: "`requirements`, 500 merged exports", setUp: t.mergeTasks, subject: t.claimpin(0, "-C", t.mergedProject(), "requirements")},
 		{name: "10,000 records, 1,000 in the task, against ten", setUp: t.fillStores, subject: t.inStore("large"), against: new(t.inStore("small"))},
 	}
 }

@@ -20,12 +20,12 @@ func (j *Judge) Change(tasks []*ledger.Task, checks []string, requirements []spe
 	names := slices.Clone(checks)
 	var claims []claim
 	for _, task := range tasks {
-		for _, item := range j.damage(task) {
+		for _, item := range j.forTask(task).damage(task) {
 			if !slices.ContainsFunc(r.Items, func(other report.Item) bool { return other.ID == item.ID }) {
 				r.Items = append(r.Items, item)
 			}
 		}
-		for _, c := range j.claims(task) {
+		for _, c := range j.forTask(task).claims(task) {
 			if slices.ContainsFunc(claims, func(other claim) bool { return other.item.ID == c.item.ID }) {
 				c.item.ID = task.Name + "/" + c.item.ID
 			}
@@ -39,11 +39,18 @@ func (j *Judge) Change(tasks []*ledger.Task, checks []string, requirements []spe
 	}
 	r.Items = append(r.Items, j.checkItems(names)...)
 	r.Items = append(r.Items, j.changeCrosschecks(claims)...)
-	answers := j.answers(claims)
-	for _, requirement := range requirements {
-		r.Items = append(r.Items, j.requirement(requirement, answers))
-	}
+	r.Items = append(r.Items, j.requirementItems(requirements, claims)...)
 	return r
+}
+
+// forTask returns a judge like j whose fixes act on the given task.
+func (j *Judge) forTask(task *ledger.Task) *Judge {
+	if task == j.tasks[0] {
+		return j
+	}
+	other := *j
+	other.Flags = []string{"--task", task.Name}
+	return &other
 }
 
 // JudgedCheck returns what the last Task or Change found for a check, judging it
@@ -86,13 +93,13 @@ func (j *Judge) blocks(claim *report.Item, reason report.Reason) bool {
 	return !slices.Contains(claim.Checks, check) || j.check(check).Item.Blocking == nil
 }
 
-// confirmed lists the confirms for the reviewer.
+// confirmed lists, for the reviewer, the confirms that accepted a difference.
 func confirmed(records []*record.Record) []report.Warning {
 	var warnings []report.Warning
 	for _, r := range records {
-		if c := r.Claim; c != nil && c.Confirmed != nil {
+		if c := r.Claim; c != nil && c.Confirmed != nil && len(c.Confirmed.Changes) > 0 {
 			detail := "claim " + c.ID + " was confirmed: " + strings.Join(c.Confirmed.Changes, "; ")
-			warnings = append(warnings, report.Warning{Kind: report.WarnConfirmed, Detail: strings.TrimSuffix(detail, ": ")})
+			warnings = append(warnings, report.Warning{Kind: report.WarnConfirmed, Detail: detail})
 		}
 	}
 	return warnings

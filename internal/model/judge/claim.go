@@ -15,6 +15,9 @@ import (
 type claim struct {
 	item    report.Item
 	answers []pin.Requirement
+	// id is its ID within its task, and judge writes fixes for that task.
+	id    string
+	judge *Judge
 	// crosschecks names the checks that it needs a crosscheck of.
 	crosschecks []string
 }
@@ -26,9 +29,16 @@ func (j *Judge) claims(task *ledger.Task) []claim {
 		if !slices.ContainsFunc(current, j.Policy.isNew) {
 			continue
 		}
-		if merged := MergeClaim(task, current); !merged.Guess {
-			claims = append(claims, claim{item: j.claim(merged), answers: merged.Requirements, crosschecks: j.testedChecks(merged)})
+		merged := MergeClaim(task, current)
+		if merged.Guess {
+			continue
 		}
+		if j.Policy.ConfiguredChecksOnly {
+			merged = j.withoutSideChecks(merged)
+		}
+		item := j.claim(merged)
+		j.reviewRewordings(task, merged, &item)
+		claims = append(claims, claim{item: item, id: id, judge: j, answers: merged.Requirements, crosschecks: j.testedChecks(merged)})
 	}
 	return claims
 }
@@ -197,7 +207,10 @@ func (j *Judge) needsTrust(name string) bool {
 
 // someCheck returns the only check there is, else a placeholder.
 func (j *Judge) someCheck() string {
-	names := union(slices.Collect(maps.Keys(j.Config.Checks)), j.tasks[0].Items(record.KindRun))
+	names := slices.Collect(maps.Keys(j.Config.Checks))
+	if !j.Policy.ConfiguredChecksOnly {
+		names = union(names, j.tasks[0].Items(record.KindRun))
+	}
 	if len(names) == 1 {
 		return names[0]
 	}

@@ -2,6 +2,7 @@ package judge
 
 import (
 	"github.com/claimpin/claimpin/internal/model/config"
+	"github.com/claimpin/claimpin/internal/model/ledger"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/report"
 )
@@ -13,7 +14,7 @@ type Policy struct {
 	// machine or a signer in the config signed it.
 	ListedSignersOnly bool
 	// ConfiguredChecksOnly makes any other check untrusted. Its probes are not
-	// run, and it blocks only if it failed.
+	// run, and it blocks only if it failed. A claim that has other evidence goes by that.
 	ConfiguredChecksOnly bool
 	// AllRuns takes the worst of every task's newest run, dropped or not.
 	// Otherwise the task's own run comes first, and a drop hides it.
@@ -34,6 +35,9 @@ type Policy struct {
 	// NeedsReviewer leaves to a reviewer what the author has accepted, and a
 	// requirement whose claim rests on no check.
 	NeedsReviewer bool
+	// Reworded, if set, finds the requirements of a claim that the change rewords
+	// without editing anything that the claim rests on.
+	Reworded func(*ledger.Task, record.Claim) []Rewording
 	// Rerun, if set, replaces `claimpin run` as the fix for a configured check.
 	Rerun report.Command
 }

@@ -16,7 +16,7 @@ func meaning(ref Ref, pin string) string {
 	switch {
 	case ref.Remote(), isMarkdown(file):
 		return withoutProgress(pin)
-	case ref.Fragment() != "" || !mayHaveParts(file):
+	case ref.Fragment() != "" || !MayHaveParts(file):
 		return pin
 	}
 	// A whole feature or feature list is pinned as it was typed.

@@ -73,7 +73,7 @@ func (r *Reader) scopes(ref Ref) ([]scope, error) {
 func (r *Reader) specsUnder(dir string) ([]scope, error) {
 	var all []scope
 	err := fs.WalkDir(r.fsys, dir, func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || !mayHaveParts(name) {
+		if err != nil || entry.IsDir() || !MayHaveParts(name) {
 			return err
 		}
 		doc, err := r.document(name)

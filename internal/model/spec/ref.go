@@ -47,7 +47,7 @@ func (r Ref) Fragment() string {
 func (r Ref) split() (file, fragment string) {
 	s := string(r)
 	for i := range len(s) {
-		if s[i] == '#' && mayHaveParts(s[:i]) {
+		if s[i] == '#' && MayHaveParts(s[:i]) {
 			return s[:i], s[i+1:]
 		}
 	}
@@ -58,7 +58,8 @@ func (r Ref) split() (file, fragment string) {
 	return s[:i], s[i+1:]
 }
 
-func mayHaveParts(file string) bool { return isMarkdown(file) || isGherkin(file) || isJSON(file) }
+// MayHaveParts reports a file name of Markdown, Gherkin or JSON.
+func MayHaveParts(file string) bool { return isMarkdown(file) || isGherkin(file) || isJSON(file) }
 
 func isGherkin(file string) bool { return strings.EqualFold(path.Ext(file), ".feature") }
 

@@ -1,0 +1,167 @@
+// Package rewording finds requirements that a change rewords and claims while it
+// edits nothing that the claim rests on. The old tests still pass then, and say
+// nothing about the new words.
+package rewording
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/claimpin/claimpin/internal/model/inputs"
+	"github.com/claimpin/claimpin/internal/model/judge"
+	"github.com/claimpin/claimpin/internal/model/ledger"
+	"github.com/claimpin/claimpin/internal/model/pin"
+	"github.com/claimpin/claimpin/internal/model/record"
+	"github.com/claimpin/claimpin/internal/model/spec"
+	"github.com/claimpin/claimpin/internal/state/baseline"
+	"github.com/claimpin/claimpin/internal/state/observe"
+)
+
+// Finder compares claims with the base of one change.
+type Finder struct {
+	base *spec.Reader
+	// changed holds what the change did, by path.
+	changed map[string]baseline.Difference
+	// atBase reports a record that came with the base. It may be nil.
+	atBase func(*record.Record) bool
+	// claims are those of all tasks that cite a requirement, read on first use.
+	claims []*record.Record
+}
+
+// New takes the base, how the work tree differs from it, and optionally the test
+// for a record that the base has.
+func New(base *baseline.Base, differences []baseline.Difference, atBase func(*record.Record) bool) *Finder {
+	f := &Finder{base: spec.NewReader(base.Fork), changed: map[string]baseline.Difference{}, atBase: atBase}
+	for _, d := range differences {
+		if !d.Behind {
+			f.changed[d.Path] = d
+		}
+	}
+	return f
+}
+
+// Find returns the requirements of a claim that the change rewords, unless it
+// also edits an input of the claim's checks or one of its files.
+func (f *Finder) Find(present *observe.Present, task *ledger.Task, claim record.Claim) []judge.Rewording {
+	var found []judge.Rewording
+	for _, p := range claim.Requirements {
+		now, _, err := p.Follow(present)
+		if _, edited := f.changed[now.Ref.Path()]; err != nil || !edited {
+			continue
+		}
+		old, err := f.base.Resolve(now.Ref)
+		if err == nil && reworded(present, old) {
+			found = append(found, judge.Rewording{Old: old, Now: now})
+		}
+	}
+	if len(found) == 0 || f.editsEvidence(present, task, claim) {
+		return nil
+	}
+	for i := range found {
+		found[i].EarlierTask = f.earlierTask(present, task, found[i].Old)
+	}
+	return found
+}
+
+// reworded reports whether a requirement of the base says something else now.
+// One that only has another number does not.
+func reworded(present *observe.Present, old spec.Requirement) bool {
+	now, moved, err := pin.Of(old).Follow(present)
+	return err != nil || !moved && !now.Matches(old.Text)
+}
+
+// editsEvidence reports whether the change edits, apart from specs, anything that
+// the claim rests on.
+func (f *Finder) editsEvidence(present *observe.Present, task *ledger.Task, claim record.Claim) bool {
+	config := present.Project.Config
+	var restsOn []func(baseline.Difference) bool
+	for _, p := range claim.Checks {
+		definitions := judge.Definitions(config, task, p.Name)
+		if len(definitions) == 0 { // a check that has yet to run may read any file
+			definitions = []judge.Defined{{}}
+		}
+		for _, defined := range definitions {
+			files, err := present.Manifest(inputs.Of(config, defined.Definition))
+			if err != nil {
+				continue // the check cannot verify either
+			}
+			restsOn = append(restsOn, func(d baseline.Difference) bool {
+				return files.Covers(d.Path) || d.Submodule && files.CoversBelow(d.Path)
+			})
+		}
+	}
+	for _, p := range claim.Files {
+		restsOn = append(restsOn, func(d baseline.Difference) bool { return isUnder(d.Path, p.Path) })
+	}
+	for path, d := range f.changed {
+		if isSpec(path, claim, config.Gate.Require) {
+			continue
+		}
+		if slices.ContainsFunc(restsOn, func(has func(baseline.Difference) bool) bool { return has(d) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// isSpec reports a file that the claim cites a requirement in, or that the
+// policy requires.
+func isSpec(path string, claim record.Claim, required []string) bool {
+	cited := slices.ContainsFunc(claim.Requirements, func(p pin.Requirement) bool { return p.Ref.Path() == path })
+	return cited || slices.ContainsFunc(required, func(ref string) bool {
+		under := spec.Ref(ref).Path()
+		return path == under || isUnder(path, under) && spec.MayHaveParts(path)
+	})
+}
+
+func isUnder(path, dir string) bool {
+	return dir == "." || path == dir || strings.HasPrefix(path, strings.TrimSuffix(dir, "/")+"/")
+}
+
+// earlierTask names a task with a claim that pinned words of old which the
+// change has edited, or returns "".
+func (f *Finder) earlierTask(present *observe.Present, task *ledger.Task, old spec.Requirement) string {
+	for _, r := range f.allClaims(present) {
+		own := r.Task == task.Name && slices.ContainsFunc(task.RecordsOf(record.KindClaim, r.Claim.ID), func(live *record.Record) bool { return live.ID == r.ID })
+		if own && (f.atBase == nil || !f.atBase(r)) {
+			continue
+		}
+		for _, p := range r.Claim.Requirements {
+			pinned, ok := f.pinnedAtBase(p, old.Ref.Path())
+			if ok && (spec.Covers(pinned, old) || spec.Covers(old, pinned) && reworded(present, pinned)) {
+				return r.Task
+			}
+		}
+	}
+	return ""
+}
+
+// pinnedAtBase returns the requirement of the base that has a pin's words. If
+// they have moved since the pin was made, it looks for them in one file.
+func (f *Finder) pinnedAtBase(p pin.Requirement, file string) (spec.Requirement, bool) {
+	if p.Ref.Remote() {
+		return spec.Requirement{}, false
+	}
+	found, err := f.base.Resolve(p.Ref)
+	if err == nil && found.Matches(p.Text) {
+		return found, true
+	}
+	found, ok := f.base.Locate(spec.Requirement{Ref: p.Ref, Text: p.Text}, func() []string { return []string{file} })
+	return found, ok && spec.Renamed(p.Ref, p.Text, found.Text)
+}
+
+func (f *Finder) allClaims(present *observe.Present) []*record.Record {
+	if f.claims != nil {
+		return f.claims
+	}
+	f.claims = []*record.Record{}
+	store := present.Project.Store
+	for _, name := range store.TaskNames() {
+		for _, r := range store.Task(name).All {
+			if r.Claim != nil && !r.Claim.Guess && len(r.Claim.Requirements) > 0 {
+				f.claims = append(f.claims, r)
+			}
+		}
+	}
+	return f.claims
+}

@@ -1,0 +1,41 @@
+package task
+
+import (
+	"context"
+
+	"github.com/claimpin/claimpin/internal/model/ledger"
+	"github.com/claimpin/claimpin/internal/model/spec"
+	"github.com/claimpin/claimpin/report"
+)
+
+// Overview judges the requirements under the REFs by the claims of all tasks.
+// Without REFs it takes those that the policy or this task requires, and all that
+// claims cite.
+func (t *Task) Overview(ctx context.Context, typed ...string) (*report.Requirements, error) {
+	op, err := t.begin(ctx)
+	if err != nil {
+		return nil, err
+	}
+	refs, err := pinAll(typed, op.canonicalRef)
+	if err != nil {
+		return nil, err
+	}
+	if len(typed) == 0 {
+		refs = op.requiredRefs()
+		for _, ref := range op.Project.Config.Gate.Require {
+			refs = append(refs, spec.Ref(ref))
+		}
+	}
+	var others []*ledger.Task
+	for _, name := range op.Project.Store.TaskNames() {
+		if name != op.Task.Name {
+			others = append(others, op.Project.Store.Task(name))
+		}
+	}
+	j, err := op.Present.Judge()
+	if err != nil {
+		return nil, err
+	}
+	result := j.Overview(op.Task, others, refs, len(typed) == 0)
+	return result, op.Present.ScanErr()
+}

@@ -1,0 +1,145 @@
+package judge
+
+import (
+	"slices"
+	"time"
+
+	"github.com/claimpin/claimpin/internal/model/ledger"
+	"github.com/claimpin/claimpin/internal/model/record"
+	"github.com/claimpin/claimpin/report"
+)
+
+// projectClaim is a claim of any task that cites a requirement.
+type projectClaim struct {
+	record.Claim
+	task   *ledger.Task
+	madeAt time.Time
+	// closed is set where a close has retired it.
+	closed bool
+	// merged is set on a closed claim, and on another task's that was exported.
+	merged bool
+	item   *report.Item // once it is judged
+}
+
+func (o *overview) collect(task *ledger.Task, closed bool) {
+	for _, id := range task.Items(record.KindClaim) {
+		statements := task.Latest(record.KindClaim, id)
+		c := MergeClaim(task, statements)
+		if c.Guess || len(c.Requirements) == 0 {
+			continue
+		}
+		newest := statements[len(statements)-1]
+		merged := closed || task != o.tasks[0] && len(newest.Bundles) > 0
+		o.claims = append(o.claims, &projectClaim{Claim: c, task: task, madeAt: newest.At, closed: closed, merged: merged})
+	}
+}
+
+// judged judges a claim on first use, and notes the checks that it rests on.
+func (o *overview) judged(c *projectClaim) *report.Item {
+	if c.item != nil {
+		return c.item
+	}
+	j := o.Judge
+	if c.task != o.tasks[0] {
+		j = o.forTask(c.task)
+		j.begin(c.task)
+		for _, p := range c.Checks {
+			if o.configured(p.Name) {
+				j.checks[p.Name] = o.sharedCheck(p.Name)
+			}
+		}
+	}
+	stated := c.Claim
+	if c.merged {
+		stated.FailsBefore = false // the code before its change is history
+		// The side checks of its task are seldom run again, and should not spoil it.
+		c.item = new(j.claim(j.withoutSideChecks(stated)))
+	}
+	if c.item == nil || c.item.Verdict != report.Verified && len(c.item.Checks) < len(c.Checks) {
+		whole := j.claim(stated)
+		if c.item == nil || whole.Verdict.Compare(c.item.Verdict) > 0 {
+			c.item = &whole
+		}
+	}
+	if c.merged {
+		o.restateInstead(c)
+	}
+	for i, name := range c.item.Checks {
+		check := j.check(name).Item
+		if j != o.Judge && !o.configured(name) { // each task has its own check of that name
+			check.ID = c.task.Name + "/" + name
+		}
+		o.checkItems[check.ID], c.item.Checks[i] = check, check.ID
+	}
+	return c.item
+}
+
+// sharedCheck judges a configured check once for all tasks. Where the current
+// task has no run to go by, the newest run of any says what has changed.
+func (o *overview) sharedCheck(name string) *Check {
+	if known := o.shared[name]; known != nil {
+		return known
+	}
+	check := o.check(name)
+	if check.Run == nil {
+		if task := o.taskWithNewestRun(name); task != nil {
+			other := *o.Judge
+			other.begin(task)
+			check = other.check(name)
+		}
+	}
+	o.shared[name] = check
+	return check
+}
+
+func (o *overview) taskWithNewestRun(check string) *ledger.Task {
+	var newest *ledger.Task
+	var finished time.Time
+	for _, c := range o.claims {
+		for _, r := range c.task.Latest(record.KindRun, check) {
+			if newest == nil || r.Run.FinishedAt.After(finished) {
+				newest, finished = c.task, r.Run.FinishedAt
+			}
+		}
+	}
+	return newest
+}
+
+// restateInstead moves a merged claim's fixes from its own task, which is over,
+// to this one. In place of a confirm, the claim is made anew.
+func (o *overview) restateInstead(c *projectClaim) {
+	restate := []string{"claim", c.Text}
+	for _, name := range c.item.Checks {
+		if o.configured(name) {
+			restate = append(restate, "--check", name)
+		}
+	}
+	if len(restate) == 2 {
+		restate = append(restate, "--check", o.someCheck())
+	}
+	for _, test := range c.Tests {
+		restate = append(restate, "--test", test)
+	}
+	for _, p := range c.Requirements {
+		ref := p.Ref
+		if now, _, err := p.Follow(o.Present); err == nil {
+			ref = now.Ref
+		}
+		restate = append(restate, "--requirement", o.typed(ref))
+	}
+	replace := func(fix report.Command) report.Command {
+		switch {
+		case !slices.Contains(fix, "--task") || !slices.Contains(fix, c.task.Name):
+			return fix
+		case fix[1] == "run" && o.configured(fix[2]):
+			return o.runFix(fix[2])
+		case fix[1] == "confirm" || c.closed:
+			return o.fix(restate...)
+		}
+		return fix
+	}
+	c.item.Fix = replace(c.item.Fix)
+	for i := range c.item.Reasons {
+		c.item.Reasons[i].Fix = replace(c.item.Reasons[i].Fix)
+	}
+}
