@@ -133,7 +133,7 @@ func (e *examination) evidence(task *ledger.Task, manifests *store.Manifests) {
 		lost, fix := e.lost(r, manifests)
 		switch {
 		case lost == "":
-		case r.Run != nil && slices.Contains(task.Latest(record.KindRun, r.Item()), r):
+		case r.Run != nil && slices.Contains(task.LatestRuns(r.Item()), r):
 			e.add(Store, Problem, fix+report.Claimpin("run", r.Item(), "--task", task.Name).String(), "check %s of task %s has lost %s", r.Item(), task.Name, lost)
 		case r == task.Checkpoint():
 			e.add(Store, Problem, fix+report.Claimpin("save", "--task", task.Name).String(), "the checkpoint of task %s has lost %s", task.Name, lost)

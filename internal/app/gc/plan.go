@@ -57,7 +57,7 @@ func (p *plan) removals() []removal {
 	gone := p.blobs()
 	for _, task := range tasks {
 		for _, check := range task.Items(record.KindRun) {
-			if slices.ContainsFunc(task.Latest(record.KindRun, check), func(r *record.Record) bool {
+			if slices.ContainsFunc(task.LatestRuns(check), func(r *record.Record) bool {
 				return r.Stored && slices.ContainsFunc(r.Logs(), func(name gitstate.Digest) bool { return gone[name] })
 			}) {
 				p.result.Rerun = append(p.result.Rerun, Check{task.Name, check})

@@ -72,7 +72,7 @@ func (t *Task) TestNames(ctx context.Context, checks []string, prefix string) ([
 // runsWithTests returns the task's newest runs of a check that have tests or,
 // without any, the newest of another task.
 func (op *operation) runsWithTests(check string) []*record.Record {
-	own := list.Filter(op.Task.Latest(record.KindRun, check), func(r *record.Record) bool { return r.Run.Tests != nil })
+	own := list.Filter(op.Task.LatestRuns(check), func(r *record.Record) bool { return r.Run.Tests != nil })
 	if len(own) > 0 {
 		return own
 	}
