@@ -84,7 +84,7 @@ func (m *Manifest) Without(paths []string) *Manifest {
 	less.rules.outputs = slices.Concat(m.rules.outputs, escapeAll(paths))
 	less.named = slices.DeleteFunc(m.Named(), func(path string) bool { return slices.Contains(paths, path) })
 	start, _ := less.rules.compile() // Select has checked the rest
-	digested := newManifest(m.top.dir, start, nil)
+	digested := newManifest(m.top.dir, start, loadSummaries(nil))
 	less.top, less.summary = digested.top, digested.summary
 	return &less
 }

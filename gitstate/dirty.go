@@ -61,36 +61,29 @@ func (w *Worktree) lacks(path string) bool {
 	return fsdir.Gone(err)
 }
 
-// dirtyPaths starts from a baseline in the cache where it can: an earlier tree
-// and commit, with the paths at which they differed. Git is then asked only
-// about the paths at which the tree or HEAD has moved since.
+// baseline is an answer of git's: the paths at which a tree differed from a commit.
+type baseline struct {
+	tree   *filetree.Dir
+	commit string
+	paths  []string
+}
+
+const baselinePart = "dirty"
+
+// dirtyPaths starts from a baseline where it can. Git is then asked only about
+// the paths at which the tree or HEAD has moved since.
 func (s *Snapshot) dirtyPaths(ctx context.Context) ([]string, error) {
 	loc := git.Location(*s.worktree)
-	if s.tree.Files < worthCaching || s.options.Cache.Path == "" {
-		return loc.Uncommitted(ctx, nil)
-	}
 	head, err := s.worktree.Head()
 	if err != nil {
 		return nil, err
 	}
-	base, note := filetree.Decode(s.options.Cache.Part(baselinePart).Read())
-	known := strings.Split(note, "\x00")
-	commit, known := known[0], known[1:]
-	var moved []string
-	usable := base != nil
-	if usable && commit != head.Commit {
-		moved, err = loc.Between(ctx, commit, head.Commit)
-		usable = err == nil // the old commit may be gone
-	}
+	base := s.lastBaseline()
+	moved, usable := s.movedSince(ctx, base, head.Commit)
+	var paths []string
 	if usable {
-		moved = slices.AppendSeq(moved, filetree.Differences(base, s.tree))
-		slices.Sort(moved)
-		moved = slices.Compact(moved)
+		paths = slices.DeleteFunc(slices.Clone(base.paths), func(path string) bool { return within(path, moved) })
 	}
-	if !usable || len(moved) > maxPathspecs {
-		known, moved, usable = nil, nil, false
-	}
-	paths := slices.DeleteFunc(known, func(path string) bool { return within(path, moved) })
 	if !usable || len(moved) > 0 {
 		found, err := loc.Uncommitted(ctx, moved)
 		if err != nil {
@@ -98,29 +91,61 @@ func (s *Snapshot) dirtyPaths(ctx context.Context) ([]string, error) {
 		}
 		paths = append(paths, found...)
 	}
-	if !usable || commit != head.Commit {
-		s.baseline.Store(&baseline{head, slices.Clone(paths)})
+	if !usable || base.commit != head.Commit {
+		s.baseline.Store(&baseline{s.tree, head.Commit, slices.Clone(paths)})
 	}
 	return paths, nil
 }
 
-const baselinePart = "dirty"
-
-// baseline is an answer of git's that waits for a rescan to confirm it.
-type baseline struct {
-	head  Head
-	paths []string
+// lastBaseline returns that of an earlier scan or the cache, or nil.
+func (s *Snapshot) lastBaseline() *baseline {
+	if known := s.shared.baseline.Load(); known != nil || s.tree.Files < worthCaching {
+		return known
+	}
+	tree, note := filetree.Decode(s.options.Cache.Part(baselinePart).Read())
+	if tree == nil {
+		return nil
+	}
+	fields := strings.Split(note, "\x00")
+	known := &baseline{tree, fields[0], fields[1:]}
+	s.shared.baseline.Store(known)
+	return known
 }
 
-// keepBaseline caches git's answer for s if the later snapshot shows that
+// movedSince returns the paths at which the tree or HEAD has moved since a
+// baseline. It is not usable if there are too many, or if they cannot be told.
+func (s *Snapshot) movedSince(ctx context.Context, base *baseline, commit string) (moved []string, usable bool) {
+	if base == nil {
+		return nil, false
+	}
+	if base.commit != commit {
+		var err error
+		if moved, err = git.Location(*s.worktree).Between(ctx, base.commit, commit); err != nil {
+			return nil, false // the old commit may be gone
+		}
+	}
+	moved = slices.AppendSeq(moved, filetree.Differences(base.tree, s.tree))
+	slices.Sort(moved)
+	moved = slices.Compact(moved)
+	if len(moved) > maxPathspecs {
+		return nil, false
+	}
+	return moved, true
+}
+
+// keepBaseline keeps git's answer for s if the later snapshot shows that
 // nothing changed while git was looking.
 func (s *Snapshot) keepBaseline(later *Snapshot) {
 	b := s.baseline.Swap(nil)
 	if b == nil || later.tree.Sum != s.tree.Sum {
 		return
 	}
-	if head, err := s.worktree.Head(); err == nil && head == b.head {
-		note := strings.Join(append([]string{head.Commit}, b.paths...), "\x00")
+	if head, err := s.worktree.Head(); err != nil || head.Commit != b.commit {
+		return
+	}
+	s.shared.baseline.Store(b)
+	if s.tree.Files >= worthCaching {
+		note := strings.Join(append([]string{b.commit}, b.paths...), "\x00")
 		s.options.Cache.Part(baselinePart).Write(s.tree.Encode(note)...)
 	}
 }

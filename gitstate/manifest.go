@@ -3,7 +3,6 @@ package gitstate
 import (
 	"slices"
 
-	"github.com/claimpin/claimpin/internal/base/cachefile"
 	"github.com/claimpin/claimpin/internal/base/digest"
 	"github.com/claimpin/claimpin/internal/tree/filetree"
 	"github.com/claimpin/claimpin/internal/tree/merkle"
@@ -23,16 +22,21 @@ type Manifest struct {
 	mayCover indirect
 }
 
-func newManifest(tree *filetree.Dir, start filter, cache *cachefile.File) *Manifest {
-	cached := cache != nil && !start.all() && tree.Files >= worthCaching
-	var stored []byte
-	if cached {
-		stored = cache.Read()
+func newManifest(tree *filetree.Dir, start filter, known *summaries) *Manifest {
+	top := view{dir: tree, filter: start, known: known}
+	return &Manifest{top: top, summary: top.summary()}
+}
+
+// digest is newManifest with the summaries that earlier scans left for these rules.
+func (s *Snapshot) digest(tree *filetree.Dir, start filter, rulesKey string) *Manifest {
+	if start.all() || tree.Files < worthCaching {
+		return newManifest(tree, start, loadSummaries(nil))
 	}
-	top := view{dir: tree, filter: start, known: loadSummaries(stored)}
-	m := &Manifest{top: top, summary: top.summary()}
-	if cached && top.known.work >= worthCaching {
-		cache.Write(top.encodeSummaries())
+	cache := s.options.Cache.Part(rulesKey)
+	known, _ := s.shared.summaries.get(rulesKey, func() (*summaries, error) { return loadSummaries(cache.Read()), nil })
+	m := newManifest(tree, start, known)
+	if known.takeWork() >= worthCaching {
+		cache.Write(m.top.encodeSummaries())
 	}
 	return m
 }

@@ -20,7 +20,7 @@ var errOutside = errors.New("leads out of the work tree")
 // long as they stay in the work tree, and never opens a FIFO. The error for a
 // path that does not exist is fs.ErrNotExist.
 func (w *Worktree) DigestPath(path string) (Digest, error) {
-	return (&Snapshot{worktree: w}).DigestPath(path)
+	return (&Snapshot{worktree: w, shared: &shared{}}).DigestPath(path)
 }
 
 // DigestPath is [Worktree.DigestPath] through the snapshot's cache, so that a
@@ -53,7 +53,7 @@ func (s *Snapshot) digestPath(name string) (Digest, error) {
 	case child.Type == 0:
 		return digestOf([]byte(merkle.Header)), nil
 	case child.Dir != nil && child.Dir.Unreadable > 0:
-		first := newManifest(child.Dir, everything(), nil).Unreadable()[0]
+		first := newManifest(child.Dir, everything(), loadSummaries(nil)).Unreadable()[0]
 		return "", fmt.Errorf("%s: %w", first.Path, first.Err)
 	}
 	return Digest(child.Sum.String()), nil
@@ -87,10 +87,13 @@ func (s *Snapshot) scanPath(abs string) (filetree.Child, error) {
 	if abs == s.worktree.Root {
 		options.Omit = []string{name + "/" + stateDir}
 	}
-	tree, err := filetree.Scan(context.Background(), options, nil)
+	stored, _ := s.shared.paths.Load(abs)
+	earlier, _ := stored.(*filetree.Dir)
+	tree, err := filetree.Scan(context.Background(), options, earlier)
 	if err != nil {
 		return filetree.Child{}, err
 	}
+	s.shared.paths.Store(abs, tree)
 	if child, ok := tree.Lookup(name); ok {
 		return child, nil
 	}

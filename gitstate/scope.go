@@ -85,12 +85,11 @@ func (s *Snapshot) Select(scope Scope) (*Manifest, error) {
 		}
 		// Scopes that come to the same rules share the work of digesting.
 		key := "scope " + rules.key()
-		shared, _ := s.digested.get(key+r.tree.Sum.String(), func() (*Manifest, error) {
-			cache := s.options.Cache.Part(key)
-			return newManifest(r.tree, start, &cache), nil
+		digested, _ := s.digested.get(key+r.tree.Sum.String(), func() (*Manifest, error) {
+			return s.digest(r.tree, start, key), nil
 		})
 		return &Manifest{
-			top: shared.top, summary: shared.summary, snapshot: s, rules: rules,
+			top: digested.top, summary: digested.summary, snapshot: s, rules: rules,
 			include: slices.Clone(scope.Include), named: r.named, mayCover: r.mayCover,
 		}, nil
 	})

@@ -43,6 +43,16 @@ type Snapshot struct {
 	links     memo[[]string]
 	extras    memo[filetree.Child] // by path
 	baseline  atomic.Pointer[baseline]
+	shared    *shared
+}
+
+// shared is what a snapshot's rescans learn from it. It is in memory, so it
+// holds even where no cache file is believed.
+type shared struct {
+	summaries memo[*summaries] // by rules
+	paths     sync.Map         // the last *filetree.Dir of each path that was read by itself
+	// baseline is git's last answer on dirty files that a rescan has confirmed.
+	baseline atomic.Pointer[baseline]
 }
 
 // Scan finds and hashes the inputs. It leaves out .claimpin/, claimpin.toml and
@@ -73,6 +83,7 @@ func (w *Worktree) Scan(ctx context.Context, opts ScanOptions) (*Snapshot, error
 func (s *Snapshot) Rescan(ctx context.Context) (*Snapshot, error) {
 	later, err := s.worktree.scan(ctx, s.tree, s.options)
 	if err == nil {
+		later.shared = s.shared
 		s.keepBaseline(later)
 	}
 	return later, err
@@ -83,7 +94,7 @@ func (w *Worktree) scan(ctx context.Context, earlier *filetree.Dir, options file
 	if err != nil {
 		return nil, err
 	}
-	return &Snapshot{worktree: w, options: options, tree: tree}, nil
+	return &Snapshot{worktree: w, options: options, tree: tree, shared: &shared{}}, nil
 }
 
 // memo computes the value of each key once, however many goroutines ask.

@@ -143,6 +143,15 @@ func (s *summaries) add(key viewKey, summary filetree.Summary, work int) {
 	s.work += work
 }
 
+// takeWork returns the work since the last call.
+func (s *summaries) takeWork() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	work := s.work
+	s.work = 0
+	return work
+}
+
 func compareRecords(a, b summaryRecord) int { return bytes.Compare(a.key[:], b.key[:]) }
 
 // encodeSummaries returns the summaries of v and of the directories below it.

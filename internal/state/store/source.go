@@ -42,6 +42,13 @@ type sources struct {
 	catalogs memo.Map[sourceKind, []entry]
 }
 
+// checkedHere holds what this process has verified itself, by path. With it a
+// reader that believes no cache still checks each signature only once.
+type checkedHere struct {
+	dirs    map[string][]checked
+	bundles map[string]*source
+}
+
 func (s *Store) source(path string) *source {
 	src, _ := s.sources.read.Get(path, func(path string) (*source, error) {
 		if strings.HasSuffix(path, bundle.Suffix) {
@@ -69,6 +76,9 @@ func (s *Store) readDir(dir string) *source {
 	var listing sync.WaitGroup
 	listing.Go(func() { ids, files, err = stampRecords(dir) })
 	known := ReadCache[[]checked](s, sourceCache(dir))
+	if s.NoCache {
+		known = s.checked.dirs[dir]
+	}
 	cached := make(map[record.ID]checked, len(known))
 	for _, c := range known {
 		cached[c.Record.ID] = c
@@ -103,8 +113,12 @@ func (s *Store) readDir(dir string) *source {
 	}
 	uncacheable := func(c checked) bool { return c.Record == nil || !c.Stamp.Settled(s.opened) }
 	slow = slices.DeleteFunc(slow, func(i int) bool { return uncacheable(files[i]) })
+	files = slices.DeleteFunc(files, uncacheable)
+	if s.NoCache {
+		s.checked.dirs[dir] = files
+	}
 	if len(slow) >= cacheAfter {
-		WriteCache(s, sourceCache(dir), slices.DeleteFunc(files, uncacheable))
+		WriteCache(s, sourceCache(dir), files)
 	}
 	return src
 }
@@ -174,6 +188,9 @@ func readRecordFile(path string) ([]byte, error) {
 
 func (s *Store) readBundle(path string) *source {
 	now := stampOf(path)
+	if known := s.checked.bundles[path]; known != nil && known.Stamp == now {
+		return known
+	}
 	if cached := ReadCache[source](s, sourceCache(path)); cached.Task != "" && cached.Stamp == now {
 		return &cached
 	}
@@ -199,6 +216,9 @@ func (s *Store) readBundle(path string) *source {
 		r.Bundles = []string{path}
 	}
 	src.Blobs = slices.Collect(maps.Keys(b.Blobs))
+	if s.NoCache && now.Settled(s.opened) {
+		s.checked.bundles[path] = src
+	}
 	if len(src.Records) >= cacheAfter && now.Settled(s.opened) {
 		WriteCache(s, sourceCache(path), src)
 	}

@@ -49,11 +49,14 @@ type Store struct {
 	writable string
 	opened   time.Time
 	sources  sources
+	// checked outlives Refresh, and takes the place of the cache where NoCache is set.
+	checked checkedHere
 }
 
 // Open locates the store of a work tree, and creates nothing.
 func Open(tree *gitstate.Worktree) (*Store, error) {
 	s := &Store{Exports: filepath.Join(tree.Root, TreeDir), opened: time.Now()}
+	s.checked = checkedHere{dirs: map[string][]checked{}, bundles: map[string]*source{}}
 	s.local = filepath.Join(s.Exports, "local")
 	if dir := os.Getenv("CLAIMPIN_DIR"); dir != "" {
 		dir, err := filepath.Abs(dir)
