@@ -25,7 +25,7 @@ import (
 // long, and slowerFactor times what the new files took. A new test may well hang
 // on the old code.
 const (
-	leastTimeout = time.Minute
+	leastTimeout = 5 * time.Minute
 	slowerFactor = 10
 )
 
