@@ -62,13 +62,15 @@ func keptBase(ctx context.Context, rec *recorder.Recorder, check, head string) s
 		if !c.Base.Default {
 			continue
 		}
-		if c.Base.Commit == head || !c.Fails(false) && !j.Crosscheck(rec.Task, r).Current {
+		judged := j.Crosscheck(rec.Task, r)
+		if c.Base.Commit == head || !judged.Fails && !judged.Current {
 			break
 		}
 		if earlier, err := baseline.Open(ctx, rec.Project.Tree.Root, c.Base.Commit); err == nil {
 			earlier.Close()
 			return earlier.Fork.Commit
 		}
+		break // the commit is gone
 	}
 	return head
 }

@@ -24,8 +24,8 @@ const (
 	maxIDsNamed = 30
 )
 
-// ItemKinds are the kinds of record that have an ID which a person chose.
-var ItemKinds = []record.Kind{record.KindClaim, record.KindTodo, record.KindEffect, record.KindRequire, record.KindRun}
+// ItemKinds are the kinds of record that have an ID which a person types.
+var ItemKinds = []record.Kind{record.KindClaim, record.KindTodo, record.KindEffect, record.KindRequire, record.KindRun, record.KindCrosscheck}
 
 // IDs returns the IDs of the task's items of those kinds. It judges nothing.
 func (t *Task) IDs(ctx context.Context, kinds ...record.Kind) ([]string, error) {

@@ -2,7 +2,6 @@ package cross
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -26,13 +25,13 @@ func (c *comparison) outcome() Result {
 	for _, name := range c.head.names(c.head.passed) {
 		test := c.head.Tests[name]
 		switch {
-		case c.oldCode.failed(name) && c.base.failed(name) && c.inSourceFile(test):
-			// That was the test's old form, which may have been edited until it passed.
+		case c.Patterns.isInline(test) && c.Change.mayEdit(test):
+			// On the old code its old form ran, which may since have been edited until it passed.
 			result.NotExamined = append(result.NotExamined, name)
 		case c.oldCode.failed(name) && test.Outcome == testresult.Passed:
 			noticed = append(noticed, name)
 		case c.oldCode.has(name):
-		case c.inSourceFile(test) || c.oldCode.Failure() == "":
+		case c.Patterns.isInline(test) || c.oldCode.Failure() == "":
 			result.NotExamined = append(result.NotExamined, name)
 		default:
 			notBuilt = append(notBuilt, name)
@@ -72,16 +71,6 @@ func (c *comparison) listNewTests(result *Result, noticed, notBuilt []string) {
 		suite := c.head.Tests[name].Suite
 		result.NotBuilt[suite] = append(result.NotBuilt[suite], strings.TrimPrefix(name, suite))
 	}
-}
-
-// inSourceFile reports whether a test is written among the code, as doctests
-// and Rust's unit tests are. No split of files parts it from that code.
-func (c *comparison) inSourceFile(test testresult.Test) bool {
-	switch path.Ext(test.Suite) {
-	case ".rs", ".py", ".md", ".rst":
-		return strings.Contains(test.Name, test.Suite+"::") && !c.Patterns.IsTest(test.Suite)
-	}
-	return false
 }
 
 // addFindings says what the change did to each old test.
@@ -135,9 +124,9 @@ func (c *comparison) finding(test testresult.Test, rewritten map[string]bool, co
 	// From here on, it ran at the base and its old form does not run on the new code.
 	case c.oldTests.has(name) && gone:
 		return report.Silenced
-	case c.inSourceFile(test) && gone:
+	case c.Patterns.isInline(test) && gone:
 		return report.Removed
-	case c.inSourceFile(test):
+	case c.Patterns.isInline(test):
 		return ""
 	case !gone || !collectedAll:
 		return report.Unbuilt

@@ -91,12 +91,13 @@ var situations = []situation{
 	{"a failing subtest deleted", both, "T T/a", "T T/a T/b", "T T/a", "-T T/a -T/b", "!", "failed unnoticed T/b:silenced", 6},
 	{"the code yields fewer parameters", "lib.py", "a[1]", "a[1] a[2]", "", "", "!", "verified unnoticed a[2]:removed", 3},
 	{"an inline test renamed", "src/lib.rs", "src/lib.rs::b", "src/lib.rs::a", "", "", "!", "verified unnoticed src/lib.rs::a:removed", 3},
+	{"a red test in a Rust module edited to pass", "src/net/mod.rs", "src/lib.rs::m::net::a", "-src/lib.rs::m::net::a", "", "", "!", "verified unnoticed", 4},
+	{"a red test in another Rust module fixed", "src/db.rs", "src/lib.rs::m::net::a", "-src/lib.rs::m::net::a", "", "", "", "verified noticed", 3},
 	{"a red inline test edited to pass", "src/lib.rs", "src/lib.rs::a", "-src/lib.rs::a", "", "", "!", "verified unnoticed", 4},
 }
 
 func verdict(result Result, rules Rules) report.Verdict {
 	var item report.Item
-	rules.Accept = func(string) report.Command { return nil }
 	result.Explain(&item, rules)
 	item.Settle(report.Verified)
 	return item.Verdict

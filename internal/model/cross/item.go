@@ -17,8 +17,8 @@ type Rules struct {
 	Strict bool
 	// NeedsReviewer is set at the gate, where the author's --accept clears nothing.
 	NeedsReviewer bool
-	// Accept returns the command that accepts the findings that a pattern names.
-	Accept func(pattern string) report.Command
+	// Again is the command that repeats the crosscheck.
+	Again report.Command
 }
 
 func (rules Rules) blocks(kind report.FindingKind) bool {
@@ -40,8 +40,12 @@ func (r *Result) Explain(item *report.Item, rules Rules) {
 		r.explainFindings(item, rules, kind)
 	}
 	r.explainOutcome(item)
+	inDoubt := func(f report.Finding) bool { return f.Kind != report.Rewritten && f.Kind != report.Removed }
+	if item.Text == "" && len(item.Reasons) == 0 && !slices.ContainsFunc(r.Findings, inDoubt) {
+		item.Text = "found no test that was loosened or silenced"
+	}
 	if len(r.NotExamined) > 0 {
-		warn(item, report.WarnNotExamined, Some(r.NotExamined)+" could not be parted from the code, as with a doctest or a test in a Rust source file")
+		warn(item, report.WarnNotExamined, "these tests come and go with the code, as doctests and Rust's unit tests do: "+Some(r.NotExamined))
 	}
 }
 
@@ -114,7 +118,8 @@ func (rules Rules) add(item *report.Item, f report.Finding, pattern, sentence st
 	case f.Accepted != "":
 		warn(item, report.WarnAccepted, sentence)
 	default:
-		reason.Advice, reason.Fix = "restore the test and mend the code. Only if this is meant", rules.Accept(pattern)
+		accept := report.Command{"--accept", pattern, "--why", "REASON"}
+		reason.Advice, reason.Fix = "restore the test and mend the code (or, if this is meant, add "+accept.String()+")", rules.Again
 		item.Reasons = append(item.Reasons, reason)
 	}
 }

@@ -33,6 +33,8 @@ type Crosscheck struct {
 	Record *record.Record
 	// Current says that the record is about the present files and settings.
 	Current bool
+	// Fails says that the record, current or not, has a finding that blocks.
+	Fails bool
 }
 
 // Crosscheck judges one record of a crosscheck, whatever others there are.
@@ -44,16 +46,13 @@ func (j *Judge) Crosscheck(task *ledger.Task, r *record.Record) Crosscheck {
 func (j *Judge) crosscheck(r *record.Record) Crosscheck {
 	c := r.Crosscheck
 	item := report.Item{Type: report.TypeCrosscheck, ID: r.Item(), Crosscheck: c.Summary(c.Base.Commit), Reasons: j.crosscheckChanges(r)}
-	current := len(item.Reasons) == 0
+	current, fails := len(item.Reasons) == 0, c.Fails(j.isStrict(c.Check))
 	if current {
-		c.Explain(&item, cross.Rules{
-			Strict: j.isStrict(c.Check), NeedsReviewer: j.Policy.NeedsReviewer,
-			Accept: func(pattern string) report.Command { return j.crosscheckFix(c, "--accept", pattern, "--why", "REASON") },
-		})
-	} else if c.Fails(j.isStrict(c.Check)) {
+		c.Explain(&item, cross.Rules{Strict: j.isStrict(c.Check), NeedsReviewer: j.Policy.NeedsReviewer, Again: j.crosscheckFix(c)})
+	} else if fails {
 		item.Text = "it had failed, on " + c.Findings[0].Test
 	}
-	return Crosscheck{Item: settled(item), Record: r, Current: current}
+	return Crosscheck{Item: settled(item), Record: r, Current: current, Fails: fails}
 }
 
 func (j *Judge) isStrict(check string) bool {
@@ -61,14 +60,11 @@ func (j *Judge) isStrict(check string) bool {
 }
 
 // crosscheckFix returns the command that repeats a crosscheck.
-func (j *Judge) crosscheckFix(c *record.Crosscheck, flags ...string) report.Command {
-	if j.Policy.Rerun != nil {
-		return j.Policy.Rerun
+func (j *Judge) crosscheckFix(c *record.Crosscheck) report.Command {
+	if c.Base.Default || j.Policy.Rerun != nil {
+		return j.newCrosscheckFix(c.Check)
 	}
-	if !c.Base.Default {
-		flags = append([]string{"--base", c.Base.Commit}, flags...)
-	}
-	return j.fix(append([]string{"crosscheck", c.Check}, flags...)...)
+	return j.fix("crosscheck", c.Check, "--base", c.Base.Commit)
 }
 
 // crosscheckChanges gives a reason unless all that a crosscheck depended on is as it was.
@@ -172,7 +168,7 @@ func (j *Judge) taskCrosschecks(task *ledger.Task, claims []claim) []report.Item
 		check := strings.TrimPrefix(id, record.CrosscheckPrefix)
 		asked := j.Config.Checks[check].Crosscheck.Mode != config.CrosscheckOff || slices.Contains(askedBy(claims), check)
 		shown := list.Filter(j.crosschecks(check), func(c Crosscheck) bool {
-			return c.Current || c.Record.Crosscheck.Fails(j.isStrict(check)) || asked && c.Record.Crosscheck.Base.Default
+			return c.Current || c.Fails || asked && c.Record.Crosscheck.Base.Default
 		})
 		if len(shown) > 0 {
 			items = append(items, slices.MinFunc(shown, func(a, b Crosscheck) int { return a.Item.Verdict.Compare(b.Item.Verdict) }).Item)
@@ -220,7 +216,7 @@ func (j *Judge) DueCrosschecks(task *ledger.Task, wanted []string) []string {
 	})
 	for _, id := range task.Items(record.KindCrosscheck) {
 		check := strings.TrimPrefix(id, record.CrosscheckPrefix)
-		if slices.ContainsFunc(j.crosschecks(check), func(c Crosscheck) bool { return !c.Current && c.Record.Crosscheck.Fails(j.isStrict(check)) }) {
+		if slices.ContainsFunc(j.crosschecks(check), func(c Crosscheck) bool { return !c.Current && c.Fails }) {
 			due = append(due, check)
 		}
 	}
