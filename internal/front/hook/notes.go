@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/claimpin/claimpin/internal/app/notes"
 	"github.com/claimpin/claimpin/internal/base/list"
@@ -33,9 +34,10 @@ type noteMemory struct {
 }
 
 type givenNote struct {
-	State    string `json:"state"`
-	Doubtful bool   `json:"doubtful,omitempty"`
-	Text     string `json:"text"` // the note's TextDigest
+	State     string    `json:"state"`
+	Doubtful  bool      `json:"doubtful,omitempty"`
+	Text      string    `json:"text"` // the note's TextDigest
+	Rewritten time.Time `json:"rewritten,omitzero"`
 }
 
 // noteTeller words what a conversation should hear about the project's notes.
@@ -118,7 +120,11 @@ func (t noteTeller) correction(name string) (entry noteEntry, changed bool) {
 		}
 		return noteEntry{text + "\n", forget}, true
 	case n.TextDigest != was.Text:
-		return noteEntry{"- rewritten: " + describeNote(n), func() { t.offer(n) }}, true
+		what := "- rewritten"
+		if n.RewrittenBy != "" && !n.Rewritten.Equal(was.Rewritten) { // an edit by hand leaves the old name
+			what += " by " + quoted(n.RewrittenBy)
+		}
+		return noteEntry{what + ": " + describeNote(n), func() { t.offer(n) }}, true
 	case n.Label() != was.State && n.Doubtful():
 		return noteEntry{"- now in doubt: " + describeNote(n), func() { t.offer(n) }}, true
 	case was.Doubtful && !n.Doubtful():
@@ -167,7 +173,7 @@ func (m *noteMemory) give(n notes.Judged) {
 	if m.Given == nil {
 		m.Given = map[string]givenNote{}
 	}
-	m.Given[n.Name] = givenNote{n.Label(), n.Doubtful(), n.TextDigest}
+	m.Given[n.Name] = givenNote{n.Label(), n.Doubtful(), n.TextDigest, n.Rewritten}
 }
 
 func (m *noteMemory) offer(n notes.Judged) {
@@ -177,9 +183,6 @@ func (m *noteMemory) offer(n notes.Judged) {
 
 func describeNote(n notes.Judged) string {
 	text := fmt.Sprintf("note %s (%s, %s): %s", word(n.Name), word(cmp.Or(string(n.Kind), "note")), n.Label(), quoted(n.Summary))
-	if n.RewrittenBy != "" {
-		text += ", last rewritten by " + quoted(n.RewrittenBy)
-	}
 	for _, reason := range list.First(n.Item.Reasons, maxNoteReasons) {
 		if reason.Subject != "" {
 			reason.Subject = word(reason.Subject)
