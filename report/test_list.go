@@ -8,7 +8,7 @@ type TestList struct {
 	// Advice then says how to make it.
 	Complete bool   `json:"complete"`
 	Advice   string `json:"advice,omitempty"`
-	// Tests are sorted by check, suite and name.
+	// Tests are sorted by suite and name, one run after another.
 	Tests []TestOutcome `json:"tests"`
 	// Problems are the failures outside any test, such as a build error.
 	Problems []string `json:"problems,omitempty"`

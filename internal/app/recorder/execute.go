@@ -53,6 +53,7 @@ func (r *Recorder) Execute(ctx context.Context, plan Plan, streams evidence.Stre
 	if ctx.Err() != nil {
 		ctx = context.WithoutCancel(ctx) // an interrupted run is still stored and judged
 	}
+	result.Run.OlderFiles = r.olderFiles(plan.Name, result.Inputs, request.Key.ID())
 	r.Present = r.Present.At(ctx, result.After)
 	draft.Run, draft.Blobs, draft.Manifest = &result.Run, result.Blobs, result.Inputs
 	draft.Parents = list.Distinct(append(draft.Parents, r.newestOnSameContent(draft.Run)...))

@@ -9,6 +9,7 @@ import (
 	"github.com/claimpin/claimpin/internal/base/fault"
 	"github.com/claimpin/claimpin/internal/base/hint"
 	"github.com/claimpin/claimpin/internal/base/list"
+	"github.com/claimpin/claimpin/internal/model/judge"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/run/testresult"
 	"github.com/claimpin/claimpin/report"
@@ -30,15 +31,24 @@ func (t *Task) Outcomes(ctx context.Context, id string) (*report.TestList, error
 	}
 	all := &report.TestList{ID: id, Complete: true, Tests: []report.TestOutcome{}}
 	for _, r := range runs {
-		if err := judged.op.addOutcomes(all, r); err != nil {
-			return nil, err
+		shares := []judge.Share{{Run: r}}
+		// The parts of a split check may come from several runs.
+		if found.item != nil && len(r.Run.Parts) > 0 {
+			if ofParts := judged.judge.Check(judged.op.Task, r.Item()).Shares; len(ofParts) > 0 {
+				shares = ofParts
+			}
+		}
+		for _, share := range shares {
+			if err := judged.op.addOutcomes(all, share); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return all, nil
 }
 
-func (op *operation) addOutcomes(all *report.TestList, r *record.Record) error {
-	tests := r.Run.Tests
+func (op *operation) addOutcomes(all *report.TestList, share judge.Share) error {
+	r, tests := share.Run, share.Run.Run.Tests
 	switch {
 	case tests == nil:
 		all.Complete, all.Advice = false, testresult.NamingAdvice("")
@@ -56,7 +66,14 @@ func (op *operation) addOutcomes(all *report.TestList, r *record.Record) error {
 	case !outcomes.Complete():
 		all.Complete, all.Advice = false, testresult.NamingAdvice(tests.Format)
 	}
+	inShare := map[string]bool{}
+	for _, part := range share.Parts {
+		inShare[part.Suite()] = true
+	}
 	for test := range outcomes.All() {
+		if tests.ByPart && len(inShare) > 0 && !inShare[testresult.PackageOf(test.Suite)] {
+			continue
+		}
 		all.Tests = append(all.Tests, report.TestOutcome{Check: r.Item(), Name: test.Name, Outcome: test.Outcome.String(), Failure: test.Failure})
 	}
 	for _, problem := range outcomes.Problems() {

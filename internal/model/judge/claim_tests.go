@@ -88,7 +88,7 @@ func isFailure(r report.Reason) bool {
 }
 
 func isNoTestRan(r report.Reason) bool {
-	return r.Verdict == report.NeverRun && r.Kind == report.KindTests
+	return r.Verdict == report.NeverRun && r.Kind == report.KindTests && !isReplay(r)
 }
 
 // searched returns those of a claim's checks in which its tests may match.

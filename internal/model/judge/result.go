@@ -58,15 +58,14 @@ func testReasons(run *evidence.Run, minTests int) []report.Reason {
 	if run.Refusal != nil {
 		return nil // exitReasons has the cause
 	}
-	var reasons []report.Reason
+	reasons := replayReasons(run)
 	add := func(verdict report.Verdict, subject, advice, detail string) {
 		reasons = append(reasons, report.Reason{Verdict: verdict, Kind: report.KindTests, Subject: subject, Detail: detail, Advice: advice})
 	}
 	// A part may have no tests, so a split check's are counted over all its runs.
 	isPart := len(run.Parts) > 0
-	if run.Definition.Report != "" && len(run.Reports) == 0 && !isPart {
-		reasons = append(reasons, report.Reason{Verdict: report.Missing, Kind: report.KindArtifact, Subject: run.Definition.Report,
-			Detail: "is the check's report, and this run did not write it", Advice: "make the command write it"})
+	if run.Definition.Report != "" && len(run.Reports) == 0 && !isPart && !run.Replayed() {
+		reasons = append(reasons, missingReport(run))
 	}
 	for _, file := range run.Reports {
 		if file.Error != "" {

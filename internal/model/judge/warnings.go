@@ -14,7 +14,7 @@ import (
 
 // runWarnings are those that one run shows by itself.
 func runWarnings(run *evidence.Run) []report.Warning {
-	var warnings []report.Warning
+	warnings := doubtWarnings(run)
 	if touched := run.Inputs.Touched; len(touched) > 0 {
 		warnings = append(warnings, report.Warning{Kind: report.WarnTouched, Detail: "rewritten with the same bytes during the run: " + firstFew(touched)})
 	}

@@ -2,9 +2,13 @@
 mkdir coverage && touch coverage/WORKSPACE coverage/tool.sh && chmod +x coverage/tool.sh
 printf 'sh_binary(name = "%s", srcs = ["tool.sh"], visibility = ["//visibility:public"])\n' coverage_report_generator lcov_merger >coverage/BUILD
 echo 'local_repository(name = "remote_coverage_tools", path = "coverage")' >WORKSPACE
-# Debian installs the rules that Bazel's own tools load.
+# Bazel's own tools load these rules, and the tests here use none.
 for rules in cc java; do
-	echo "local_repository(name = 'rules_$rules', path = '/usr/share/bazel/rules/$rules')" >>WORKSPACE
+	mkdir -p "$rules/$rules" && touch "$rules/WORKSPACE" "$rules/$rules/BUILD"
+	for kind in binary library import test toolchain toolchain_suite runtime; do
+		echo "def ${rules}_$kind(**attributes): native.${rules}_$kind(**attributes)"
+	done >"$rules/$rules/defs.bzl"
+	echo "local_repository(name = 'rules_$rules', path = '$rules')" >>WORKSPACE
 done
 cat >defs.bzl <<'END'
 def _impl(ctx):
