@@ -9,6 +9,8 @@ import (
 	"github.com/claimpin/claimpin/internal/base/limit"
 	"github.com/claimpin/claimpin/internal/base/textfile"
 	"github.com/claimpin/claimpin/internal/model/config"
+	"github.com/claimpin/claimpin/internal/model/judge"
+	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/state/project"
 	"github.com/claimpin/claimpin/internal/view/prompt"
 	"github.com/claimpin/claimpin/report"
@@ -37,8 +39,22 @@ func (j *Judgement) Prompt(ctx context.Context, options ResumeOptions) (string, 
 		return "", nil, err
 	}
 	offered := j.promptNotes(ctx)
-	text, err := template.Render(j.Report, offered, options.MaxBytes)
+	text, err := template.Render(j.Report, prompt.Extras{Notes: offered, Uncommitted: j.uncommitted(ctx), Commands: j.staleCommands()}, options.MaxBytes)
 	return text, offered, err
+}
+
+// staleCommands returns the present command of each check that does not pass.
+func (j *Judgement) staleCommands() map[string]string {
+	commands := map[string]string{}
+	for _, item := range j.Report.WithForecast() {
+		if item.Type != report.TypeCheck || item.Verdict.Passes() {
+			continue
+		}
+		if definitions := judge.Definitions(j.op.Project.Config, j.op.Task, item.ID); len(definitions) > 0 {
+			commands[item.ID] = record.CommandLine(definitions[len(definitions)-1].Definition)
+		}
+	}
+	return commands
 }
 
 // LoadTemplate returns the template in the file as typed, else the one that the

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/base/plain"
 	"github.com/claimpin/claimpin/internal/view/render"
 	"github.com/claimpin/claimpin/report"
@@ -18,6 +19,22 @@ type Note struct {
 	State   string `json:"state"`
 }
 
+// Extras is what a template sees beside the report.
+type Extras struct {
+	Notes       []Note
+	Uncommitted Uncommitted
+	// Commands has the present command of each check that does not pass.
+	Commands map[string]string
+}
+
+// Uncommitted is the work that is not in HEAD.
+type Uncommitted struct {
+	Files []string `json:"files"`
+	// Added and Deleted count lines, in the files that git tracks.
+	Added   int `json:"added"`
+	Deleted int `json:"deleted"`
+}
+
 // fields is a struct under the names of its JSON, which text/template can
 // reach only through a map. Unlike the JSON it has every field, and its text is
 // one harmless line.
@@ -27,7 +44,7 @@ type fields = map[string]any
 type values = []any
 
 // view returns what a template sees: the report, and its items again in groups.
-func view(r *report.Report, notes []Note, empty bool) fields {
+func view(r *report.Report, extras Extras, empty bool) fields {
 	data := structFields(reflect.ValueOf(*r))
 	groups := map[string]values{"unclear_effects": nil, "not_verified": nil, "unchanged": nil, "verified": nil}
 	for i, shown := range data["items"].(values) {
@@ -35,7 +52,7 @@ func view(r *report.Report, notes []Note, empty bool) fields {
 		switch item := r.Items[i]; {
 		case item.Verdict.Passes():
 			group = string(item.Verdict)
-		case item.Type == report.TypeEffect && item.Verdict == report.Unknown:
+		case isUnclearEffect(item):
 			group = "unclear_effects"
 		}
 		groups[group] = append(groups[group], shown)
@@ -43,11 +60,50 @@ func view(r *report.Report, notes []Note, empty bool) fields {
 	for name, items := range groups {
 		data[name] = items
 	}
-	data["notes"], data["empty"], data["place"], data["drift"] = convert(reflect.ValueOf(notes)), empty, "", ""
+	data["notes"], data["uncommitted"] = convert(reflect.ValueOf(extras.Notes)), convert(reflect.ValueOf(extras.Uncommitted))
+	data["causes"], data["awaiting_review"] = causes(r, extras.Commands)
+	data["empty"], data["place"], data["drift"] = empty, "", ""
 	if r.Checkpoint != nil {
 		data["place"], data["drift"] = plain.Line(render.Place(r.Checkpoint)), plain.Line(render.Drift(r.Checkpoint))
 	}
 	return data
+}
+
+func isUnclearEffect(item report.Item) bool {
+	return item.Type == report.TypeEffect && item.Verdict == report.Unknown
+}
+
+// causes returns the items that do not pass, the gate's too, in groups with one
+// fix each: those that need work, and those that only a reviewer can clear.
+func causes(r *report.Report, commands map[string]string) (needWork, awaitReview values) {
+	type key struct {
+		itemType report.Type
+		id       string
+	}
+	ofGate := map[key]bool{}
+	items := r.WithForecast()
+	for _, item := range items[len(r.Items):] {
+		ofGate[key{item.Type, item.ID}] = true
+	}
+	for _, group := range render.Groups(list.Filter(items, func(item report.Item) bool { return !isUnclearEffect(item) })) {
+		var members values
+		for _, member := range group.Members {
+			shown := convert(reflect.ValueOf(member.Item)).(fields)
+			shown["label"], shown["remark"], shown["command"] = member.Label, plain.Line(member.Remark), ""
+			shown["at_gate"] = ofGate[key{member.Type, member.ID}]
+			if member.Type == report.TypeCheck {
+				shown["command"] = plain.Line(commands[member.ID])
+			}
+			members = append(members, shown)
+		}
+		shown := fields{"reasons": convert(reflect.ValueOf(group.Causes)), "items": members, "way_out": plain.Line(group.Fix)}
+		if group.Members[0].AwaitsReview() {
+			awaitReview = append(awaitReview, shown)
+		} else {
+			needWork = append(needWork, shown)
+		}
+	}
+	return needWork, awaitReview
 }
 
 func convert(v reflect.Value) any {
@@ -78,11 +134,11 @@ func convert(v reflect.Value) any {
 	case reflect.Struct:
 		return structFields(v)
 	case reflect.Slice:
-		list := make(values, v.Len())
-		for i := range list {
-			list[i] = convert(v.Index(i))
+		converted := make(values, v.Len())
+		for i := range converted {
+			converted[i] = convert(v.Index(i))
 		}
-		return list
+		return converted
 	case reflect.String:
 		return plain.Line(v.String())
 	default:
@@ -102,9 +158,9 @@ func structFields(v reflect.Value) fields {
 // sample is the view of a report with something in every field and group.
 func sample() fields {
 	var r report.Report
-	var notes []Note
+	var extras Extras
 	fill(reflect.ValueOf(&r).Elem())
-	fill(reflect.ValueOf(&notes).Elem())
+	fill(reflect.ValueOf(&extras).Elem())
 	for _, verdict := range []report.Verdict{report.Changed, report.Unknown, report.Unchanged, report.Verified} {
 		for _, itemType := range []report.Type{report.TypeClaim, report.TypeCheck, report.TypeRequirement, report.TypeEffect} {
 			item := r.Items[0]
@@ -112,7 +168,8 @@ func sample() fields {
 			r.Items = append(r.Items, item)
 		}
 	}
-	return view(&r, notes, true)
+	r.Gate.Items[0].Reasons[0].Review = true
+	return view(&r, extras, true)
 }
 
 func fill(v reflect.Value) {

@@ -16,26 +16,26 @@ const briefText = 300
 
 // Render returns the prompt for a report. With maxBytes above zero it leaves
 // out what it must, and says so: first verified items, then long texts and
-// notes, then guesses and todos, and last the items that are least wrong.
-func (t *Template) Render(r *report.Report, notes []Note, maxBytes int) (string, error) {
-	text, err := t.without(r, notes, 0)
+// notes, then guesses and todos, and last the other items, mildest verdict first.
+func (t *Template) Render(r *report.Report, extras Extras, maxBytes int) (string, error) {
+	text, err := t.without(r, extras, 0)
 	if err != nil || maxBytes <= 0 || len(text) <= maxBytes {
 		return text, err
 	}
-	fitting := func(r *report.Report, notes []Note, most int) (string, error) {
+	fitting := func(r *report.Report, extras Extras, most int) (string, error) {
 		dropped := sort.Search(most, func(n int) bool {
-			text, err := t.without(r, notes, n)
+			text, err := t.without(r, extras, n)
 			return err != nil || len(text) <= maxBytes
 		})
-		return t.without(r, notes, dropped)
+		return t.without(r, extras, dropped)
 	}
-	if text, err = fitting(r, notes, passing(r)); err != nil || len(text) <= maxBytes {
+	if text, err = fitting(r, extras, passing(r)); err != nil || len(text) <= maxBytes {
 		return text, err
 	}
-	r = brief(r)
+	r, extras.Notes = brief(r), nil
 	// The worst item always stays.
-	dropped := passing(r) + len(r.Guesses) + len(r.Todos) + max(0, len(r.Items)-passing(r)-1)
-	if text, err = fitting(r, nil, dropped); err != nil || len(text) <= maxBytes {
+	dropped := passing(r) + len(r.Guesses) + len(r.Todos) + len(forecastOf(r)) + max(0, len(r.Items)-passing(r)-1)
+	if text, err = fitting(r, extras, dropped); err != nil || len(text) <= maxBytes {
 		return text, err
 	}
 	return terse(r, maxBytes), nil
@@ -52,12 +52,13 @@ func passing(r *report.Report) int {
 }
 
 // without renders the report less its n least needed lines.
-func (t *Template) without(whole *report.Report, notes []Note, n int) (string, error) {
+func (t *Template) without(whole *report.Report, extras Extras, n int) (string, error) {
 	r := *whole
 	var omitted []string
 	take := func(available int, noun string) int {
 		taken := min(n, available)
-		if n -= taken; taken > 0 {
+		n -= taken
+		if taken > 0 {
 			omitted = append(omitted, plain.Count(taken, noun))
 		}
 		return taken
@@ -65,21 +66,27 @@ func (t *Template) without(whole *report.Report, notes []Note, n int) (string, e
 	r.Items = r.Items[:len(r.Items)-take(passing(&r), "verified item")]
 	r.Guesses = r.Guesses[:len(r.Guesses)-take(len(r.Guesses), "guess line")]
 	r.Todos = r.Todos[:len(r.Todos)-take(len(r.Todos), "todo")]
+	if forecast := forecastOf(&r); len(forecast) > 0 {
+		r.Gate = new(*r.Gate)
+		r.Gate.Items = forecast[:len(forecast)-take(len(forecast), "gate item")]
+	}
 	if n > 0 {
 		// An unclear effect ranks low as a verdict, but is the last thing to forget.
 		r.Items = slices.Clone(r.Items)
 		slices.SortStableFunc(r.Items, func(a, b report.Item) int { return rank(a) - rank(b) })
 		r.Items = r.Items[:len(r.Items)-take(len(r.Items), "unverified item")]
 	}
-	text, err := t.execute(view(&r, notes, len(whole.Items) == 0))
+	text, err := t.execute(view(&r, extras, len(whole.Items) == 0))
 	if len(omitted) > 0 {
 		text += "Left out for length: " + strings.Join(omitted, ", ") + ". `claimpin verify` lists all.\n"
 	}
 	return text, err
 }
 
+func forecastOf(r *report.Report) []report.Item { return r.WithForecast()[len(r.Items):] }
+
 func rank(item report.Item) int {
-	if item.Type == report.TypeEffect && item.Verdict == report.Unknown {
+	if isUnclearEffect(item) {
 		return 0
 	}
 	return 1

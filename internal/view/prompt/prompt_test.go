@@ -37,12 +37,12 @@ func builtinTemplate(t *testing.T) *Template {
 
 func TestBoundIsKeptAndVerifiedItemsGoFirst(t *testing.T) {
 	template, r := builtinTemplate(t), busyReport()
-	whole, err := template.Render(r, nil, 0)
+	whole, err := template.Render(r, Extras{}, 0)
 	if err != nil || !strings.Contains(whole, `claim bad-0 "Say \"done\""`) || strings.Contains(whole, "Left out") {
 		t.Fatalf("%v\n%s", err, whole)
 	}
 	for limit := 1; limit < len(whole); limit += 97 {
-		text, err := template.Render(r, nil, limit)
+		text, err := template.Render(r, Extras{}, limit)
 		switch {
 		case err != nil || len(text) > limit || !utf8.ValidString(text):
 			t.Fatalf("limit %d: %d bytes, %v", limit, len(text), err)
@@ -68,7 +68,7 @@ func TestExampleTemplatesRenderFullAndEmptyReports(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, r := range []*report.Report{busyReport(), {Task: "main"}} {
-			if text, err := template.Render(r, nil, 0); err != nil || !strings.Contains(text, "main") || strings.Contains(text, "<no value>") {
+			if text, err := template.Render(r, Extras{}, 0); err != nil || !strings.Contains(text, "main") || strings.Contains(text, "<no value>") {
 				t.Errorf("%s: %v\n%s", path, err, text)
 			}
 		}
