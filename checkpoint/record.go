@@ -12,7 +12,8 @@ import (
 type RunOptions struct {
 	// Checks are configured checks, or ones that ran in the task before.
 	Checks []string
-	// Stale runs every check that is not verified, in place of Checks.
+	// Stale runs only the checks that are not verified or that the gate will ask
+	// for, and the crosschecks that are due. Without Checks it considers all.
 	Stale bool
 	// Definition defines the one name in Checks anew. It is refused for a
 	// configured check.

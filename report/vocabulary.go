@@ -97,6 +97,7 @@ const (
 	WarnDuplicate            WarningKind = "duplicate"
 	WarnMayDisagree          WarningKind = "may-disagree"
 	WarnMoved                WarningKind = "moved"
+	WarnNotRun               WarningKind = "not-run"
 	WarnExport               WarningKind = "export"
 	WarnPolicy               WarningKind = "policy"
 	WarnBase                 WarningKind = "base"

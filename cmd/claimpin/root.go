@@ -47,7 +47,7 @@ which claims are changed, missing or never run, why, and what clears each.`,
 		commands  []constructor
 	}{
 		{"record", "Record:", []constructor{
-			newRunCommand, newCrosscheckCommand, newClaimCommand, newConfirmCommand, newRequireCommand, newTodoCommand, newDropCommand, newEffectCommand, newSaveCommand,
+			newRunCommand, newCrosscheckCommand, newClaimCommand, newConfirmCommand, newRequireCommand, newTodoCommand, newDropCommand, newEffectCommand, newSaveCommand, newDoneCommand,
 			newNoteCommand,
 		}},
 		{"judge", "Judge and look back:", []constructor{newVerifyCommand, newRequirementsCommand, newResumeCommand, newShowCommand, newHistoryCommand, newTaskCommand}},

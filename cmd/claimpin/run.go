@@ -17,16 +17,16 @@ import (
 )
 
 type runFlags struct {
-	definition   evidence.Definition
-	claim        task.Claim
-	timeout      string
-	stale, trust bool
+	definition          evidence.Definition
+	claim               task.Claim
+	timeout             string
+	stale, quiet, trust bool
 }
 
 func newRunCommand(a *app) *cobra.Command {
 	var f runFlags
 	cmd := &cobra.Command{
-		Use:   "run NAME [flags] -- COMMAND [ARG...] | run NAME... | run --stale",
+		Use:   "run NAME [flags] -- COMMAND [ARG...] | run NAME... | run --stale [NAME...]",
 		Short: "Run a check, and pin what its result depends on",
 		Long: `Run a check and record its result with the digests of its inputs.
 
@@ -47,13 +47,20 @@ time-out; 125 for claimpin's own errors.`,
 				return err
 			}
 			p := render.New(a.stderr)
-			t, err := a.open(task.Options{Trust: f.trust, Starting: announce(p, options)})
+			open := a.open
+			if f.quiet {
+				open = a.openQuietly
+			}
+			t, err := open(task.Options{Trust: f.trust, Starting: announce(p, options)})
 			if err != nil {
 				return err
 			}
 			ran, err := t.Run(cmd.Context(), options)
 			if err == nil && len(ran.Outcomes) == 0 {
 				p.Line("no check is stale")
+			}
+			if f.quiet {
+				a.printFailureLogs(cmd.Context(), t, ran.Outcomes)
 			}
 			p.Ran(ran)
 			if err != nil {
@@ -74,7 +81,8 @@ time-out; 125 for claimpin's own errors.`,
 	flags.StringVar(&f.claim.ID, "id", "", "the claim's `ID` (default: a slug of its text)")
 	flags.StringArrayVar(&f.claim.Requirements, "requirement", nil, "a `REF` that the claim answers, such as SPEC.md#retries")
 	a.addTestFlags(cmd, &f.claim)
-	flags.BoolVar(&f.stale, "stale", false, "run the checks that are not verified")
+	flags.BoolVar(&f.stale, "stale", false, "run only what is not verified, or what the gate will ask for")
+	flags.BoolVarP(&f.quiet, "quiet", "q", false, "show only the verdicts, and the end of a failure's output")
 	flags.BoolVar(&f.trust, "trust", false, "allow a command that another machine recorded")
 	return relaying(cmd)
 }

@@ -8,7 +8,6 @@ import (
 )
 
 func newSaveCommand(a *app) *cobra.Command {
-	var summary, next string
 	cmd := &cobra.Command{
 		Use:   "save",
 		Short: "Write a checkpoint of the task",
@@ -20,18 +19,11 @@ With export = true in claimpin.toml, save also exports.`,
 		Example: `  claimpin save --summary "Retries are in; time-outs are not" --next "Open the pull request"`,
 		Args:    arguments(0, 0, "only flags"),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			var options task.SaveOptions
-			if cmd.Flags().Changed("summary") {
-				options.Summary = &summary
-			}
-			if cmd.Flags().Changed("next") {
-				options.Next = &next
-			}
 			t, err := a.open(task.Options{})
 			if err != nil {
 				return err
 			}
-			saved, err := t.Save(cmd.Context(), options)
+			saved, err := t.Save(cmd.Context(), saveOptions(cmd))
 			if err != nil {
 				return err
 			}
@@ -41,7 +33,22 @@ With export = true in claimpin.toml, save also exports.`,
 			return emit(a, saved.Report, func(p *render.Printer) { p.Saved(saved.Report, saved.Exported) })
 		},
 	}
-	cmd.Flags().StringVar(&summary, "summary", "", "`TEXT` that says where the work stands")
-	cmd.Flags().StringVar(&next, "next", "", "`TEXT` that says what to do next")
-	return a.withJSON(cmd)
+	return a.withJSON(withSaveTexts(cmd))
+}
+
+// withSaveTexts gives a command the flags that saveOptions reads.
+func withSaveTexts(cmd *cobra.Command) *cobra.Command {
+	cmd.Flags().String("summary", "", "`TEXT` that says where the work stands")
+	cmd.Flags().String("next", "", "`TEXT` that says what to do next")
+	return cmd
+}
+
+func saveOptions(cmd *cobra.Command) task.SaveOptions {
+	ifGiven := func(name string) *string {
+		if flag := cmd.Flags().Lookup(name); flag.Changed {
+			return new(flag.Value.String())
+		}
+		return nil
+	}
+	return task.SaveOptions{Summary: ifGiven("summary"), Next: ifGiven("next")}
 }

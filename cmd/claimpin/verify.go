@@ -13,9 +13,12 @@ func newVerifyCommand(a *app) *cobra.Command {
 	var options task.Options
 	var earlier string
 	cmd := &cobra.Command{
-		Use:   "verify",
-		Short: "Say which claims and checks hold now, and what clears the others",
-		Long: `Compare all that the task pinned with the present. No check is run.
+		Use:     "verify",
+		Aliases: []string{"status"},
+		Short:   "Say which claims and checks hold now, and what clears the others",
+		Long: `Compare all that the task pinned with the present. No check is run. What the
+merge gate will ask for beyond that is listed apart, and does not change the
+exit status. "claimpin status" is another name for this command.
 
 Exit status: 0 if everything is verified or unchanged; 1 if not; 2 if claimpin
 could not work; 3 if there is nothing to judge.`,

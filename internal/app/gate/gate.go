@@ -49,6 +49,11 @@ type gate struct {
 	requirements []spec.Requirement
 	edits        []spec.Edit // of those requirements
 	rules        judge.Policy
+	// fresh and rerun are those of rules.
+	fresh map[record.ID]bool
+	rerun report.Command
+	// trustAnyKey accepts this machine's key even if it lies in the checkout.
+	trustAnyKey bool
 }
 
 // Judge judges the checkout as it is.
@@ -96,6 +101,7 @@ func (g *gate) open(ctx context.Context, root string) (err error) {
 	if _, err = g.project.ListedSigners(); err != nil {
 		return err // a broken list must not pass for an empty one
 	}
+	g.fresh, g.rerun = map[record.ID]bool{}, g.again("--run")
 	// Trust lets the policy's tool probes run; the judge starts no others here.
 	g.recorder, err = recorder.New(ctx, observe.Now(ctx, g.project, observe.Options{Offline: g.Offline, Trust: true, Base: g.base.Fork.Commit}))
 	return err
@@ -148,7 +154,7 @@ func (g *gate) compareWithBase() (*report.Report, error) {
 	g.checks = g.requiredChecks()
 	g.rules = judge.Policy{
 		ListedSignersOnly: true, ConfiguredChecksOnly: true, AllRuns: true, SkipArtifacts: true,
-		Evidence: g.project.Config.Gate.Evidence, Fresh: map[record.ID]bool{}, Rerun: g.again("--run"),
+		Evidence: g.project.Config.Gate.Evidence, Fresh: g.fresh, Rerun: g.rerun,
 	}
 	g.askForCrosschecks()
 	if g.rules.AtBase, err = g.recordsAtBase(); err != nil {
@@ -181,7 +187,7 @@ func (g *gate) judgeRecords(ctx context.Context) (*judgement, error) {
 		return nil, err
 	}
 	j.Policy = g.rules
-	if key, _ := g.project.Key(); key != nil && g.inCheckout(key.Path()) {
+	if key, _ := g.project.Key(); key != nil && !g.trustAnyKey && g.inCheckout(key.Path()) {
 		j.Key = "" // the change may have brought it along
 	}
 	return &judgement{judge: j, report: j.Change(tasks, g.checks, g.requirements)}, nil

@@ -62,7 +62,10 @@ func (t *Task) Confirm(ctx context.Context, options ConfirmOptions) (report.Conf
 		options.Accepting(name, note.Accepted)
 		result.Items = append(result.Items, note.Item.Listed())
 	}
-	if result.Outcomes, err = op.execute(ctx, plans, RunOptions{}); err != nil {
+	e := op.newExecution(ctx)
+	err = e.run(plans)
+	result.Outcomes = e.outcomes
+	if err != nil {
 		return result, err
 	}
 	for _, c := range confirmations {

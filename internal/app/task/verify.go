@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/app/gate"
 	"github.com/claimpin/claimpin/internal/app/notes"
 	"github.com/claimpin/claimpin/internal/base/fault"
 	"github.com/claimpin/claimpin/internal/base/list"
@@ -25,7 +26,7 @@ type Judgement struct {
 	notes *notes.Book // read when it is first needed
 }
 
-// Judge judges the task's records, saved or not. It runs no check.
+// Judge judges the task's records, saved or not, and foresees the gate. It runs no check.
 func (t *Task) Judge(ctx context.Context) (*Judgement, error) {
 	op, err := t.begin(ctx)
 	if err != nil {
@@ -86,10 +87,13 @@ func (op *operation) verify(ctx context.Context) (*Judgement, error) {
 	if err != nil {
 		return nil, err
 	}
+	forecast := gate.StartForecast(ctx, op.Recorder)
+	defer forecast.Close()
 	r, err := op.report(ctx, j)
 	if err != nil {
 		return nil, err
 	}
+	forecast.AddTo(ctx, r)
 	return &Judgement{Report: r, op: op, judge: j}, nil
 }
 

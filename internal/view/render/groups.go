@@ -19,6 +19,8 @@ type Group struct {
 	Fix string
 }
 
+const staleLabel = "stale"
+
 // Member is an item in a group.
 type Member struct {
 	report.Item
@@ -207,7 +209,7 @@ func (g *grouping) member(i int) Member {
 		claim := g.items[g.restsOn[i][0]]
 		m.Remark = "its claim " + claim.ID + " is " + string(claim.Verdict)
 		if claim.Verdict == report.Changed && !slices.ContainsFunc(claim.Reasons, func(r report.Reason) bool { return r.Check == "" }) {
-			m.Label, m.Remark = "stale", "its claim "+claim.ID+" only needs a rerun"
+			m.Label, m.Remark = staleLabel, "its claim "+claim.ID+" only needs a rerun"
 		}
 	case len(elsewhere) > 0:
 		m.Remark = "also waits for " + strings.Join(elsewhere, " and ")

@@ -70,7 +70,7 @@ func colourOf(v report.Verdict) string {
 	switch v {
 	case report.Untrusted, report.Failed, report.Missing:
 		return "1;31"
-	case report.Changed, report.NeverRun, report.Unknown:
+	case staleLabel, report.Changed, report.NeverRun, report.Unknown:
 		return "1;33"
 	case report.Unchanged, report.Verified:
 		return "32"

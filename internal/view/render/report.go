@@ -1,25 +1,13 @@
 package render
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/base/plain"
 	"github.com/claimpin/claimpin/internal/base/when"
 	"github.com/claimpin/claimpin/report"
-)
-
-const (
-	// maxReasons bounds the reasons shown for an item in a list, and
-	// maxRepeated those that a claim repeats from checks in the same list.
-	maxReasons  = 20
-	maxRepeated = 3
-	// maxIDWidth keeps one long ID from pushing every line's text aside.
-	maxIDWidth = 32
 )
 
 // Report prints a task's report: where it stands, then its Body.
@@ -31,7 +19,8 @@ func (p *Printer) Report(r *report.Report) {
 	}
 	p.Line()
 	p.Body(r)
-	if len(r.Items) > 0 {
+	p.Forecast(r.Gate)
+	if len(r.WithForecast()) > 0 {
 		return
 	}
 	if len(r.OtherTasks) > 0 {
@@ -110,7 +99,7 @@ func (p *Printer) Body(r *report.Report) {
 	p.entries("todo", r.Todos)
 	p.entries("unchecked", r.Unchecked)
 	for _, warning := range r.Warnings {
-		p.Labelled("warning", string(warning.Kind)+": "+warning.Detail)
+		p.Labelled("warning", warning.String())
 	}
 	if len(r.Items)+lists > 0 {
 		p.Line()
@@ -118,12 +107,53 @@ func (p *Printer) Body(r *report.Report) {
 	p.Line(Tally(r.Items))
 }
 
-// Tally counts the items that hold.
+// Forecast prints what the gate would block on, if there is anything.
+func (p *Printer) Forecast(forecast *report.Forecast) {
+	if forecast == nil {
+		return
+	}
+	section := func(title string, items []report.Item) {
+		if len(items) > 0 {
+			p.Line()
+			p.Line(title)
+			p.Items(items)
+		}
+	}
+	section("the merge gate, against "+forecast.Branch+", will also ask for:", list.Filter(forecast.Items, func(item report.Item) bool { return item.NeedsWork() }))
+	section("at the merge gate, only a reviewer can clear:", list.Filter(forecast.Items, func(item report.Item) bool { return item.AwaitsReview() }))
+}
+
+// Done prints how a session ended.
+func (p *Printer) Done(r *report.Report, exported *report.Sent, finished bool) {
+	p.Body(r)
+	p.Forecast(r.Gate)
+	p.Line()
+	p.Line(savedLine(r))
+	if exported != nil {
+		p.Exported(exported)
+	}
+	items := r.WithForecast()
+	left := list.Filter(items, func(item report.Item) bool { return item.NeedsWork() })
+	forReviewer := list.Filter(items, func(item report.Item) bool { return item.AwaitsReview() })
+	switch {
+	case len(items) == 0:
+		p.Line("not done: nothing was checked; record a check with: claimpin run NAME -- COMMAND")
+	case !finished:
+		p.Line("not done: ", plain.Count(len(left), "item"), " to clear; follow each fix above, then: claimpin done")
+	case len(forReviewer) > 0:
+		p.Line("done, with ", plain.Count(len(forReviewer), "item"), " for a reviewer")
+	default:
+		p.Line("done")
+	}
+}
+
+// Tally counts the items that pass.
 func Tally(items []report.Item) string {
-	counts, excused := map[report.Verdict]int{}, 0
+	counts, notBlocking := map[report.Verdict]int{}, 0
 	for _, item := range items {
-		if counts[item.Verdict]++; !item.Verdict.Passes() && !item.Blocks() {
-			excused++
+		counts[item.Verdict]++
+		if !item.Verdict.Passes() && !item.Blocks() {
+			notBlocking++
 		}
 	}
 	verified, unchanged := counts[report.Verified], counts[report.Unchanged]
@@ -136,8 +166,8 @@ func Tally(items []report.Item) string {
 	case unchanged > 0:
 		text += fmt.Sprintf(", %d unchanged", unchanged)
 	}
-	if excused > 0 {
-		text += fmt.Sprintf(", %d not blocking", excused)
+	if notBlocking > 0 {
+		text += fmt.Sprintf(", %d not blocking", notBlocking)
 	}
 	return text
 }
@@ -152,133 +182,4 @@ func (p *Printer) entries(label string, entries []report.Entry) {
 func (p *Printer) Entry(label string, entry report.Entry) {
 	p.Labelled(label, entry.ID+"  "+entry.Text)
 	p.note(entry.Note)
-}
-
-// Items prints items in their order, aligned.
-func (p *Printer) Items(items []report.Item) {
-	width := 0
-	for _, item := range items {
-		if n := utf8.RuneCountInString(item.ID); n <= maxIDWidth {
-			width = max(width, n)
-		}
-	}
-	listed := func(check string) bool {
-		return slices.ContainsFunc(items, func(i report.Item) bool { return i.ID == check })
-	}
-	for _, item := range items {
-		var shown []report.Reason
-		repeated := 0
-		for _, reason := range item.Reasons {
-			if reason.Check != "" && listed(reason.Check) {
-				if repeated++; repeated > maxRepeated {
-					continue
-				}
-			}
-			shown = append(shown, reason)
-		}
-		p.item(item, width, shown[:min(len(shown), maxReasons)])
-	}
-}
-
-// Item prints one item with every reason.
-func (p *Printer) Item(item report.Item) { p.item(item, 0, item.Reasons) }
-
-func (p *Printer) item(item report.Item, width int, shown []report.Reason) {
-	headline, left := Headline(item), len(item.Reasons)-len(shown)
-	if headline == "" && len(shown) > 0 {
-		headline, shown = shown[0].String(), shown[1:]
-	}
-	if item.Blocking != nil && !item.Verdict.Passes() {
-		headline += " (not blocking)"
-	}
-	p.Labelled(string(item.Verdict), item.ID+strings.Repeat(" ", 2+max(0, width-utf8.RuneCountInString(item.ID)))+headline)
-	p.note(item.Note)
-	if tests := Tests(item); tests != "" {
-		p.Detail(tests)
-	}
-	if item.Destination != "" {
-		p.Detail("destination: " + item.Destination)
-	}
-	for _, reason := range shown {
-		p.Detail(checkPrefix(item, reason) + reason.String())
-	}
-	if left > 0 {
-		p.Detail(fmt.Sprintf("and %d more; all are in --json", left))
-	}
-	for _, warning := range item.Warnings {
-		p.Detail("warning: " + string(warning.Kind) + ": " + warning.Detail)
-	}
-	if fix := Fix(item); fix != "" {
-		p.Detail("fix: " + fix)
-	}
-}
-
-// checkPrefix names the check behind a claim's reason, unless that is plain.
-func checkPrefix(item report.Item, reason report.Reason) string {
-	if reason.Check == "" || len(item.Checks) == 1 && reason.Subject != "" {
-		return ""
-	}
-	return reason.Check + ": "
-}
-
-// Headline is an item's text or, for a verified check, what was verified.
-func Headline(item report.Item) string {
-	run := item.Run
-	if run == nil || item.Verdict != report.Verified {
-		return item.Text
-	}
-	text := "passed"
-	if run.Tests != nil {
-		if text = plain.Count(run.Tests.Passed, "test") + " passed"; run.Tests.Skipped > 0 {
-			text += fmt.Sprintf(", %d skipped", run.Tests.Skipped)
-		}
-	}
-	if run.Trust != report.TrustLocal {
-		text += " (" + string(run.Trust) + " signer)"
-	}
-	return text + "; no rerun needed"
-}
-
-// Tests names the tests that a claim rests on, or is empty.
-func Tests(item report.Item) string {
-	const most = 10
-	text := strings.Join(list.First(item.Tests, most), ", ")
-	if len(item.Tests) > most {
-		text += fmt.Sprintf(" and %d more", len(item.Tests)-most)
-	}
-	switch {
-	case item.FailsBefore:
-		return "tests: " + cmp.Or(text, "any") + " (one must fail without the change)"
-	case text != "":
-		return "tests: " + text
-	default:
-		return ""
-	}
-}
-
-// Fix says what clears an item.
-func Fix(item report.Item) string { return wayOut(item.Advice(), item.Fix) }
-
-func wayOut(advice string, fix report.Command) string {
-	if advice != "" && fix != nil {
-		return advice + ", then: " + fix.String()
-	}
-	return cmp.Or(advice, fix.String())
-}
-
-func (p *Printer) note(n *report.Note) {
-	if n == nil {
-		return
-	}
-	parts := []string{n.Kind, n.State}
-	if n.Author != "" {
-		parts = append(parts, "by "+n.Author)
-	}
-	if n.RewrittenBy != "" {
-		parts = append(parts, "rewritten by "+n.RewrittenBy)
-	}
-	if !n.At.IsZero() {
-		parts = append(parts, when.Ago(n.At, p.Now))
-	}
-	p.Detail(strings.Join(slices.DeleteFunc(append(parts, n.File), func(part string) bool { return part == "" }), ", "))
 }

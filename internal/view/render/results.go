@@ -70,10 +70,14 @@ func (p *Printer) Shown(shown report.Shown) {
 
 // Saved prints a new checkpoint, and its export unless that is nil.
 func (p *Printer) Saved(r *report.Report, exported *report.Sent) {
-	p.Line("saved ", record.ID(r.Checkpoint.ID).Short(), " of task ", r.Task, Place(r.Checkpoint), "; ", Tally(r.Items))
+	p.Line(savedLine(r), "; ", Tally(r.Items))
 	if exported != nil {
 		p.Exported(exported)
 	}
+}
+
+func savedLine(r *report.Report) string {
+	return "saved " + record.ID(r.Checkpoint.ID).Short() + " of task " + r.Task + Place(r.Checkpoint)
 }
 
 // Exported prints what an export came to.

@@ -1,0 +1,93 @@
+package task
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/claimpin/claimpin/internal/app/recorder"
+	"github.com/claimpin/claimpin/internal/base/list"
+	"github.com/claimpin/claimpin/internal/model/judge"
+	"github.com/claimpin/claimpin/report"
+)
+
+// runStale runs the checks that are not verified or that the gate will ask for,
+// then those that its own runs made stale, and last the crosschecks that are due.
+// Where only is not empty, it keeps to those checks.
+func (e *execution) runStale(ctx context.Context, only []string) error {
+	refused := map[string]bool{}
+	for {
+		judged, err := e.op.verify(ctx)
+		if err != nil {
+			return err
+		}
+		plans, err := e.stalePlans(judged.staleChecks(only), refused)
+		if err != nil {
+			return err
+		}
+		if len(plans) == 0 {
+			crosschecks, err := e.op.dueCrosschecks(ctx, only, judged.crosschecksForGate())
+			e.outcomes = append(e.outcomes, crosschecks...)
+			return err
+		}
+		if err := e.run(plans); err != nil || e.interrupted {
+			return err
+		}
+	}
+}
+
+// stalePlans plans those of the stale checks that are worth running. It notes
+// in refused those that cannot be run, so that each is reported once.
+func (e *execution) stalePlans(stale []string, refused map[string]bool) ([]recorder.Plan, error) {
+	defined := list.Filter(stale, func(name string) bool { return len(judge.Definitions(e.op.Project.Config, e.op.Task, name)) > 0 })
+	// A check that is cited but defined nowhere is passed over, unless there is no
+	// other. The caller then gets the error that says how to define it.
+	if len(defined) > 0 || len(e.outcomes) > 0 {
+		stale = defined
+	}
+	var plans []recorder.Plan
+	for _, name := range e.sequence.Next(list.Filter(stale, func(name string) bool { return !refused[name] })) {
+		plan, err := e.op.Plan(name)
+		if err == nil {
+			plans = append(plans, plan)
+			continue
+		}
+		refused[name] = true
+		if err := e.fail(err); err != nil {
+			return nil, err
+		}
+	}
+	return plans, nil
+}
+
+// staleChecks names, sorted, the checks that need a run here or for the gate.
+func (j *Judgement) staleChecks(only []string) []string {
+	var names, forGate []string
+	for i, item := range j.Report.WithForecast() {
+		if item.Type != report.TypeCheck {
+			continue
+		}
+		names = append(names, item.ID)
+		if i >= len(j.Report.Items) {
+			forGate = append(forGate, item.ID)
+		}
+	}
+	if len(only) > 0 {
+		names = slices.Clone(only)
+	}
+	slices.Sort(names)
+	return list.Filter(slices.Compact(names), func(name string) bool {
+		return slices.Contains(forGate, name) || j.judge.Check(j.op.Task, name).NeedsRun()
+	})
+}
+
+// crosschecksForGate names the checks of which the gate will ask for a crosscheck.
+func (j *Judgement) crosschecksForGate() []string {
+	var checks []string
+	for _, item := range j.Report.WithForecast()[len(j.Report.Items):] {
+		if item.Type == report.TypeCrosscheck {
+			checks = append(checks, strings.TrimPrefix(item.ID, string(report.TypeCrosscheck)+":"))
+		}
+	}
+	return checks
+}
