@@ -18,8 +18,9 @@ func newMCPCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "mcp",
 		Short: "Serve the commands as MCP tools, over standard input and output",
-		Long: `Serve verify, resume, show, history, run, claim, confirm, todo, save and the
-notes as Model Context Protocol tools, and the recovery prompt as a prompt.
+		Long: `Serve verify, resume, show, history, requirements, run, claim, confirm, todo,
+save, done, crosscheck and the notes as Model Context Protocol tools, and the
+recovery prompt as a prompt.
 
 The run tool takes only the name of a check that is configured, or that this
 machine has run before. With --read-only, no tool runs or records anything.`,

@@ -112,7 +112,7 @@ func (o *outgoing) matchingRuns(records []*record.Record) []*record.Record {
 	}
 	for wanted, sent := range byKey {
 		for _, other := range o.project.Store.TasksWithRun(wanted.check, wanted.content) {
-			for _, run := range other.RecordsOf(record.KindRun, wanted.check) {
+			for _, run := range other.RunsToBorrow(wanted.check) {
 				overlaps := func(r *record.Record) bool { return r.Run.Overlaps(run.Run) }
 				if run.Task != o.task.Name && !run.Run.Interrupted && keyOf(run) == wanted && slices.ContainsFunc(sent, overlaps) {
 					found[run.ID] = run

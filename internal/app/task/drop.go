@@ -87,10 +87,20 @@ func (j *Judgement) dropOf(id string) *record.Drop {
 		return &record.Drop{ID: id, Type: report.TypeRequirement, Verdict: worst}
 	}
 	if item := j.item(id); item != nil && item.Type != report.TypeRecord {
-		return &record.Drop{ID: id, Type: item.Type, Verdict: item.Verdict}
+		return &record.Drop{ID: id, Type: item.Type, Verdict: item.Verdict, NoTests: j.ranNoTests(*item)}
 	}
 	if slices.ContainsFunc(slices.Concat(j.Report.Todos, j.Report.Guesses), func(e report.Entry) bool { return e.ID == id }) {
 		return &record.Drop{ID: id}
 	}
 	return nil
+}
+
+// ranNoTests reports whether the item is a check that found no test to run, as
+// after a mistyped filter. One that did not build has failed, and is not such a check.
+func (j *Judgement) ranNoTests(item report.Item) bool {
+	if item.Type != report.TypeCheck || item.Run == nil {
+		return false
+	}
+	tests := j.runOf(item.ID).Run.Tests
+	return tests != nil && tests.Counted && tests.Ran() == 0 && len(tests.Problems) == 0
 }

@@ -64,7 +64,7 @@ func (t *Task) Close(ctx context.Context) (*report.Report, error) {
 		closing.Retires = append(closing.Retires, d.ID)
 	}
 	for _, item := range judged.Report.Items {
-		if item.Blocks() {
+		if item.Blocks() && !judged.ranNoTests(item) {
 			closing.Unverified = append(closing.Unverified, item.ID)
 		}
 	}

@@ -61,7 +61,7 @@ func troubleOf(item *report.Item) string {
 			causes = append(causes, cause)
 		}
 	}
-	if !item.Blocks() || len(causes) == 0 && len(item.Reasons) > 0 {
+	if !item.NeedsWork() || len(causes) == 0 && len(item.Reasons) > 0 {
 		return ""
 	}
 	slices.Sort(causes)
@@ -82,8 +82,9 @@ func (c *conversation) observe(r *report.Report) {
 		c.Told, c.Blocked = map[itemKey]string{}, map[itemKey]challenge{}
 	}
 	runs, still := passingRuns(r), map[itemKey]challenge{}
-	for n := range r.Items {
-		item := &r.Items[n]
+	all := r.WithForecast()
+	for n := range all {
+		item := &all[n]
 		if old, ok := c.Blocked[keyOf(item)]; ok && troubleOf(item) != "" && !passedUnseen(item, old, runs) {
 			still[keyOf(item)] = old
 		}
@@ -137,8 +138,9 @@ func (c *conversation) tell(items []report.Item) {
 // first, and the troubled ones that are gone. A new item that passes is no news.
 func (c *conversation) news(r *report.Report) (items []report.Item, gone []itemKey) {
 	rest := maps.Clone(c.Told)
-	for n := range r.Items {
-		item := &r.Items[n]
+	all := r.WithForecast()
+	for n := range all {
+		item := &all[n]
 		delete(rest, keyOf(item))
 		if c.Told[keyOf(item)] != troubleOf(item) {
 			items = append(items, *item)
@@ -150,9 +152,9 @@ func (c *conversation) news(r *report.Report) (items []report.Item, gone []itemK
 // credit notes that the model knows what its own turn verified or retired.
 func (c *conversation) credit(r *report.Report) {
 	told := map[itemKey]string{}
-	for n := range r.Items {
-		if old, ok := c.Told[keyOf(&r.Items[n])]; ok && troubleOf(&r.Items[n]) != "" {
-			told[keyOf(&r.Items[n])] = old
+	for _, item := range r.WithForecast() {
+		if old, ok := c.Told[keyOf(&item)]; ok && troubleOf(&item) != "" {
+			told[keyOf(&item)] = old
 		}
 	}
 	c.Told = told
@@ -160,9 +162,9 @@ func (c *conversation) credit(r *report.Report) {
 
 // unchallenged returns the unverified items that have not yet blocked with their verdict.
 func (c *conversation) unchallenged(r *report.Report) (items []report.Item) {
-	for n := range r.Items {
-		if item := &r.Items[n]; troubleOf(item) != "" && !slices.Contains(c.Blocked[keyOf(item)].Verdicts, item.Verdict) {
-			items = append(items, *item)
+	for _, item := range r.WithForecast() {
+		if troubleOf(&item) != "" && !slices.Contains(c.Blocked[keyOf(&item)].Verdicts, item.Verdict) {
+			items = append(items, item)
 		}
 	}
 	return items

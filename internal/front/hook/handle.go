@@ -130,7 +130,7 @@ func (h handler) inform(ctx context.Context, judged judgedTask) (reply agenthost
 	}
 	reply.Context += noteNews
 	clear(h.Told)
-	h.tell(judged.report.Items)
+	h.tell(judged.report.WithForecast())
 	h.Briefed, h.Due = true, false
 	return reply, err
 }

@@ -31,7 +31,7 @@ func (s *server) addRecording() {
 
 type runInput struct {
 	Checks       []string `json:"checks,omitempty" jsonschema:"the names of the checks to run"`
-	Stale        bool     `json:"stale,omitempty" jsonschema:"instead, run every check that is not verified"`
+	Stale        bool     `json:"stale,omitempty" jsonschema:"run only those that are not verified; without checks, consider all"`
 	Timeout      string   `json:"timeout,omitempty" jsonschema:"end each check after this long, such as 10m"`
 	Claim        string   `json:"claim,omitempty" jsonschema:"also claim this sentence, resting on the checks"`
 	ID           string   `json:"id,omitempty" jsonschema:"the claim's ID; by default a slug of its text"`

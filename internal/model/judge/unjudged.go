@@ -87,15 +87,15 @@ func references(c *record.Claim) []string {
 	return slices.Compact(all)
 }
 
-// dropped warns of what was retired unproven or, for a reviewer, of every drop
-// of an item.
-func dropped(records []*record.Record, every bool) []report.Warning {
+// dropped warns of what was retired while it did not pass. A reviewer is also
+// told of a check that was only stale.
+func dropped(records []*record.Record, forReviewer bool) []report.Warning {
 	var warnings []report.Warning
 	add := func(detail string) {
 		warnings = append(warnings, report.Warning{Kind: report.WarnDropped, Detail: detail})
 	}
 	for _, r := range records {
-		if d := r.Drop; d != nil && d.Type != "" && (every || gaveUp(d)) {
+		if d := r.Drop; d != nil && d.Type != "" && !d.Verdict.Passes() && !d.NoTests && (forReviewer || gaveUp(d)) {
 			add(strings.TrimSuffix(fmt.Sprintf("%s %s was dropped while it was %s: %s", d.Type, d.ID, d.Verdict, d.Why), ": "))
 		}
 		if r.Close != nil && len(r.Close.Unverified) > 0 {
@@ -108,5 +108,5 @@ func dropped(records []*record.Record, every bool) []report.Warning {
 // gaveUp reports whether a drop hid something unproven. Dropping a check that
 // was only stale hides nothing.
 func gaveUp(d *record.Drop) bool {
-	return d.Verdict == report.Failed || !d.Verdict.Passes() && d.Type != report.TypeCheck
+	return d.Verdict == report.Failed || d.Type != report.TypeCheck
 }

@@ -86,6 +86,8 @@ type Drop struct {
 	Type    report.Type    `json:"type,omitempty"`
 	Verdict report.Verdict `json:"verdict,omitempty"`
 	Why     string         `json:"why,omitempty"`
+	// NoTests marks a check in which no test ran, so that dropping it hid no result.
+	NoTests bool `json:"no_tests,omitempty"`
 }
 
 // EffectOutcome is what is known of an external write.

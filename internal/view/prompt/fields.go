@@ -118,7 +118,7 @@ func convert(v reflect.Value) any {
 		return words
 	case report.Item:
 		shown := structFields(v)
-		shown["way_out"] = plain.Line(render.Fix(value))
+		shown["way_out"], shown["rests_on"] = plain.Line(render.Fix(value)), plain.Line(render.Tests(value))
 		return shown
 	case report.Reason:
 		shown := structFields(v)

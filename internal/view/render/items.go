@@ -181,11 +181,3 @@ func (p *Printer) note(n *report.Note) {
 	}
 	p.Detail(strings.Join(slices.DeleteFunc(append(parts, n.File), func(part string) bool { return part == "" }), ", "))
 }
-
-// Checklist prints requirements one a line.
-func (p *Printer) Checklist(items []report.Item) {
-	for _, item := range items {
-		p.Labelled(string(item.Verdict), item.ID+"  "+item.Text)
-	}
-	p.Line(Tally(items))
-}

@@ -12,6 +12,8 @@ import (
 const (
 	// maxClaims bounds the claims shown for one requirement.
 	maxClaims = 3
+	// maxRequirementReasons bounds the reasons shown for one requirement.
+	maxRequirementReasons = 3
 	// maxPassages bounds the text shown as belonging to no requirement.
 	maxPassages = 20
 )
@@ -49,10 +51,10 @@ func (p *Printer) Requirements(r *report.Requirements) {
 			p.answer(claim)
 		}
 		p.andMore(len(q.Claims) - maxClaims)
-		for _, reason := range list.First(q.Reasons, maxRepeated) {
+		for _, reason := range list.First(q.Reasons, maxRequirementReasons) {
 			p.Detail(checkPrefix(items[i], reason) + strings.TrimPrefix(reason.String(), "requirement "+q.Ref+" "))
 		}
-		p.andMore(len(q.Reasons) - maxRepeated)
+		p.andMore(len(q.Reasons) - maxRequirementReasons)
 		// One stale check has the same fix for a whole run of requirements.
 		if fix := Fix(items[i]); fix != "" && fix != lastFix {
 			p.Detail("fix: " + fix)
