@@ -146,9 +146,9 @@ func inSubagent(moment Moment) Moment {
 	switch moment {
 	case Prompt, SubagentStart:
 		return SubagentStart
-	case Stop, SubagentStop:
+	case SubagentStop:
 		return SubagentStop
-	default:
+	default: // Copilot also sends Stop for a subagent, and ignores the answer.
 		return Ignored
 	}
 }

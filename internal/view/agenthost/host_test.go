@@ -77,7 +77,7 @@ func TestEventsAreReadAsHostsAndShellsSendThem(t *testing.T) {
 
 func TestCopilotsSubagentsBelongToTheMainConversation(t *testing.T) {
 	t.Setenv("COPILOT_CLI", "1")
-	for name, want := range map[string]Moment{`"UserPromptSubmit"`: SubagentStart, `"Stop"`: SubagentStop, `"PreCompact"`: Ignored, `null`: Ignored} {
+	for name, want := range map[string]Moment{`"UserPromptSubmit"`: SubagentStart, `"SubagentStop"`: SubagentStop, `"Stop"`: Ignored, `null`: Ignored} {
 		event := read(t, Claude, `{"hook_event_name":`+name+`,"session_id":"a","agent_id":"a","parent_agent_id":"main"}`)
 		if event.Host.Name != Copilot || event.Moment != want || event.Conversation != "main" || event.Subagent != "a" {
 			t.Errorf("%s: got %+v", name, event)
