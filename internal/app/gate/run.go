@@ -11,6 +11,7 @@ import (
 	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/config"
 	"github.com/claimpin/claimpin/internal/model/inputs"
+	"github.com/claimpin/claimpin/internal/model/judge"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/run/process"
 	"github.com/claimpin/claimpin/internal/view/render"
@@ -77,20 +78,33 @@ func (r *runs) stale() []string {
 	return names
 }
 
-// ready asks for a needed check's artifacts too, which the gate's verdicts do not.
 func (r *runs) ready(check string) (bool, error) {
+	judged, err := r.judgeWithArtifacts(check)
+	return err == nil && judged.Item.Verdict == report.Verified, err
+}
+
+// judgeWithArtifacts asks for a check's artifacts too, which the gate's verdicts
+// do not. Another check may need them.
+func (r *runs) judgeWithArtifacts(check string) (*judge.Check, error) {
 	j, err := r.recorder.Present.Judge()
 	if err != nil {
-		return false, err
+		return nil, err
 	}
 	j.Policy, j.Key = r.rules, r.judged.judge.Key
 	j.Policy.SkipArtifacts = false
 	tasks := slices.Clone(r.judged.judge.Tasks())
 	tasks[0] = r.recorder.Task
-	return j.CheckAmong(tasks, check).Item.Verdict == report.Verified, nil
+	return j.CheckAmong(tasks, check), nil
 }
 
 func (r *runs) execute(ctx context.Context, plan recorder.Plan) (*recorder.Executed, error) {
+	if plan.Definition.Split != evidence.NoSplit {
+		judged, err := r.judgeWithArtifacts(plan.Name)
+		if err != nil {
+			return nil, err
+		}
+		plan.Parts = judged.StaleParts()
+	}
 	if r.Log != nil {
 		render.New(r.Log).Line("claimpin: running ", plan.Name, ": ", record.CommandLine(plan.Definition))
 	}

@@ -65,6 +65,9 @@ func (j *Judge) VerifyingRuns(name string) []*record.Record {
 	if check.Item.Verdict != report.Verified {
 		return nil
 	}
+	if check.split != nil {
+		return check.Counting
+	}
 	cj := j.newCheckJudge(name, *check.Defined)
 	return list.Filter(check.Matching, func(r *record.Record) bool {
 		return r == check.Run || cj.judge(taskRun{ledger.NewPartial(r.Task, []*record.Record{r}), r}).Verdict == report.Verified

@@ -119,7 +119,7 @@ func Run(ctx context.Context, spec Spec) (*Result, error) {
 	}
 	result.Replays = tests.Replays
 	tests, result.Packages = packages.divide(tests, result)
-	if known || tests.Format != "" && spec.Report == "" {
+	if known {
 		result.Tests, result.Outcomes = &tests, tests.Outcomes(result.Clean)
 	}
 	return result, nil

@@ -81,13 +81,8 @@ func (r *packageReader) divide(whole testresult.Result, run *Result) (testresult
 		sum.Add(share.InPackage(suite))
 		results[suite] = PackageResult{Counts: share.Counts()}
 	}
-	// The reader of the whole output knows no runner behind pnpm's prefixes.
-	wholeIsUnknown := whole.Format == ""
-	if !certain || !wholeIsUnknown && (sum.Counts() != whole.Counts() || sum.Counted != whole.Counted) {
+	if !certain || sum.Counts() != whole.Counts() || sum.Counted != whole.Counted {
 		return whole, nil
-	}
-	if wholeIsUnknown {
-		return sum, results
 	}
 	return whole.WithNamesOf(sum), results
 }
