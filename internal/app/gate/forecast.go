@@ -39,7 +39,7 @@ func StartForecast(ctx context.Context, rec *recorder.Recorder) *Forecaster {
 	if err != nil || head.Commit == "" {
 		return nil
 	}
-	f := &Forecaster{gate: &gate{Options: Options{Task: p.Task}, project: p, recorder: new(*rec), trustAnyKey: true}}
+	f := &Forecaster{gate: &gate{Options: Options{Task: p.Task}, project: p, recorder: new(*rec), forecast: true}}
 	f.opened = sync.OnceValue(func() error { return f.openBase(ctx, p.Tree.Root, head) })
 	f.cache = &baseline.Cache{Earlier: store.ReadCache[baseline.Answers](p.Store, f.cacheName())}
 	go func() { _ = f.opened() }()

@@ -52,8 +52,9 @@ type gate struct {
 	// fresh and rerun are those of rules.
 	fresh map[record.ID]bool
 	rerun report.Command
-	// trustAnyKey accepts this machine's key even if it lies in the checkout.
-	trustAnyKey bool
+	// forecast is set where the gate only advises the author. It then accepts this
+	// machine's key even if that lies in the checkout.
+	forecast bool
 }
 
 // Judge judges the checkout as it is.
@@ -187,7 +188,7 @@ func (g *gate) judgeRecords(ctx context.Context) (*judgement, error) {
 		return nil, err
 	}
 	j.Policy = g.rules
-	if key, _ := g.project.Key(); key != nil && !g.trustAnyKey && g.inCheckout(key.Path()) {
+	if key, _ := g.project.Key(); key != nil && !g.forecast && g.inCheckout(key.Path()) {
 		j.Key = "" // the change may have brought it along
 	}
 	return &judgement{judge: j, report: j.Change(tasks, g.checks, g.requirements)}, nil

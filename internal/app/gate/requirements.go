@@ -22,17 +22,18 @@ func (g *gate) reviewRequirements(r *report.Report) {
 			refs = append(refs, ref)
 		}
 	}
-	now, err := g.recorder.Present.Edition(refs...)
+	specs, err := g.recorder.Present.Specs()
 	if err != nil {
 		r.Items = append(r.Items, itemOf(report.TypePolicy, config.FileName, report.Reason{Verdict: report.Unknown, Kind: report.KindRequirement,
 			Detail: "the required files could not be read: " + err.Error()}))
 		return
 	}
-	tip := spec.NewReader(g.base.Tip).Edition(refs...)
+	wanted := g.specsToCompare()
+	now, tip := specs.EditionOf(wanted, refs...), spec.NewReader(g.base.Tip).EditionOf(wanted, refs...)
 	fork, difference := tip, spec.Compare(tip, now)
 	if g.base.Fork != g.base.Tip {
 		// What the base did since the change left it is not the change's doing.
-		fork = spec.NewReader(g.base.Fork).Edition(refs...)
+		fork = spec.NewReader(g.base.Fork).EditionOf(wanted, refs...)
 		difference = spec.Compare(fork, now).AlsoIn(difference)
 	}
 	g.edits = difference.Edits
@@ -50,6 +51,17 @@ func (g *gate) reviewRequirements(r *report.Report) {
 			r.Items = append(r.Items, item)
 		}
 	}
+}
+
+// specsToCompare returns the test for a file that is worth parsing. A forecast is
+// made at every verify, so it takes only the paths that the change edits. The gate
+// takes all, since a link can lead to an edited file elsewhere.
+func (g *gate) specsToCompare() func(file string) bool {
+	edited := map[string]bool{}
+	for _, d := range g.differences {
+		edited[d.Path] = !d.Behind
+	}
+	return func(file string) bool { return !g.forecast || edited[file] }
 }
 
 // removalItem returns the item for a requirement that is no longer listed.

@@ -59,12 +59,12 @@ func (t *Task) Outside(ctx context.Context, typed ...string) ([]report.Passage, 
 	if len(typed) == 0 {
 		refs = op.requiredRefs()
 	}
-	edition, err := op.Present.Edition(refs...)
+	specs, err := op.Present.Specs()
 	if err != nil {
 		return nil, err
 	}
 	var passages []report.Passage
-	for _, passage := range edition.Outside() {
+	for _, passage := range specs.Edition(refs...).Outside() {
 		passages = append(passages, report.Passage(passage))
 	}
 	return passages, nil

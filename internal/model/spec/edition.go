@@ -31,11 +31,17 @@ type part struct {
 
 // Edition reads the requirements under the REFs. See Err for those that fail.
 func (r *Reader) Edition(refs ...Ref) *Edition {
+	return r.EditionOf(func(string) bool { return true }, refs...)
+}
+
+// EditionOf is Edition, but does not parse a file that is not wanted, unless a
+// REF names a part of it.
+func (r *Reader) EditionOf(wanted func(file string) bool, refs ...Ref) *Edition {
 	e := &Edition{reader: r, failures: map[Ref]error{}}
 	files := map[*document]*requiredFile{}
 	listed := map[*unit]bool{}
 	for _, ref := range refs {
-		scopes, err := r.scopes(ref)
+		scopes, err := r.scopes(ref, wanted)
 		e.failures[ref] = err
 		for _, s := range scopes {
 			file := files[s.doc]

@@ -373,6 +373,17 @@ func TestADirectoryHasEveryFormat(t *testing.T) {
 	}
 }
 
+func TestAnEditionOfSomeFilesLeavesTheOthersOut(t *testing.T) {
+	r := reader("d/a.md", "# A", "d/b.md", "# B", "e/c.md", "# C", "f.md", "# F")
+	edition := r.EditionOf(func(file string) bool { return file == "d/b.md" }, "d", "e", "f.md", "typo.md")
+	if list := edition.Requirements(); len(list) != 1 || list[0].Ref != "d/b.md#b" {
+		t.Errorf("got %+v", list)
+	}
+	if edition.Err("e") != nil || edition.Err("f.md") != nil || !errors.Is(edition.Err("typo.md"), spec.ErrNotFound) {
+		t.Error("only the REF that matches nothing is an error")
+	}
+}
+
 func TestOutsideListsWhatBelongsToNoRequirement(t *testing.T) {
 	want := []spec.Passage{
 		{File: "speckit.md", Line: 3, Heading: "Feature Specification: Labels", Opening: "Status: Draft"},

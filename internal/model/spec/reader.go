@@ -59,22 +59,33 @@ type scope struct {
 }
 
 // scopes returns what ref names: one part, or each spec under a directory.
-func (r *Reader) scopes(ref Ref) ([]scope, error) {
+func (r *Reader) scopes(ref Ref, wanted func(file string) bool) ([]scope, error) {
+	name := path.Clean(ref.Path())
+	if ref.Fragment() == "" && !wanted(name) {
+		if info, err := fs.Stat(r.fsys, name); err == nil && info.Mode().IsRegular() {
+			return nil, nil
+		}
+	}
 	found, err := r.find(ref)
 	switch {
 	case errors.Is(err, errDirectory) && ref.Fragment() == "":
-		return r.specsUnder(path.Clean(ref.Path()))
+		return r.specsUnder(name, wanted)
 	case err != nil:
 		return nil, err
 	}
 	return []scope{found}, nil
 }
 
-func (r *Reader) specsUnder(dir string) ([]scope, error) {
+func (r *Reader) specsUnder(dir string, wanted func(file string) bool) ([]scope, error) {
 	var all []scope
+	skipped := false
 	err := fs.WalkDir(r.fsys, dir, func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || !MayHaveParts(name) {
 			return err
+		}
+		if !wanted(name) {
+			skipped = true
+			return nil
 		}
 		doc, err := r.document(name)
 		otherJSON := isJSON(name) && !namedFeatureList(name) && (err != nil || doc.format != featureList)
@@ -86,7 +97,7 @@ func (r *Reader) specsUnder(dir string) ([]scope, error) {
 		}
 		return err
 	})
-	if err == nil && len(all) == 0 {
+	if err == nil && len(all) == 0 && !skipped {
 		err = hint.Wrap(fmt.Errorf("%s %w: the directory has no Markdown files, Gherkin features or feature lists", dir, ErrNotFound),
 			"name the file that holds the requirements")
 	}

@@ -77,15 +77,8 @@ func (s *Source) Requirements(ref spec.Ref) ([]spec.Requirement, error) {
 	return reader.List(ref)
 }
 
-// Edition reads the requirements under some REFs that name files, with the text
-// around them.
-func (s *Source) Edition(refs ...spec.Ref) (*spec.Edition, error) {
-	reader, err := s.reader()
-	if err != nil {
-		return nil, err
-	}
-	return reader.Edition(refs...), nil
-}
+// Specs returns the reader of the work tree's documents.
+func (s *Source) Specs() (*spec.Reader, error) { return s.reader() }
 
 func (s *Source) issue(ref spec.Ref) (spec.Requirement, error) {
 	if s.Offline {
