@@ -28,7 +28,7 @@ func (t *tree) rowList() []row {
 		c := t.claimpin(status, "verify", "--task", task)
 		return &c
 	}
-	return []row{
+	return append([]row{
 		{name: "`verify`, nothing changed", setUp: record, subject: verified},
 		{name: "`verify` after an edit", setUp: record, change: t.edit, subject: changed},
 		{name: "`verify` after a new file", setUp: record, change: t.add, subject: changed},
@@ -43,7 +43,7 @@ func (t *tree) rowList() []row {
 		{name: "ten scoped checks against one, after an edit", setUp: t.recordScopes, change: t.edit, subject: *inTask(1, "ten"), against: inTask(1, "one")},
 		{name: "`requirements`, 500 merged exports", setUp: t.mergeTasks, subject: t.claimpin(0, "-C", t.mergedProject(), "requirements")},
 		{name: "10,000 records, 1,000 in the task, against ten", setUp: t.fillStores, subject: t.inStore("large"), against: new(t.inStore("small"))},
-	}
+	}, t.gateRows()...)
 }
 
 func (t *tree) recordScopes() error {

@@ -162,7 +162,7 @@ func (cj *checkJudge) neverRun() report.Item {
 		detail = "required check"
 	}
 	return settled(report.Item{Type: report.TypeCheck, ID: cj.name, Reasons: []report.Reason{
-		{Verdict: report.NeverRun, Kind: report.KindEvidence, Detail: detail, Fix: cj.runFix(cj.name)},
+		{Verdict: report.NeverRun, Kind: report.KindEvidence, Detail: detail + cj.lastPass(), Fix: cj.runFix(cj.name)},
 	}})
 }
 

@@ -162,6 +162,8 @@ func (w *world) ChangedSince(_ *record.Record, paths []string) (changed, unknown
 	return paths, nil
 }
 
+func (w *world) RecentPasses(string) []*record.Record { return nil }
+
 func (w *world) Program(_ evidence.Definition, ran string) (string, bool) { return ran, true }
 
 func (w *world) Variable(v evidence.Variable) (bool, bool) { return !w.otherValue, v.Key == "" }

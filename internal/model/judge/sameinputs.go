@@ -24,6 +24,9 @@ type Files interface {
 	// ChangedSince compares files that a run did not pin with what else its
 	// record says of them. Those in neither list are as they were.
 	ChangedSince(run *record.Record, paths []string) (changed, unknown []string)
+	// RecentPasses returns passing runs of a check in any task, newest first. No
+	// verdict may rest on them.
+	RecentPasses(check string) []*record.Record
 }
 
 // Content is the identity of some files.

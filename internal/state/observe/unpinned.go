@@ -5,6 +5,8 @@ import (
 
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/base/fsdir"
+	"github.com/claimpin/claimpin/internal/base/list"
+	"github.com/claimpin/claimpin/internal/model/judge"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/tree/git"
 )
@@ -49,6 +51,11 @@ func (p *Present) ChangedSince(run *record.Record, paths []string) (changed, unk
 		}
 	}
 	return changed, nil
+}
+
+// RecentPasses returns passing runs of a check in any task, newest first.
+func (p *Present) RecentPasses(check string) []*record.Record {
+	return list.Filter(p.Project.Store.RecentRuns(check), func(r *record.Record) bool { return judge.Passed(r.Run) })
 }
 
 func (p *Present) hasDigest(path string, digest gitstate.Digest) bool {

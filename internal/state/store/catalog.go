@@ -145,6 +145,9 @@ func (s *Store) describe(path string, now fsdir.Key) entry {
 		if r.Run != nil && r.Run.Tests != nil {
 			e.Holds = append(e.Holds, testsMark(r.Run.Check, false), testsMark(r.Run.Check, r.Run.Tests.Failed > 0))
 		}
+		if r.Run != nil && r.Run.ExitStatus == 0 {
+			e.Holds = append(e.Holds, exitedWellMark(r.Run.Check))
+		}
 		if r.At.After(e.Newest) {
 			e.Newest = r.At
 		}

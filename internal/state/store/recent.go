@@ -3,6 +3,7 @@ package store
 import (
 	"slices"
 
+	"github.com/claimpin/claimpin/evidence"
 	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/record"
 )
@@ -15,14 +16,26 @@ const maxRecentSources = 40
 // clock. They come from the tasks and bundles that were written last, closed
 // and dropped ones too, so no verdict may rest on them.
 func (s *Store) RecentTestRuns(check string, onlyFailed bool) []*record.Record {
-	wanted := testsMark(check, onlyFailed)
+	return s.recentRuns(testsMark(check, onlyFailed), maxRecentSources, func(run *evidence.Run) bool {
+		return run.Check == check && run.Tests != nil && (!onlyFailed || run.Tests.Failed > 0)
+	})
+}
+
+// RecentRuns is RecentTestRuns for the runs that exited with 0. It reads only
+// a few sources, since every verify of a new task asks.
+func (s *Store) RecentRuns(check string) []*record.Record {
+	const sources = 2
+	return s.recentRuns(exitedWellMark(check), sources, func(run *evidence.Run) bool { return run.Check == check && run.ExitStatus == 0 })
+}
+
+func exitedWellMark(check string) mark { return markOf("exit 0", check) }
+
+func (s *Store) recentRuns(wanted mark, sources int, keep func(*evidence.Run) bool) []*record.Record {
 	entries := list.Filter(slices.Concat(s.catalog(taskDirs), s.catalog(bundles)), func(e entry) bool { return e.holds(wanted) })
 	slices.SortStableFunc(entries, func(a, b entry) int { return b.Newest.Compare(a.Newest) })
 	var runs []*record.Record
-	for _, e := range list.First(entries, maxRecentSources) {
-		runs = append(runs, list.Filter(s.source(e.Path).Records, func(r *record.Record) bool {
-			return r.Run != nil && r.Run.Check == check && r.Run.Tests != nil && (!onlyFailed || r.Run.Tests.Failed > 0)
-		})...)
+	for _, e := range list.First(entries, sources) {
+		runs = append(runs, list.Filter(s.source(e.Path).Records, func(r *record.Record) bool { return r.Run != nil && keep(r.Run) })...)
 	}
 	slices.SortStableFunc(runs, func(a, b *record.Record) int { return b.At.Compare(a.At) })
 	return runs
