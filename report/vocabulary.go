@@ -94,6 +94,7 @@ const (
 	WarnUnpinned             WarningKind = "unpinned"
 	WarnOtherProgram         WarningKind = "other-program"
 	WarnOtherCheckout        WarningKind = "other-checkout"
+	WarnUnsplit              WarningKind = "unsplit"
 	WarnDuplicate            WarningKind = "duplicate"
 	WarnMayDisagree          WarningKind = "may-disagree"
 	WarnMoved                WarningKind = "moved"

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"os"
@@ -43,6 +44,9 @@ func TestStories(t *testing.T) {
 			env.Vars = append(env.Vars, "HOME="+home, "GOCACHE="+strings.TrimSpace(string(goCache)), "GOTOOLCHAIN=local", "GOFLAGS=-buildvcs=false",
 				"GIT_CONFIG_NOSYSTEM=1", "GIT_CEILING_DIRECTORIES="+filepath.Dir(env.WorkDir), "TZ=UTC",
 				"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com")
+			// rustup's cargo finds its toolchain in the user's own home.
+			userHome, _ := os.UserHomeDir()
+			env.Setenv("RUSTUP_HOME", cmp.Or(os.Getenv("RUSTUP_HOME"), filepath.Join(userHome, ".rustup")))
 			here, err := os.Getwd()
 			env.Setenv("EXAMPLES", filepath.Join(here, "..", "..", "examples"))
 			env.Setenv("TESTDATA", filepath.Join(here, "testdata"))

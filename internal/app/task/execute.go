@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/claimpin/claimpin/evidence"
 	"github.com/claimpin/claimpin/internal/app/recorder"
 	"github.com/claimpin/claimpin/report"
 )
@@ -17,6 +18,9 @@ type execution struct {
 	sequence recorder.Sequence
 	// timeout overrides the checks' own, unless it is zero.
 	timeout time.Duration
+	// asked names the checks that are run whether stale or not. Of any other
+	// split check, only the stale parts run.
+	asked []string
 	// keepGoing puts the error of a check that cannot be run in notRun, and goes on.
 	keepGoing bool
 
@@ -50,6 +54,13 @@ func (e *execution) execute(ctx context.Context, plan recorder.Plan) (*recorder.
 		e.op.options.Starting(plan.Name)
 	}
 	plan.Timeout = cmp.Or(e.timeout, plan.Timeout)
+	if plan.Definition.Split != evidence.NoSplit && !slices.Contains(e.asked, plan.Name) {
+		j, err := e.op.Present.Judge()
+		if err != nil {
+			return nil, err
+		}
+		plan.Parts = j.Check(e.op.Task, plan.Name).StaleParts()
+	}
 	executed, err := e.op.Execute(ctx, plan, e.op.options.Streams)
 	if err != nil {
 		return nil, e.fail(err)

@@ -47,6 +47,7 @@ func (t *Task) Run(ctx context.Context, options RunOptions) (ran report.Ran, err
 	if options.Stale {
 		err = e.runStale(ctx, options.Checks)
 	} else {
+		e.asked = options.Checks
 		err = e.run(plans)
 	}
 	ran.Outcomes = e.outcomes

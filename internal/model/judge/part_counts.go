@@ -133,7 +133,7 @@ func (s *splitCheck) addTotals(check *Check) {
 	item.Warnings = mergeWarnings(item.Warnings, s.flakyParts())
 	item.Warnings = mergeWarnings(item.Warnings, cj.historyWarnings(&Check{Run: check.Run}))
 	if err := s.graph.Unsplit; err != nil {
-		item.Warnings = append(item.Warnings, report.Warning{Kind: report.WarnNotCompared, Detail: "all packages count as one part: " + err.Error()})
+		item.Warnings = append(item.Warnings, report.Warning{Kind: report.WarnUnsplit, Detail: "all packages count as one part: " + err.Error()})
 	}
 	if item.Verdict != report.Verified {
 		return

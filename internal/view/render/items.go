@@ -95,6 +95,9 @@ func (p *Printer) member(m Member, width int, headline string, causes []string) 
 	for _, cause := range causes {
 		p.Detail(cause)
 	}
+	if parts := Parts(m.Item); parts != "" {
+		p.Detail(parts)
+	}
 	for _, warning := range m.Warnings {
 		p.Detail("warning: " + warning.String())
 	}
@@ -131,6 +134,9 @@ func Headline(item report.Item) string {
 		if text = plain.Count(run.Tests.Passed, "test") + " passed"; run.Tests.Skipped > 0 {
 			text += fmt.Sprintf(", %d skipped", run.Tests.Skipped)
 		}
+	}
+	if len(item.Parts) > 0 {
+		text += " in " + plain.Count(len(item.Parts), "part")
 	}
 	if run.Trust != report.TrustLocal {
 		text += " (" + string(run.Trust) + " signer)"
