@@ -1,0 +1,4 @@
+check() { grep -q "$3" src/retry.conf && echo "ok $1 - $2" || echo "not ok $1 - $2"; }
+echo 1..2
+check 1 limit limit=2
+echo 'ok 2 - jitter # SKIP'
