@@ -61,14 +61,14 @@ func doubtWarnings(run *evidence.Run) []report.Warning {
 		warnings = append(warnings, report.Warning{Kind: kind, Detail: detail})
 	}
 	if len(run.Replays) > 0 && !run.Replayed() {
-		add("replayed", replayDetail(run))
+		add(report.WarnReplayed, replayDetail(run))
 	}
 	if len(run.OlderFiles) > 0 {
 		var paths []string
 		for _, file := range run.OlderFiles {
 			paths = append(paths, file.Path)
 		}
-		add("older-mtime", firstFew(paths)+" changed, yet is dated before an earlier run, so make or cargo may have kept an older build; touch it and run again")
+		add(report.WarnOlderMtime, firstFew(paths)+" changed, yet is dated before an earlier run, so make or cargo may have kept an older build; touch it and run again")
 	}
 	if failed(run) {
 		return warnings
@@ -81,7 +81,7 @@ func doubtWarnings(run *evidence.Run) []report.Warning {
 		for _, line := range run.FailedLines {
 			lines = append(lines, fmt.Sprintf("line %d exited with status %d", line.Number, line.Status))
 		}
-		add("line-failed", "the command went on after "+firstFew(lines)+"; join its lines with &&, or start it with `set -e`")
+		add(report.WarnLineFailed, "the command went on after "+firstFew(lines)+"; join its lines with &&, or start it with `set -e`")
 	}
 	return warnings
 }

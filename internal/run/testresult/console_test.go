@@ -214,6 +214,10 @@ func TestUnknownOutputHasNoResult(t *testing.T) {
 		"", "ok\n", "OK\n", "PASS\n", "ok 200\n", "1..5\n", "checking\nFAIL\nretrying\n", "FAILED to connect, retrying\n",
 		"3 files copied in 0.2s\n", "0 errors in 1s\n", "Tests: all good\n", "error: none\n", "Ran 3 tests in total\n",
 		"not ok to delete this\n", `{"Action":"fail"}` + "\n", "[INFO] BUILD SUCCESS\n", "# fail 3\n", "running 3 tests\nall good\n",
+		"  1 failed\n", "  3 skipped\n", "checked\nall\n  2 failing\n", " 1 fail\n", "DONE\n", "DONE 3 files in 1s\n", "FAIL! try again\n",
+		"Failed to connect\n", "  Failed login [retrying]\n", "3 examples\n", "ok | fine\n", "> Task :build\nBUILD SUCCESSFUL in 1s\n",
+		"PHPUnit 9.6.7 by Sebastian Bergmann and contributors.\n", "bun test validates it\n", "Running 3 jobs using 2 workers\n",
+		"Starting 3 jobs across 2 hosts\n", "db-1  | FAIL: no such table\ndb-1  | retrying\n", "// FAILED in review\n",
 	} {
 		if result, known := console(output); known {
 			t.Errorf("%q is read as %s", output, describe(result))
