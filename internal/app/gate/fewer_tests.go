@@ -1,9 +1,8 @@
 package gate
 
 import (
-	"slices"
-
 	"github.com/claimpin/claimpin/evidence"
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/judge"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/state/observe"
@@ -31,8 +30,8 @@ func (g *gate) compareTests(v *judgement) {
 			compare = g.compareParts
 		}
 		if warning, fewer := judge.FewerTests(compare(check, start)); fewer {
-			others := slices.DeleteFunc(slices.Clone(item.Warnings), func(w report.Warning) bool { return w.Kind == warning.Kind })
-			item.Warnings = append(others, warning)
+			item.Warnings = list.Filter(item.Warnings, func(w report.Warning) bool { return w.Kind != warning.Kind })
+			item.Warnings = append(item.Warnings, warning)
 		}
 	}
 }

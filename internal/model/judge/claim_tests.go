@@ -64,7 +64,7 @@ func (j *Judge) checkReasons(names, checks []string) (reasons []report.Reason, w
 	}
 	var ofTests []report.Reason
 	for _, test := range tests {
-		for _, reason := range j.testReasons(test) {
+		for _, reason := range j.citedTestReasons(test) {
 			switch {
 			case reason.Verdict == report.Failed && j.check(reason.Check).Outdated:
 				reason.Detail, reason.Advice = reason.Detail+", in a run that is out of date", ""
@@ -160,8 +160,8 @@ func onlyTestsFailed(run *evidence.Run) bool {
 	return !stopped && run.Tests.Failed > 0 && len(run.Tests.Problems) == 0
 }
 
-// testReasons gives at least one reason unless every match of the name passed.
-func (j *Judge) testReasons(test citedTest) []report.Reason {
+// citedTestReasons gives at least one reason unless every match of the name passed.
+func (j *Judge) citedTestReasons(test citedTest) []report.Reason {
 	var reasons []report.Reason
 	add := func(result testResult, verdict report.Verdict, detail, advice string) {
 		fix, trust := j.newCheckJudge(result.check, *j.check(result.check).Defined).rerun()
@@ -253,7 +253,7 @@ func (j *Judge) abandonedTests(names, checks []string, fixes pin.Fixes) []report
 	for _, test := range j.findTests(names, checks) {
 		reason := report.Reason{Verdict: report.Changed, Kind: report.KindTests, Subject: test.name,
 			Detail: "was cited by the claim before, and no longer is", Advice: "make sure that the claim's tests still cover it", Fix: fixes.Confirm}
-		if broken := j.testReasons(test); len(broken) > 0 {
+		if broken := j.citedTestReasons(test); len(broken) > 0 {
 			reason.Verdict, reason.Detail = broken[0].Verdict, reason.Detail+"; it "+broken[0].Detail
 		}
 		reasons = append(reasons, reason)
