@@ -22,42 +22,46 @@ func newContents() *contents {
 }
 
 // contentsOf leaves it to verify to report the files that are damaged.
-func contentsOf(paths []string) *contents {
-	h := newContents()
+func (o *outgoing) contentsOf(paths []string) *contents {
+	known := newContents()
 	for _, path := range paths {
-		if data, err := bundle.Read(path); err == nil {
-			_ = h.add(filepath.Base(path), data)
+		if b, err := o.unpacked.Get(path, unpackFile); err == nil {
+			known.add(b)
 		}
 	}
-	return h
+	return known
 }
 
-// add counts a bundle only if a reader would: a damaged one holds nothing, so
-// its records are sent again.
-func (h *contents) add(name string, data []byte) error {
-	b, _, err := unpack(name, data)
+func unpackFile(path string) (*bundle.Bundle, error) {
+	data, err := bundle.Read(path)
 	if err != nil {
-		return err
+		return nil, err
 	}
+	b, _, err := unpack(filepath.Base(path), data)
+	return b, err
+}
+
+// add takes a bundle that unpack has accepted. A damaged one counts for nothing,
+// so its records are sent again.
+func (c *contents) add(b *bundle.Bundle) {
 	for _, envelope := range b.Envelopes {
 		if envelope.PayloadType != signing.PayloadType {
 			continue
 		}
-		if id := record.IDOf(envelope.Payload); h.envelopes[id] == nil {
-			h.envelopes[id] = envelope
+		if id := record.IDOf(envelope.Payload); c.envelopes[id] == nil {
+			c.envelopes[id] = clone(envelope)
 		} else {
-			h.envelopes[id].Merge(envelope)
+			c.envelopes[id].Merge(envelope)
 		}
 	}
 	for name := range b.Blobs {
-		h.blobs[name] = true
+		c.blobs[name] = true
 	}
-	return nil
 }
 
 // lacks reports whether an envelope, or one of its signatures, would be new.
-func (h *contents) lacks(envelope *signing.Envelope) bool {
-	known := h.envelopes[record.IDOf(envelope.Payload)]
+func (c *contents) lacks(envelope *signing.Envelope) bool {
+	known := c.envelopes[record.IDOf(envelope.Payload)]
 	return known == nil || clone(known).Merge(envelope)
 }
 

@@ -41,7 +41,8 @@ func Export(ctx context.Context, present *observe.Present, logs bool) (*report.S
 		return nil, err
 	}
 	earlier := slices.DeleteFunc(p.Store.Bundles(), func(path string) bool { return !inTree(path) })
-	data, sent, err := o.pack(ctx, contentsOf(ofTask(o.task.Name, earlier)), logs)
+	o.nodes = nodeBudget{bytes: nodesInCommit, elsewhere: p.Store.ExportedByOthers(o.task.Name)}
+	data, sent, err := o.pack(ctx, o.contentsOf(ofTask(o.task.Name, earlier)), logs)
 	if err != nil || data == nil {
 		return sent, err
 	}
@@ -52,11 +53,24 @@ func Export(ctx context.Context, present *observe.Present, logs bool) (*report.S
 		return nil, err
 	}
 	p.Store.Refresh()
+	if err := markAsGenerated(dir); err != nil {
+		warn(sent, "the exports could not be marked as generated: "+err.Error())
+	}
 	sent.To = store.TreeDir + "/" + bundle.Name(data)
 	if ignored(ctx, p, sent.To) {
 		warn(sent, "git ignores the export, so `git add` will pass it over; take "+store.TreeDir+" out of the ignore rules")
 	}
 	return sent, nil
+}
+
+// markAsGenerated has GitHub and GitLab fold the exports away in a pull request.
+// It leaves attributes that are there alone.
+func markAsGenerated(dir string) error {
+	path := filepath.Join(dir, ".gitattributes")
+	if _, err := os.Lstat(path); err == nil {
+		return nil
+	}
+	return atomicfile.Write(path, []byte("*"+bundle.Suffix+" linguist-generated gitlab-generated\n"), exportMode)
 }
 
 // Pending reports whether the task has records that no export in .claimpin/

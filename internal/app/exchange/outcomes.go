@@ -8,6 +8,9 @@ import (
 	"github.com/claimpin/claimpin/internal/state/store"
 )
 
+// maxTestList bounds, in compressed bytes, a list of tests that no verdict needs.
+const maxTestList = 128 << 10
+
 // addTestOutcomes adds the lists of tests that a reader may need.
 //
 // Where a claim cites tests of a check, its verdict rests on such a list, so
@@ -37,7 +40,7 @@ func (o *outgoing) addTestOutcomes(blobs map[gitstate.Digest][]byte) {
 		if err != nil {
 			continue // the claim is unknown there, as it is here
 		}
-		if packed := store.Compress(outcomes); len(packed) <= manifestBudget || isNewest && cited[r.Run.Check] {
+		if packed := store.Compress(outcomes); len(packed) <= maxTestList || isNewest && cited[r.Run.Check] {
 			blobs[name] = packed
 		}
 		tried[name] = !isNewest || blobs[name] != nil

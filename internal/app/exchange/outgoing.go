@@ -13,9 +13,11 @@ import (
 
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/base/fault"
+	"github.com/claimpin/claimpin/internal/base/memo"
 	"github.com/claimpin/claimpin/internal/model/config"
 	"github.com/claimpin/claimpin/internal/model/ledger"
 	"github.com/claimpin/claimpin/internal/model/record"
+	"github.com/claimpin/claimpin/internal/state/bundle"
 	"github.com/claimpin/claimpin/internal/state/observe"
 	"github.com/claimpin/claimpin/internal/state/project"
 	"github.com/claimpin/claimpin/report"
@@ -24,6 +26,10 @@ import (
 
 // outgoing is the records that travel with the current task.
 type outgoing struct {
+	// unpacked holds the bundle files that were read, by path.
+	unpacked memo.Map[string, *bundle.Bundle]
+	// nodes says how much of the manifests is sent.
+	nodes   nodeBudget
 	project *project.Project
 	task    *ledger.Task
 	// records are the task's own, oldest first, and then runs of other tasks.
@@ -40,7 +46,7 @@ func selectOutgoing(ctx context.Context, present *observe.Present) (*outgoing, e
 	if err != nil {
 		return nil, err
 	}
-	o := &outgoing{project: p, task: task}
+	o := &outgoing{project: p, task: task, nodes: nodeBudget{bytes: nodesInFile}}
 	// Records that a close retired are not sent. The close lists them, so no reader misses them.
 	for _, r := range task.All {
 		if r.Close != nil {
@@ -110,13 +116,21 @@ func (o *outgoing) matchingRuns(records []*record.Record) []*record.Record {
 			byKey[keyOf(r)] = append(byKey[keyOf(r)], r)
 		}
 	}
-	for wanted, sent := range byKey {
-		for _, other := range o.project.Store.TasksWithRun(wanted.check, wanted.content) {
-			for _, run := range other.RunsToBorrow(wanted.check) {
-				overlaps := func(r *record.Record) bool { return r.Run.Overlaps(run.Run) }
-				if run.Task != o.task.Name && !run.Run.Interrupted && keyOf(run) == wanted && slices.ContainsFunc(sent, overlaps) {
-					found[run.ID] = run
-				}
+	type otherCheck struct {
+		task  *ledger.Task
+		check string
+	}
+	others := map[otherCheck]bool{}
+	for key := range byKey {
+		for _, other := range o.project.Store.TasksWithRun(key.check, key.content) {
+			others[otherCheck{other, key.check}] = true
+		}
+	}
+	for other := range others {
+		for _, run := range other.task.RunsToBorrow(other.check) {
+			overlaps := func(r *record.Record) bool { return r.Run.Overlaps(run.Run) }
+			if run.Task != o.task.Name && !run.Run.Interrupted && slices.ContainsFunc(byKey[keyOf(run)], overlaps) {
+				found[run.ID] = run
 			}
 		}
 	}
@@ -154,7 +168,7 @@ func (o *outgoing) signedRecords(ctx context.Context) ([]signedRecord, error) {
 		paths = append(paths, r.Bundles...)
 	}
 	slices.Sort(paths)
-	known := contentsOf(slices.Compact(paths))
+	known := o.contentsOf(slices.Compact(paths))
 	complete := func(e *signing.Envelope) *signing.Envelope {
 		if other := known.envelopes[record.IDOf(e.Payload)]; other != nil {
 			e.Merge(other)

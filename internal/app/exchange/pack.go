@@ -64,18 +64,17 @@ func (o *outgoing) detailBlobs() map[gitstate.Digest][]byte {
 	if saved := o.task.Checkpoint(); saved != nil {
 		newest = append(newest, saved)
 	}
-	blobs := map[gitstate.Digest][]byte{}
-	done := map[gitstate.Digest]bool{}
+	var roots []gitstate.Digest
 	for _, r := range newest {
-		if !done[r.Manifest()] {
-			done[r.Manifest()] = true
-			maps.Copy(blobs, upperLevels(r.Manifest(), o.project.Store.Blob))
-		}
+		roots = append(roots, r.Manifest())
+	}
+	blobs := o.nodes.choose(roots, workedIn(o.task.SinceClose), o.project.Store.Blob)
+	for _, r := range newest {
 		if r.Run == nil || r.Run.Tests == nil {
 			continue
 		}
 		if names, err := o.project.Store.Blob(r.Run.Tests.Seen); err == nil {
-			if packed := store.Compress(names); len(packed) <= manifestBudget {
+			if packed := store.Compress(names); len(packed) <= maxTestList {
 				blobs[r.Run.Tests.Seen] = packed
 			}
 		}

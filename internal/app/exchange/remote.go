@@ -43,12 +43,15 @@ func Push(ctx context.Context, present *observe.Present, name string, logs bool)
 		if err == nil && bundle.TaskOf(data) != o.task.Name {
 			err = errors.New("it is not an export of this task")
 		}
+		var b *bundle.Bundle
 		if err == nil {
-			err = known.add(file.Name, data)
+			b, _, err = unpack(file.Name, data)
 		}
 		if err != nil {
 			warnings = append(warnings, unusable(remote, file, err).Error())
+			continue
 		}
+		known.add(b)
 	}
 	data, sent, err := o.pack(ctx, known, logs)
 	if err == nil && data != nil {

@@ -58,7 +58,7 @@ func (r *Recorder) Execute(ctx context.Context, plan Plan, streams evidence.Stre
 	draft.Run, draft.Blobs, draft.Manifest = &result.Run, result.Blobs, result.Inputs
 	draft.Parents = list.Distinct(append(draft.Parents, r.newestOnSameContent(draft.Run)...))
 	if err := r.Append(ctx, draft); err != nil {
-		return nil, errors.Join(fmt.Errorf("check %s ran with exit status %d, but that could not be recorded", plan.Name, result.Run.ExitStatus), err)
+		return nil, r.notRecorded(draft.Run, err)
 	}
 	for _, tool := range plan.Definition.Tools {
 		r.Present.AllowProbe(plan.Definition.Dir, tool)
@@ -108,4 +108,23 @@ func (r *Recorder) judgeRun(plan Plan, run *record.Record) (*Executed, error) {
 		defined.From = run
 	}
 	return &Executed{Record: run, Item: j.Run(r.Task, run, defined)}, nil
+}
+
+// notRecorded is the error for a run that could not be stored. It warns where a
+// failure is lost and an earlier pass still counts.
+func (r *Recorder) notRecorded(run *evidence.Run, cause error) error {
+	problem := fmt.Sprintf("check %s ran with exit status %d, but that could not be recorded", run.Check, run.ExitStatus)
+	if verified, _ := r.IsVerified(run.Check); verified && !judge.Passed(run) {
+		problem += "; its earlier pass still stands in the store, so do not believe `claimpin verify` until you have run it again"
+	}
+	return errors.Join(errors.New(problem), cause)
+}
+
+// IsVerified reports whether a check is verified at the present moment.
+func (r *Recorder) IsVerified(check string) (bool, error) {
+	j, err := r.Present.Judge()
+	if err != nil {
+		return false, err
+	}
+	return j.Check(r.Task, check).Item.Verdict == report.Verified, nil
 }

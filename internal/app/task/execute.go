@@ -33,7 +33,7 @@ type execution struct {
 func (op *operation) newExecution(ctx context.Context) *execution {
 	e := &execution{op: op, outcomes: []report.Outcome{}}
 	e.sequence = recorder.Sequence{
-		Recorder: op.Recorder, Ready: op.isVerified, Skipped: e.skip,
+		Recorder: op.Recorder, Ready: op.IsVerified, Skipped: e.skip,
 		Execute: func(plan recorder.Plan) (*recorder.Executed, error) { return e.execute(ctx, plan) },
 	}
 	return e
@@ -88,12 +88,4 @@ func (e *execution) skip(check string, why report.Reason) {
 func (e *execution) add(outcome report.Outcome) {
 	e.outcomes = slices.DeleteFunc(e.outcomes, func(earlier report.Outcome) bool { return earlier.Item.ID == outcome.Item.ID })
 	e.outcomes = append(e.outcomes, outcome)
-}
-
-func (op *operation) isVerified(check string) (bool, error) {
-	j, err := op.Present.Judge()
-	if err != nil {
-		return false, err
-	}
-	return j.Check(op.Task, check).Item.Verdict == report.Verified, nil
 }

@@ -29,22 +29,10 @@ func (t *tree) inStore(name string) call {
 // Starting claimpin for each would take minutes, so they are copies of one real
 // run, signed with the same key.
 func (t *tree) fillStores() error {
-	if err := t.pin("run", "--task", "model", "unit", "--", "true"); err != nil {
-		return err
-	}
-	worktree, err := gitstate.Open(t.root)
+	model, key, err := t.modelRun()
 	if err != nil {
 		return err
 	}
-	models, err := store.Open(worktree)
-	if err != nil {
-		return err
-	}
-	key, err := keys.LoadMachine(t.store())
-	if err != nil {
-		return err
-	}
-	model := *models.Task("model").All[0]
 	err = errors.Join(t.fill("small", 1, 10, model, key), t.fill("large", 10, 1000, model, key), t.forget())
 	time.Sleep(pause)
 	return err
@@ -75,4 +63,24 @@ func (t *tree) fill(name string, tasks, runs int, model record.Record, key signi
 		}
 	}
 	return nil
+}
+
+// modelRun makes one real run, and returns it with the key that signed it.
+func (t *tree) modelRun() (record.Record, signing.Signer, error) {
+	if err := t.pin("run", "--task", "model", "unit", "--", "true"); err != nil {
+		return record.Record{}, nil, err
+	}
+	worktree, err := gitstate.Open(t.root)
+	if err != nil {
+		return record.Record{}, nil, err
+	}
+	models, err := store.Open(worktree)
+	if err != nil {
+		return record.Record{}, nil, err
+	}
+	key, err := keys.LoadMachine(t.store())
+	if err != nil {
+		return record.Record{}, nil, err
+	}
+	return *models.Task("model").All[0], key, nil
 }

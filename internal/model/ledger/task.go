@@ -25,8 +25,9 @@ type Task struct {
 	// Partial is set where the records are only runs that came with another task.
 	Partial bool
 
-	graph  *graph
-	byItem map[key][]*record.Record
+	graph   *graph
+	retired []bool // by the index in graph
+	byItem  map[key][]*record.Record
 	// replacing lists the claims that supersede an ID other than their own.
 	replacing map[string][]*record.Record
 }
@@ -50,6 +51,7 @@ func build(name string, records []*record.Record, damage []record.Damage, partia
 	t.byItem, t.replacing = map[key][]*record.Record{}, map[string][]*record.Record{}
 	t.graph.sort(t.All)
 	retired := t.retire()
+	t.retired = retired
 	for _, r := range t.All {
 		if retired[t.graph.index[r.ID]] {
 			continue
@@ -92,6 +94,9 @@ func (t *Task) retire() []bool {
 	}
 	return retired
 }
+
+// IsRetired reports whether a close has retired one of the task's records.
+func (t *Task) IsRetired(r *record.Record) bool { return t.retired[t.graph.index[r.ID]] }
 
 // Heads returns what the next record must name as its parents.
 func (t *Task) Heads() []record.ID { return t.graph.heads() }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/ledger"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/signing"
@@ -16,6 +17,11 @@ import (
 // Task reads a task from every place. What cannot be read is the task's
 // Damage, never an error; so is a bundle too damaged to say whose it is.
 func (s *Store) Task(name string) *ledger.Task {
+	task, _ := s.sources.tasks.Get(name, func(name string) (*ledger.Task, error) { return s.readTask(name), nil })
+	return task
+}
+
+func (s *Store) readTask(name string) *ledger.Task {
 	var paths []string
 	for _, dir := range s.Dirs {
 		paths = append(paths, filepath.Join(dir, RecordsDir, TaskDir(name)))
@@ -135,17 +141,14 @@ func (s *Store) TasksWithRun(check string, content gitstate.Digest) []*ledger.Ta
 		if !e.holds(wanted) {
 			continue
 		}
-		for _, r := range s.source(e.Path).Records {
-			if r.Run == nil || r.Task == e.Task || runMark(r.Run.Check, r.Run.ContentKey()) != wanted {
-				continue
-			}
+		for _, r := range s.borrowedRuns(e.Path)[wanted] {
 			if whole[r.Task] == nil {
 				whole[r.Task] = s.Task(r.Task)
 				tasks = append(tasks, whole[r.Task])
 			}
 			// The run's own task also has the later runs, so it is preferred unless
 			// a close has retired the run there.
-			if own := whole[r.Task].Record(r.ID); own == nil || !slices.Contains(whole[r.Task].SinceClose, own) {
+			if own := whole[r.Task].Record(r.ID); own == nil || whole[r.Task].IsRetired(own) {
 				partial[r.Task] = cmp.Or(partial[r.Task], &union{})
 				partial[r.Task].add(r)
 			} else {
@@ -159,6 +162,48 @@ func (s *Store) TasksWithRun(check string, content gitstate.Digest) []*ledger.Ta
 	return tasks
 }
 
+// borrowedRuns returns the runs in a bundle that belong to other tasks than its own.
+func (s *Store) borrowedRuns(path string) map[mark][]*record.Record {
+	runs, _ := s.sources.borrowed.Get(path, func(path string) (map[mark][]*record.Record, error) {
+		src, runs := s.source(path), map[mark][]*record.Record{}
+		for _, r := range src.Records {
+			if r.Run != nil && r.Task != src.Task {
+				m := runMark(r.Run.Check, r.Run.ContentKey())
+				runs[m] = append(runs[m], r)
+			}
+		}
+		return runs, nil
+	})
+	return runs
+}
+
+// envelopesIn is empty for a bundle that cannot be read.
+func (s *Store) envelopesIn(path string) map[record.ID][]*signing.Envelope {
+	envelopes, _ := s.sources.envelopes.Get(path, func(path string) (map[record.ID][]*signing.Envelope, error) {
+		b, err := s.bundle(path)
+		if err != nil {
+			return nil, err
+		}
+		byID := map[record.ID][]*signing.Envelope{}
+		for _, envelope := range b.Envelopes {
+			id := record.IDOf(envelope.Payload)
+			byID[id] = append(byID[id], envelope)
+		}
+		return byID, nil
+	})
+	return envelopes
+}
+
+// ExportedByOthers returns the test for a blob that an export of another task
+// holds in the work tree.
+func (s *Store) ExportedByOthers(task string) func(gitstate.Digest) bool {
+	others := list.Filter(s.catalog(bundles), func(e entry) bool { return e.Task != task && filepath.Dir(e.Path) == s.Exports })
+	return func(blob gitstate.Digest) bool {
+		wanted := blobMark(blob)
+		return slices.ContainsFunc(others, func(e entry) bool { return e.holds(wanted) })
+	}
+}
+
 // Envelope reads a record again, with the signatures of all its copies.
 func (s *Store) Envelope(r *record.Record) (*signing.Envelope, error) {
 	var copies []*signing.Envelope
@@ -169,9 +214,7 @@ func (s *Store) Envelope(r *record.Record) (*signing.Envelope, error) {
 		}
 	}
 	for _, path := range r.Bundles {
-		if b, err := s.bundle(path); err == nil {
-			copies = append(copies, b.Envelopes...)
-		}
+		copies = append(copies, s.envelopesIn(path)[r.ID]...)
 	}
 	var joined *signing.Envelope
 	for _, envelope := range copies {

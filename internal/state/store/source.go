@@ -16,6 +16,7 @@ import (
 	"github.com/claimpin/claimpin/internal/base/digest"
 	"github.com/claimpin/claimpin/internal/base/fsdir"
 	"github.com/claimpin/claimpin/internal/base/memo"
+	"github.com/claimpin/claimpin/internal/model/ledger"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/state/bundle"
 	"github.com/claimpin/claimpin/signing"
@@ -40,6 +41,10 @@ type sources struct {
 	read     memo.Map[string, *source]
 	bundles  map[string]*bundle.Bundle
 	catalogs memo.Map[sourceKind, []entry]
+	tasks    memo.Map[string, *ledger.Task]
+	// envelopes and borrowed index a bundle, by its path.
+	envelopes memo.Map[string, map[record.ID][]*signing.Envelope]
+	borrowed  memo.Map[string, map[mark][]*record.Record]
 }
 
 // checkedHere holds what this process has verified itself, by path. With it a

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/tree/merkle"
 )
 
@@ -39,7 +40,7 @@ func digest(sum merkle.Sum) gitstate.Digest { return gitstate.Digest(sum.String(
 func TestASmallManifestTravelsWhole(t *testing.T) {
 	n := nodes{}
 	root := n.dir(5, n.dir(500, n.dir(500)), n.dir(500))
-	if got := upperLevels(digest(root), n.load); len(got) != len(n) {
+	if got := (nodeBudget{bytes: nodesInFile}).choose([]gitstate.Digest{digest(root)}, nil, n.load); len(got) != len(n) {
 		t.Errorf("%d of %d nodes", len(got), len(n))
 	}
 }
@@ -56,16 +57,32 @@ func TestALargeManifestSendsItsUpperLevels(t *testing.T) {
 		upper = append(upper, n.dir(2, leaves...))
 	}
 	root := n.dir(1, upper...)
-	got, size := upperLevels(digest(root), n.load), 0
+	got, size := nodeBudget{bytes: nodesInFile}.choose([]gitstate.Digest{digest(root)}, nil, n.load), 0
 	for _, packed := range got {
 		size += len(packed)
 	}
-	if size > manifestBudget || size < manifestBudget*9/10 || got[digest(huge)] != nil {
+	if size > nodesInFile || size < nodesInFile*8/10 || got[digest(huge)] != nil {
 		t.Errorf("%d bytes in %d of %d nodes", size, len(got), len(n))
 	}
 	for _, sum := range append(upper[1:], root) {
 		if got[digest(sum)] == nil {
 			t.Fatalf("%s stayed behind, though deeper nodes went", sum)
 		}
+	}
+}
+
+func TestACommittedExportSendsWhereTheWorkWasAndNothingTwice(t *testing.T) {
+	n := nodes{}
+	var upper []merkle.Sum
+	for range 100 {
+		upper = append(upper, n.dir(20))
+	}
+	deep := n.dir(20)
+	root := n.dir(1, append(upper, n.dir(1, deep))...)
+	worked := workedIn([]*record.Record{{Header: record.Header{Dirty: []gitstate.DirtyFile{{Path: "d00100/d00000/f00001"}}}}})
+	budget := nodeBudget{bytes: nodesInCommit, elsewhere: func(node gitstate.Digest) bool { return node == digest(root) }}
+	got := budget.choose([]gitstate.Digest{digest(root)}, worked, n.load)
+	if got[digest(deep)] == nil || got[digest(root)] != nil || len(got) > len(upper)/2 {
+		t.Errorf("%d nodes; the edited directory: %t; the root: %t", len(got), got[digest(deep)] != nil, got[digest(root)] != nil)
 	}
 }

@@ -11,50 +11,17 @@ import (
 
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/model/record"
-	"github.com/claimpin/claimpin/internal/state/store"
 	"github.com/claimpin/claimpin/internal/tree/git"
 	"github.com/claimpin/claimpin/internal/tree/merkle"
 )
 
 const (
-	// manifestBudget is how many compressed bytes of one manifest travel. An
-	// export may be committed, so it must not grow with the repository.
-	manifestBudget = 128 << 10
 	// maxWalk bounds the directories looked at in a manifest from elsewhere,
 	// whose few nodes could describe any number of paths.
 	maxWalk = 1 << 20
 	// maxNamed is how many paths a warning names.
 	maxNamed = 5
 )
-
-// upperLevels returns a manifest's nodes, compressed and from the top down,
-// as far as the budget goes. Where a node stays behind, a report names its
-// directory in place of the files.
-func upperLevels(root gitstate.Digest, load gitstate.NodeLoader) map[gitstate.Digest][]byte {
-	nodes, budget := map[gitstate.Digest][]byte{}, manifestBudget
-	seen := map[gitstate.Digest]bool{}
-	for queue := []gitstate.Digest{root}; len(queue) > 0 && budget > len(merkle.Header); queue = queue[1:] {
-		name := queue[0]
-		if seen[name] {
-			continue
-		}
-		seen[name] = true
-		node, err := load(name)
-		if err != nil {
-			continue
-		}
-		packed := store.Compress(node)
-		below, err := gitstate.Subtrees(node)
-		if err != nil || len(packed) > budget {
-			// A huge directory is skipped so that small ones still fit. Each skip
-			// costs a little, so that the walk ends.
-			budget -= manifestBudget / 64
-			continue
-		}
-		nodes[name], budget, queue = packed, budget-len(packed), append(queue, below...)
-	}
-	return nodes
-}
 
 // untrackedWarning names the inputs of runs that are here but not in git's
 // index. It is empty if there are none, or no repository.
