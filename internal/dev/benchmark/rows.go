@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // row is one situation to measure.
@@ -28,7 +29,7 @@ func (t *tree) rowList() []row {
 		c := t.claimpin(status, "verify", "--task", task)
 		return &c
 	}
-	return append([]row{
+	return slices.Concat([]row{
 		{name: "`verify`, nothing changed", setUp: record, subject: verified},
 		{name: "`verify` after an edit", setUp: record, change: t.edit, subject: changed},
 		{name: "`verify` after a new file", setUp: record, change: t.add, subject: changed},
@@ -44,7 +45,7 @@ func (t *tree) rowList() []row {
 		{name: "`requirements`, 500 merged exports", setUp: t.mergeTasks, subject: t.claimpin(0, "-C", t.mergedProject(), "requirements")},
 		{name: "a claim on one of 200,000 tests against one on the check", setUp: t.recordManyTests, subject: *inTask(0, "test"), against: inTask(0, "whole")},
 		{name: "10,000 records, 1,000 in the task, against ten", setUp: t.fillStores, subject: t.inStore("large"), against: new(t.inStore("small"))},
-	}, t.gateRows()...)
+	}, t.gateRows(), t.growthRows(), t.forecastRows())
 }
 
 func (t *tree) recordScopes() error {
