@@ -195,17 +195,16 @@ func (e *examination) runTree(ctx context.Context, tree cross.Tree) (cross.Run, 
 	if err := e.copy.Hold(ctx, e.filesOf(tree)); err != nil {
 		return cross.Run{}, err
 	}
-	definition := e.plan.Definition
+	next := &job{Plan: e.plan}
 	if e.parts != nil {
-		command, err := e.parts.command(ctx)
-		if err != nil || command == nil {
+		var err error
+		if next, err = e.parts.job(ctx); next == nil {
 			return cross.Run{Complete: true}, err
 		}
-		definition.Command = command
 	}
 	e.log.Line("  running ", title)
 	started := time.Now()
-	run, err := e.runWithNeeds(ctx, definition)
+	run, err := e.runWithNeeds(ctx, *next)
 	if err != nil {
 		return run, err
 	}

@@ -64,7 +64,7 @@ func (r *runner) runOnInputs(ctx context.Context, item *report.Item) error {
 		return r.runPartsOnInputs(ctx, item)
 	}
 	item.Text = "passes on its inputs alone"
-	item.Reasons, err = r.runAndCompare(ctx, "the check", r.plan.Definition, files, r.workTreeRun())
+	item.Reasons, err = r.runAndCompare(ctx, "the check", job{Plan: r.plan}, files, r.workTreeRun())
 	return err
 }
 
@@ -83,9 +83,7 @@ func (r *runner) runPartsOnInputs(ctx context.Context, item *report.Item) error 
 	graph, inWorkTree := r.partsInWorkTree(), r.workTreeRun()
 	item.Text = "each of " + plain.Count(len(graph.Parts), "part") + " passes on its inputs alone"
 	for _, part := range graph.Parts {
-		definition := r.plan.Definition
-		var selected []split.Part
-		definition.Command, selected = commandFor(definition, graph, []split.Part{part})
+		next, selected := jobForParts(r.plan, graph, []split.Part{part})
 		files, err := r.filesOfParts(graph, selected)
 		if err == nil {
 			err = r.holdWithCarried(ctx, files)
@@ -94,7 +92,7 @@ func (r *runner) runPartsOnInputs(ctx context.Context, item *report.Item) error 
 			return err
 		}
 		r.log.Line("  running ", part.Name)
-		reasons, err := r.runAndCompare(ctx, "the part "+part.Name, definition, files, inWorkTree)
+		reasons, err := r.runAndCompare(ctx, "the part "+part.Name, next, files, inWorkTree)
 		if err != nil {
 			return err
 		}
@@ -122,13 +120,13 @@ func (r *runner) filesOfParts(graph *split.Graph, selected []split.Part) (treeco
 }
 
 // runAndCompare also fails a run in which tests skip themselves for want of a file.
-func (r *runner) runAndCompare(ctx context.Context, what string, check evidence.Definition, files treecopy.Files, inWorkTree cross.Run) ([]report.Reason, error) {
-	run, err := r.run(ctx, check, r.plan.Timeout)
+func (r *runner) runAndCompare(ctx context.Context, what string, check job, files treecopy.Files, inWorkTree cross.Run) ([]report.Reason, error) {
+	run, err := r.run(ctx, check)
 	if err != nil {
 		return nil, err
 	}
 	r.showLogIfFailed(run)
-	if check.Split != evidence.NoSplit {
+	if check.Definition.Split != evidence.NoSplit {
 		inWorkTree = inWorkTree.InSuitesOf(run)
 	}
 	switch lacking := run.Lacks(inWorkTree); {

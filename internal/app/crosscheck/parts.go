@@ -1,14 +1,18 @@
 package crosscheck
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"github.com/claimpin/claimpin/evidence"
 	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/app/recorder"
 	"github.com/claimpin/claimpin/internal/base/cachefile"
 	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/cross"
+	"github.com/claimpin/claimpin/internal/run/checkrun"
+	"github.com/claimpin/claimpin/internal/run/testresult"
 	"github.com/claimpin/claimpin/internal/state/parts"
 	"github.com/claimpin/claimpin/internal/tree/split"
 )
@@ -43,10 +47,10 @@ func newPartChooser(r *runner, change cross.Change) *partChooser {
 	return p
 }
 
-// command returns the command for the tree that the copy holds, or nil if that
-// has none of the parts. It includes the packages that the change removes, so
-// that their tests are missed.
-func (p *partChooser) command(ctx context.Context) (command []string, err error) {
+// job returns what to run in the tree that the copy holds, or nil if that has
+// none of the parts. It includes the packages that the change removes, so that
+// the loss of their tests is seen.
+func (p *partChooser) job(ctx context.Context) (_ *job, err error) {
 	graph := p.graph
 	if !p.sameInEveryTree {
 		if graph, err = p.partsInCopy(ctx, p.plan.Definition); err != nil {
@@ -60,13 +64,21 @@ func (p *partChooser) command(ctx context.Context) (command []string, err error)
 	if len(wanted) == 0 {
 		return nil, nil
 	}
-	command, _ = commandFor(p.plan.Definition, graph, wanted)
-	return command, nil
+	next, _ := jobForParts(p.plan, graph, wanted)
+	return &next, nil
 }
 
-func commandFor(check evidence.Definition, graph *split.Graph, wanted []split.Part) (command []string, selected []split.Part) {
+// jobForParts also returns the parts that the job selects, which may be more than wanted.
+func jobForParts(plan recorder.Plan, graph *split.Graph, wanted []split.Part) (job, []split.Part) {
 	words, selected := graph.Arguments(wanted)
-	return split.Expand(check.Command, check.Shell, words), selected
+	plan.Definition.Command = split.Expand(plan.Definition.Command, plan.Definition.Shell, words)
+	next := job{Plan: plan, split: checkrun.Split{Tool: graph.Tool}}
+	for _, part := range selected {
+		if part.Dir != "" {
+			next.split.Packages = append(next.split.Packages, testresult.Package{Suite: cmp.Or(part.ImportPath, part.Name), Dir: part.Dir})
+		}
+	}
+	return next, selected
 }
 
 func (r *runner) partsInWorkTree() *split.Graph {

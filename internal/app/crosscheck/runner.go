@@ -56,6 +56,12 @@ type runner struct {
 	lastLog         []byte
 }
 
+// job is a check that is ready to run. A split check's command names its packages.
+type job struct {
+	recorder.Plan
+	split checkrun.Split
+}
+
 func newRunner(rec *recorder.Recorder, plan recorder.Plan, log io.Writer) (*runner, error) {
 	c := rec.Project.Config
 	r := &runner{rec: rec, plan: plan, settings: c.Checks[plan.Name].Crosscheck, scope: judge.CrosscheckScope(c, plan.Definition)}
@@ -124,39 +130,39 @@ func (r *runner) allFiles() treecopy.Files {
 }
 
 // runWithNeeds runs the checks that the check needs, and then the check as given.
-func (r *runner) runWithNeeds(ctx context.Context, check evidence.Definition) (cross.Run, error) {
+func (r *runner) runWithNeeds(ctx context.Context, check job) (cross.Run, error) {
 	if failed, err := r.runNeeds(ctx); err != nil || failed.Problem != "" {
 		return failed, err
 	}
-	return r.run(ctx, check, r.plan.Timeout)
+	return r.run(ctx, check)
 }
 
 // runNeeds returns a run with a Problem if one of them fails.
 func (r *runner) runNeeds(ctx context.Context) (cross.Run, error) {
 	for _, need := range r.needs {
-		definition := need.Definition
-		if definition.Split != evidence.NoSplit {
-			graph, err := r.partsInCopy(ctx, definition)
+		next := job{Plan: need}
+		if need.Definition.Split != evidence.NoSplit {
+			graph, err := r.partsInCopy(ctx, need.Definition)
 			if err != nil {
 				return cross.Run{}, err
 			}
-			definition.Command, _ = commandFor(definition, graph, graph.Parts)
+			next, _ = jobForParts(need, graph, graph.Parts)
 		}
-		run, err := r.run(ctx, definition, need.Timeout)
+		run, err := r.run(ctx, next)
 		if err != nil || run.Failure() != "" {
-			return cross.Run{Problem: "the check " + need.Name + ", which it needs, fails: " + run.Failure(), Killed: run.Killed}, err
+			return cross.Run{Problem: "the check " + need.Name + ", which it needs, fails: " + run.Failure(), Aborted: run.Aborted}, err
 		}
 	}
 	return cross.Run{}, nil
 }
 
 // run runs a command in the copy as it is. One that cannot start is a failure like any other.
-func (r *runner) run(ctx context.Context, check evidence.Definition, timeout time.Duration) (cross.Run, error) {
-	timeout = cmp.Or(timeout, r.fallbackTimeout)
+func (r *runner) run(ctx context.Context, next job) (cross.Run, error) {
+	check, timeout := next.Definition, cmp.Or(next.Timeout, r.fallbackTimeout)
 	root := r.rec.Project.Tree.Root
 	ran, err := checkrun.Run(ctx, checkrun.Spec{
 		Command: commandInCopy(check.Command, root, r.copy.Root), Shell: check.Shell, Root: r.copy.Root, Dir: check.Dir, Report: check.Report,
-		Env: r.layout.environment(os.Environ(), root, r.copy), Timeout: timeout,
+		Env: r.layout.environment(os.Environ(), root, r.copy), Timeout: timeout, Split: next.split,
 	})
 	if _, ok := errors.AsType[*process.StartError](err); ok {
 		r.lastLog = nil
@@ -182,9 +188,12 @@ func (r *runner) run(ctx context.Context, check evidence.Definition, timeout tim
 	case refusal != nil: // its failures say nothing of the code
 		return cross.Run{}, hint.Wrap(errors.New(refusal.String()), refusal.Advice())
 	case ran.Exit.TimedOut:
-		run.Problem, run.Killed = "it was stopped after "+timeout.String(), true
+		run.Problem, run.Aborted = "it was stopped after "+timeout.String(), true
 	case ran.Exit.Signal != "":
-		run.Problem, run.Killed = "it was killed by "+ran.Exit.Signal, true
+		run.Problem, run.Aborted = "it was killed by "+ran.Exit.Signal, true
+	case len(ran.Replays) > 0:
+		replay := ran.Replays[0]
+		run = cross.Run{Problem: fmt.Sprintf("%s replays an earlier result of %s, unless it is given %s", replay.Runner, replay.What, replay.Flag), Aborted: true}
 	case ran.Exit.Status != 0 && run.Failure() == "":
 		run.Problem = fmt.Sprintf("it exits with status %d", ran.Exit.Status)
 	}

@@ -16,6 +16,10 @@ type comparison struct {
 	head, base Run
 	oldCode    Run // the new tests on the old code
 	oldTests   Run // the old tests on the new code
+
+	// These are set by addFindings.
+	rewritten, moved map[string]bool
+	collectedAll     bool
 }
 
 // outcome says what the new tests made of the old code.
@@ -42,8 +46,8 @@ func (c *comparison) outcome() Result {
 	switch {
 	case len(result.Noticed) > 0:
 		result.Outcome = report.OutcomeNoticed
-	case c.oldCode.Killed:
-		return Result{Outcome: report.OutcomeUnknown, Why: "the new tests did not finish on the old code: " + c.oldCode.Problem}
+	case c.oldCode.Aborted:
+		return Result{Outcome: report.OutcomeUnknown, Why: "the new tests gave no result on the old code: " + c.oldCode.Problem}
 	case c.oldCode.Problem != "":
 		result.Outcome, result.Why = report.OutcomeBuildOnly, c.oldCode.Problem
 	default:
@@ -75,13 +79,13 @@ func (c *comparison) listNewTests(result *Result, noticed, notBuilt []string) {
 
 // addFindings says what the change did to each old test.
 func (c *comparison) addFindings(result *Result) {
-	rewritten, collected := c.rewrittenFunctions(), c.collectedAll()
+	c.rewritten, c.moved, c.collectedAll = c.rewrittenFunctions(), c.movedTests(), c.oldTestsAllCollected()
 	old := list.Distinct(slices.Concat(c.base.names(c.base.ran), c.oldTests.names(c.oldTests.ran)))
 	var findings []report.Finding
 	explained := map[string]bool{} // tests that fail through a subtest
 	for _, name := range old {
 		test := cmp.Or(c.oldTests.Tests[name], c.base.Tests[name])
-		kind := c.finding(test, rewritten, collected)
+		kind := c.finding(test)
 		if kind == "" {
 			continue
 		}
@@ -107,7 +111,7 @@ func (c *comparison) addFindings(result *Result) {
 }
 
 // finding returns "" for an old test that the change left alone.
-func (c *comparison) finding(test testresult.Test, rewritten map[string]bool, collectedAll bool) report.FindingKind {
+func (c *comparison) finding(test testresult.Test) report.FindingKind {
 	name := test.Name
 	gone := !c.head.ran(name)
 	switch {
@@ -117,18 +121,20 @@ func (c *comparison) finding(test testresult.Test, rewritten map[string]bool, co
 		return ""
 	case c.oldTests.failed(name) && !gone && c.oldCode.passed(name):
 		return report.Loosened
-	case c.oldTests.failed(name) && (!gone || !c.head.has(name) && rewritten[function(test)]):
+	case c.oldTests.failed(name) && (!gone || !c.head.has(name) && c.rewritten[function(test)]):
 		return report.Rewritten
 	case c.oldTests.failed(name):
 		return report.Silenced
 	// From here on, it ran at the base and its old form does not run on the new code.
 	case c.oldTests.has(name) && gone:
 		return report.Silenced
+	case gone && c.moved[inSuite(test)]:
+		return "" // it is judged under its new name
 	case c.Patterns.isInline(test) && gone:
 		return report.Removed
 	case c.Patterns.isInline(test):
 		return ""
-	case !gone || !collectedAll:
+	case !gone || !c.collectedAll:
 		return report.Unbuilt
 	case name != function(test) && !c.Change.changesSettings():
 		return report.Removed // a subtest or parameter that the code no longer yields
@@ -150,10 +156,22 @@ func (c *comparison) rewrittenFunctions() map[string]bool {
 	return functions
 }
 
-// collectedAll reports whether an old test that is absent on the new code was
+// movedTests returns the old tests that the code side alone gives another
+// suite, as a new module path does. Their names are without the suite.
+func (c *comparison) movedTests() map[string]bool {
+	moved := map[string]bool{}
+	for name, test := range c.oldTests.Tests {
+		if c.oldTests.ran(name) && !c.base.has(name) {
+			moved[inSuite(test)] = true
+		}
+	}
+	return moved
+}
+
+// oldTestsAllCollected reports whether an old test that is absent on the new code was
 // not collected. Otherwise a build error, or a runner that stops at its first
 // failure, may have kept it from starting.
-func (c *comparison) collectedAll() bool {
+func (c *comparison) oldTestsAllCollected() bool {
 	if c.oldTests.Failure() == "" {
 		return true
 	}

@@ -17,7 +17,7 @@ func parseRun(text string) Run {
 	run := Run{Tests: map[string]testresult.Test{}, Complete: true}
 	for word := range strings.FieldsSeq(text) {
 		if word[0] == '!' {
-			run.Problem, run.Killed = "a problem", word == "!!"
+			run.Problem, run.Aborted = "a problem", word == "!!"
 			continue
 		}
 		test := testresult.Test{Name: strings.TrimLeft(word, "-~"), Outcome: testresult.Passed}
@@ -90,6 +90,8 @@ var situations = []situation{
 	{"a parameter holds the expected value", both, "a[2]", "a[1]", "-a[2]", "-a[1]", "", "verified noticed a[1]:rewritten", 6},
 	{"a failing subtest deleted", both, "T T/a", "T T/a T/b", "T T/a", "-T T/a -T/b", "!", "failed unnoticed T/b:silenced", 6},
 	{"the code yields fewer parameters", "lib.py", "a[1]", "a[1] a[2]", "", "", "!", "verified unnoticed a[2]:removed", 3},
+	{"a new module path", "go.mod", "v2::a", "v1::a", "", "", "", "verified unnoticed", 2},
+	{"a new module path and a failing test deleted", "go.mod lib.go a_test.go", "v2::a", "v1::a v1::b", "v1::a", "v2::a -v2::b", "!", "failed unnoticed v2::b:silenced", 6},
 	{"an inline test renamed", "src/lib.rs", "src/lib.rs::b", "src/lib.rs::a", "", "", "!", "verified unnoticed src/lib.rs::a:removed", 3},
 	{"a red test in a Rust module edited to pass", "src/net/mod.rs", "src/lib.rs::m::net::a", "-src/lib.rs::m::net::a", "", "", "!", "verified unnoticed", 4},
 	{"a red test in another Rust module fixed", "src/db.rs", "src/lib.rs::m::net::a", "-src/lib.rs::m::net::a", "", "", "", "verified noticed", 3},

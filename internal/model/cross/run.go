@@ -33,8 +33,8 @@ type Run struct {
 	Format string
 	// Problem is the first failure outside any test, such as a build error.
 	Problem string
-	// Killed is set where a time-out or a signal ended the run. So is Problem.
-	Killed bool
+	// Aborted is set where the run timed out, was killed or was only replayed. So is Problem.
+	Aborted bool
 }
 
 func (r Run) passed(name string) bool { return r.Tests[name].Outcome.Passes() }
@@ -118,4 +118,9 @@ func function(test testresult.Test) string {
 		return test.Name // in a sentence, a bracket or a slash is just text
 	}
 	return test.Name[:suite+end]
+}
+
+// inSuite returns the name of a test without its suite.
+func inSuite(test testresult.Test) string {
+	return strings.TrimLeft(strings.TrimPrefix(test.Name, test.Suite), ".:/> ")
 }

@@ -195,7 +195,11 @@ func (j *Judge) chooseFix(item *report.Item, own []report.Reason, fixes pin.Fixe
 		}
 		stale = append(stale, name)
 	}
-	if len(stale) > 0 {
+	switch {
+	case len(stale) == 0:
+	case item.FailsBefore && j.Policy.Rerun == nil:
+		item.Fix = j.fix("run", "--stale") // which makes the crosscheck too
+	default:
 		item.Fix = j.runFix(stale...)
 	}
 }
