@@ -10,9 +10,12 @@ import (
 	"strings"
 
 	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/record"
+	"github.com/claimpin/claimpin/internal/run/installed"
 	"github.com/claimpin/claimpin/internal/tree/git"
 	"github.com/claimpin/claimpin/internal/tree/merkle"
+	"github.com/claimpin/claimpin/internal/tree/pathglob"
 )
 
 const (
@@ -42,10 +45,21 @@ func untrackedWarning(ctx context.Context, root string, runs []*record.Record, l
 		node gitstate.Digest
 	}
 	var open []place
+	var extraPatterns, built []string
 	for _, r := range runs {
 		open = append(open, place{"", r.Manifest()})
+		if r.Run != nil {
+			scope := r.Run.RecordedScope()
+			for _, part := range append([]gitstate.Scope{scope}, scope.Also...) {
+				extraPatterns = append(extraPatterns, part.Extra...)
+			}
+			for _, artifact := range r.Run.Inputs.Built {
+				built = append(built, artifact.Path)
+			}
+		}
 	}
-	var untracked []string
+	extra, _ := pathglob.Compile(list.Distinct(extraPatterns)) // a bad pattern matches nothing
+	var untracked, private []string
 	for seen := map[place]bool{}; len(open) > 0 && len(seen) < maxWalk; open = open[1:] {
 		at := open[0]
 		if seen[at] {
@@ -62,18 +76,28 @@ func untrackedWarning(ctx context.Context, root string, runs []*record.Record, l
 			if _, err := os.Lstat(filepath.Join(root, filepath.FromSlash(name))); err != nil {
 				continue
 			}
-			if item.Type == merkle.Directory {
+			switch isExtra := pathglob.Matches(extra, name); {
+			case slices.Contains(built, name), isExtra && installed.Dir(name) != "": // a clone builds or installs these
+			case item.Type == merkle.Directory:
 				open = append(open, place{name, gitstate.Digest(item.Sum.String())})
-			} else {
+			case isExtra:
+				private = append(private, name)
+			default:
 				untracked = append(untracked, name)
 			}
 		}
 	}
-	if len(untracked) == 0 {
-		return ""
+	var sentences []string
+	if len(untracked) > 0 {
+		slices.Sort(untracked)
+		sentences = append(sentences, "untracked inputs, which a clone will lack: "+some(slices.Compact(untracked))+"; `git add` them, or exclude them and run the checks again")
 	}
-	slices.Sort(untracked)
-	return "untracked inputs, which a clone will lack: " + some(slices.Compact(untracked)) + "; `git add` them, or exclude them and run the checks again"
+	// These may hold secrets, so nobody is told to commit them.
+	if len(private) > 0 {
+		slices.Sort(private)
+		sentences = append(sentences, "extra inputs that stay on this machine: "+some(slices.Compact(private))+"; a clone without them must run the checks itself")
+	}
+	return strings.Join(sentences, "; also ")
 }
 
 func some(names []string) string {

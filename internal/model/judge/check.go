@@ -221,7 +221,7 @@ func (cj *checkJudge) otherTasksWith(content gitstate.Digest) []*ledger.Task {
 func (cj *checkJudge) borrow(check *Check, others []*ledger.Task) []taskRun {
 	var newest []taskRun
 	for _, other := range others {
-		runs := slices.DeleteFunc(slices.Clone(other.RecordsOf(record.KindRun, cj.name)), func(r *record.Record) bool {
+		runs := slices.DeleteFunc(slices.Clone(other.RunsToBorrow(cj.name)), func(r *record.Record) bool {
 			// A pass that may have tested another worktree's code is not borrowed.
 			// Another task's export may hold a copy of a run that this task has retired.
 			return r.Run.Interrupted || len(r.Run.OtherCheckouts) > 0 && !failed(r.Run) || !cj.Policy.AllRuns && cj.tasks[0].Record(r.ID) != nil

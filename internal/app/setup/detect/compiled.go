@@ -91,7 +91,7 @@ func detectGradle(t *Tree, dir string) (Check, bool) {
 	if source == "" {
 		return Check{}, false
 	}
-	check := Check{Source: source, Command: t.wrapper(dir, "gradlew", ".bat", "gradle") + " cleanTest test --no-build-cache", Required: true}
+	check := Check{Source: source, Command: t.wrapper(dir, "gradlew", ".bat", "gradle") + " test --rerun-tasks", Required: true}
 	check.tools, check.report = []string{"java -version"}, path.Join(dir, "**/build/test-results/**/TEST-*.xml")
 	check.outputs = []string{path.Join(dir, "**/.gradle/**"), path.Join(dir, "build/**")}
 	modules := t.glob(dir, "**/build.gradle{,.kts}")

@@ -61,7 +61,7 @@ func TestFind(t *testing.T) {
 		"cargo":         {files{"Cargo.toml": "[workspace]\n", "crates/a/Cargo.toml": ""}, "unit .: cargo test --workspace"},
 		"maven":         {files{"pom.xml": "", "core/pom.xml": ""}, "unit .: mvn -B test"},
 		"maven wrapper": {files{"pom.xml": "", "mvnw": "#!/bin/sh"}, "unit .: ./mvnw -B test"},
-		"gradle":        {files{"settings.gradle.kts": "", "app/build.gradle.kts": "", "gradlew": "no mode"}, "unit .: sh gradlew cleanTest test --no-build-cache"},
+		"gradle":        {files{"settings.gradle.kts": "", "app/build.gradle.kts": "", "gradlew": "no mode"}, "unit .: sh gradlew test --rerun-tasks"},
 		"make":          {files{"Makefile": "test := 1\n# test: no\nall check:: a\n\techo test: x\n"}, "unit .: make check"},
 		"quiet pytest":  {files{"pyproject.toml": "[tool.pytest.ini_options]\naddopts = \"-q\"", "test_a.py": ""}, "unit .: python3 -m pytest --verbosity=1"},
 		"npm workspace": {
