@@ -86,17 +86,10 @@ func (f *finding) headline() string {
 // where no length limit reaches it.
 func (f *finding) body() []string {
 	body := slices.Concat([]string{f.text}, f.reasons, []string{f.tests}, f.warnings)
-	if way := wayOut(f.advice, f.fix); way != "" {
+	if way := render.WayOut(f.advice, f.fix); way != "" {
 		body = slices.Insert(body, min(len(body), 2), "fix: "+way)
 	}
 	return slices.DeleteFunc(body, func(line string) bool { return line == "" })
-}
-
-func wayOut(advice, command string) string {
-	if advice != "" && command != "" {
-		return advice + ", then: " + command
-	}
-	return advice + command
 }
 
 // noteworthy reports whether a reviewer should look at the item.

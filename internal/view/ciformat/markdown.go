@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/claimpin/claimpin/internal/view/render"
 	"github.com/claimpin/claimpin/report"
 )
 
@@ -71,7 +72,7 @@ func (f *finding) markdown() string {
 	for _, w := range f.warnings {
 		b.WriteString("  - warning, " + escape(w) + "\n")
 	}
-	if way := wayOut(escape(f.advice), code(f.fix)); way != "" {
+	if way := render.WayOut(escape(f.advice), code(f.fix)); way != "" {
 		b.WriteString("  - fix: " + way + "\n")
 	}
 	return b.String()

@@ -191,7 +191,7 @@ func (g *grouping) finish(found *group) Group {
 	if common := withoutOwnID(first); len(common) < len(fix) {
 		fix = slices.Concat(common[:2], ids, common[2:])
 	}
-	finished.Fix = wayOut(first.Advice(), fix)
+	finished.Fix = WayOut(first.Advice(), fix.String())
 	return finished
 }
 

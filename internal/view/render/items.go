@@ -162,13 +162,14 @@ func Tests(item report.Item) string {
 }
 
 // Fix says what clears an item.
-func Fix(item report.Item) string { return wayOut(item.Advice(), item.Fix) }
+func Fix(item report.Item) string { return WayOut(item.Advice(), item.Fix.String()) }
 
-func wayOut(advice string, fix report.Command) string {
-	if advice != "" && fix != nil {
-		return advice + ", then: " + fix.String()
+// WayOut joins what a person must do and the command that follows it. Either may be empty.
+func WayOut(advice, command string) string {
+	if advice != "" && command != "" {
+		return advice + ", then: " + command
 	}
-	return cmp.Or(advice, fix.String())
+	return advice + command
 }
 
 func (p *Printer) note(n *report.Note) {
