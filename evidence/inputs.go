@@ -102,7 +102,7 @@ func (c *capture) compareInputs() error {
 	written, touched := changedPaths(c.Inputs, after), after.Touched(c.Inputs)
 	// A file that counts only because the command names it is an output if the command wrote it.
 	for _, named := range set(slices.Concat(c.Inputs.Named(), after.Named())) {
-		if slices.Contains(written, named) || slices.Contains(touched, named) {
+		if (slices.Contains(written, named) || slices.Contains(touched, named)) && !c.keptItsTime(named) {
 			inputs.Produced = append(inputs.Produced, named)
 		}
 	}
@@ -128,6 +128,13 @@ func (c *capture) compareInputs() error {
 		inputs.Scope = new(c.scopeToRecord())
 	}
 	return nil
+}
+
+// keptItsTime reports whether a file has a modification time from before the
+// run, as a script has that the command only made executable.
+func (c *capture) keptItsTime(name string) bool {
+	info, err := os.Lstat(filepath.Join(c.tree.Root, filepath.FromSlash(name)))
+	return err == nil && slices.Contains(c.Inputs.Named(), name) && info.ModTime().Before(c.Run.StartedAt.Add(-fileClockLag))
 }
 
 // scopeToRecord returns a scope that chooses the files which the run pinned.
@@ -208,13 +215,16 @@ func (c *capture) holdsInputs(dir string) bool {
 	return false
 }
 
-// isOutputDir reports whether the run wrote to a directory that only its command names.
+// isOutputDir reports whether a directory that only the command names holds
+// outputs: the run wrote to it, or its name says so, as in `npm run build`.
 func (c *capture) isOutputDir(dir string) bool {
 	if dir == c.Definition.Dir || slices.Contains(c.Definition.Inputs, dir) {
 		return false
 	}
-	full := filepath.Join(c.tree.Root, filepath.FromSlash(dir))
-	entries, _ := os.ReadDir(full)
+	if slices.Contains([]string{"build", "dist", "coverage"}, path.Base(dir)) {
+		return true
+	}
+	entries, _ := os.ReadDir(filepath.Join(c.tree.Root, filepath.FromSlash(dir)))
 	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
 		info, err := entry.Info()
 		return err == nil && !entry.IsDir() && info.ModTime().After(c.Run.StartedAt.Add(-fileClockLag))

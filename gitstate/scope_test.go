@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"github.com/claimpin/claimpin/gitstate"
 )
 
@@ -117,4 +119,38 @@ func TestLinksThatLoopOrLeaveAreOnlyText(t *testing.T) {
 	if want := split("a.txt d/abs d/b.txt d/loop d/out d/up e/c.txt e/next"); !slices.Equal(got, want) {
 		t.Errorf("chose %v, want %v", got, want)
 	}
+}
+
+// The gate's "affected" goes by Covers, and verify by the root. If they
+// disagreed, a change could merge unchecked.
+func TestCoversExactlyWhatChangesTheRoot(t *testing.T) {
+	seeded(t, "150")
+	w := newTree(t, project)
+	before := w.scan()
+	after := map[string]*gitstate.Snapshot{}
+	for _, file := range split("README.md docs/x.md shared/s.sh src/a.go src/gen/kept.go src/gen/new.go web/w.js") {
+		w.sh("echo edit >" + file)
+		after[file] = w.scan()
+		w.sh(": >" + file)
+	}
+	patterns := rapid.SliceOfN(rapid.SampledFrom(split("** *.md **/*.md docs docs/x.md src/** src/a.go */*.{go,js} web shared")), 0, 2)
+	someScope := rapid.Custom(func(t *rapid.T) gitstate.Scope {
+		return gitstate.Scope{
+			Include: patterns.Draw(t, "include"), Exclude: patterns.Draw(t, "exclude"), Outputs: patterns.Draw(t, "outputs"),
+			Named: patterns.Draw(t, "named"), FollowLinks: rapid.Bool().Draw(t, "links"),
+		}
+	})
+	rapid.Check(t, func(t *rapid.T) {
+		scope := someScope.Draw(t, "scope")
+		scope.Also = rapid.SliceOfN(someScope, 0, 1).Draw(t, "also")
+		if len(scope.Include) == 0 && rapid.Bool().Draw(t, "generated") {
+			scope.Generated = split("src/gen")
+		}
+		m := must(before.Select(scope))
+		for file, edited := range after {
+			if changed := must(edited.Select(scope)).Root() != m.Root(); changed != m.Covers(file) {
+				t.Fatalf("an edit to %s changes the root: %v, but Covers says %v", file, changed, !changed)
+			}
+		}
+	})
 }

@@ -55,9 +55,10 @@ type npmLock struct {
 // npmDiffers lets packages be missing, as those for other platforms are.
 func npmDiffers(marker, lock []byte) bool {
 	var have, want npmLock
-	if json.Unmarshal(marker, &have) != nil || json.Unmarshal(lock, &want) != nil {
+	if json.Unmarshal(marker, &have) != nil {
 		return false
 	}
+	_ = json.Unmarshal(lock, &want) // without a lock file, nothing says what was installed
 	for name, installed := range have.Packages {
 		if installed != want.Packages[name] {
 			return true
