@@ -3,46 +3,68 @@ package spec
 import (
 	"slices"
 	"strings"
+
+	"github.com/claimpin/claimpin/internal/base/list"
 )
 
 // checklist returns the requirements in scope that are not withdrawn, in the
 // document's order. They may be nested in each other.
 func (d *document) checklist(scope *unit) []*unit {
 	units := within(d.units, scope)
-	listed := map[*unit]bool{}
-	byHeadings, hasIDs := d.format == markdown, false
-	for _, u := range units {
-		identified := u.label.listed && !u.cites()
-		requirement := u.kind == section && requirementHeading(u.opening) != ""
-		story := u.kind == section && storyHeading(u.opening) != ""
-		listed[u] = u.entry || d.format == markdown && (identified || requirement || story || u.numberedCheckbox())
-		hasIDs = hasIDs || identified || u.entry
-		if requirement || identified && !u.mayCite() {
-			byHeadings = false
-		}
-	}
-	hasSections := slices.ContainsFunc(units, func(u *unit) bool { return u.kind == section })
-	if !hasIDs && (!hasSections || d.format != markdown) || scope.kind != section && scope != d.root {
-		listed[scope] = true
-	}
 	// A unit without a name cannot be claimed, so its text is its parent's.
-	inParts := slices.DeleteFunc(slices.Clone(units), func(u *unit) bool { return !listed[u] || u != scope && d.name(u) == "" })
-	cover := d.coverOf(inParts)
+	marked := list.Filter(units, func(u *unit) bool { return d.marksRequirement(u) && (u == scope || d.name(u) != "") })
+	cover := d.coverOf(marked)
+	byHeadings := d.format == markdown && !slices.ContainsFunc(units, (*unit).endsGoingByHeadings)
+	whole := d.countsAsWhole(scope, units)
 
-	var list []*unit
-	if scope == d.root && listed[scope] {
-		list = append(list, scope)
-	}
-	for _, u := range units {
-		counts := position(inParts, u) >= 0
-		if u.kind == section && (byHeadings || u == scope) {
-			counts = counts || byHeadings && !u.hasSubsections || d.hasOwnText(u, cover)
+	found := list.Filter(units, func(u *unit) bool {
+		switch {
+		case u.withdrawn():
+			return false
+		case position(marked, u) >= 0, u == scope && whole:
+			return true
+		case u.kind != section:
+			return false
+		case byHeadings && !u.hasSubsections:
+			return true
 		}
-		if counts && !u.withdrawn() {
-			list = append(list, u)
-		}
+		return (byHeadings || u == scope) && d.hasOwnText(u, cover)
+	})
+	if scope == d.root && whole {
+		return append([]*unit{scope}, found...)
 	}
-	return list
+	return found
+}
+
+// marksRequirement reports a unit that is a requirement wherever it stands.
+func (d *document) marksRequirement(u *unit) bool {
+	if d.format != markdown {
+		return u.entry
+	}
+	return u.identified() || u.requirementSection() || u.numberedCheckbox() || u.kind == section && storyHeading(u.opening) != ""
+}
+
+// endsGoingByHeadings reports a unit that shows that its file marks its
+// requirements, so that a plain section is none.
+func (u *unit) endsGoingByHeadings() bool {
+	return u.requirementSection() || u.identified() && !u.mayCite()
+}
+
+// countsAsWhole reports whether the scope itself is a requirement: an item always
+// is, and a file or section is if it has nothing else to go by.
+func (d *document) countsAsWhole(scope *unit, units []*unit) bool {
+	if scope != d.root && scope.kind != section {
+		return true
+	}
+	return !slices.ContainsFunc(units, func(u *unit) bool {
+		return u.entry || d.format == markdown && (u.identified() || u.kind == section)
+	})
+}
+
+func (u *unit) identified() bool { return u.label.listed && !u.cites() }
+
+func (u *unit) requirementSection() bool {
+	return u.kind == section && requirementHeading(u.opening) != ""
 }
 
 func (u *unit) withdrawn() bool { return u.removed || u.struck }

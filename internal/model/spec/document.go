@@ -172,6 +172,9 @@ func (d *document) requirement(u *unit, fragment string) Requirement {
 	if u == d.root {
 		title = d.path
 	}
+	if d.malformed {
+		title = "the whole file, which is " + d.noParts
+	}
 	r := Requirement{Ref: NewRef(d.path, fragment), Title: shorten(title, titleLength), Text: d.text(u), Line: u.line, Span: u.span, file: d.path}
 	if d.asTyped != nil {
 		r.textAsTyped = d.textAsTyped(fragment)

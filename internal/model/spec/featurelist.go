@@ -146,7 +146,7 @@ func (b *listBuilder) entry(v hujson.Value, position int) {
 	first := b.doc.lines[u.span.From]
 	u.line, u.span.To, u.opening = first.number, len(b.doc.lines), first.text
 	for _, key := range []string{"description", "name", "title"} {
-		if title, ok := fields[key].(string); ok {
+		if title, _ := fields[key].(string); title != "" {
 			u.opening = collapse(title)
 			u.aliases = append(u.aliases, slug(u.opening))
 		}

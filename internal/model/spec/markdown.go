@@ -14,7 +14,6 @@ import (
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 
-	"github.com/claimpin/claimpin/internal/base/memo"
 	"github.com/claimpin/claimpin/internal/base/textfile"
 )
 
@@ -68,51 +67,6 @@ func parseMarkdown(path, source string) (*document, error) {
 	doc.unpinned = unusedDefinitions(body)
 	markListed(doc.units)
 	return doc.finish(), nil
-}
-
-var (
-	definitionPattern = memo.Regexp(`(?m)^ {0,3}(?:\[\^[^\[\]\n]+\]:.*(?:\n[^\[\n#].*|\n+(?: {4}|\t).*)*|\[[^\[\]\n]+\]:.*)`)
-	bracketsPattern   = memo.Regexp(`\[[^\[\]]+\]:?`)
-)
-
-// unusedDefinitions returns the link definitions and footnotes that nothing
-// refers to. No renderer shows them, but an agent reads "[//]: # (a remark)".
-func unusedDefinitions(source string) []string {
-	if !strings.Contains(source, "]:") {
-		return nil
-	}
-	used := map[string]bool{}
-	for _, label := range bracketsPattern().FindAllString(source, -1) {
-		used[strings.ToLower(collapse(label))] = true
-	}
-	var unused []string
-	for _, definition := range definitionPattern().FindAllString(source, -1) {
-		definition = collapse(definition)
-		label := strings.ToLower(definition[:strings.IndexByte(definition, ']')+1])
-		if !used[label] {
-			unused = append(unused, definition)
-		}
-		used[label] = false // only the first definition of a label counts
-	}
-	return unused
-}
-
-// A first line like "key:" tells front matter from text between two rules.
-var frontMatter = memo.Regexp(`\A\s*(?:---[ \t]*\n(?:[ \t]*(?:#.*)?\n)*[\pL\pN_"'$][\pL\pN_"'$. -]*:(?:[ \t].*)?\n(?:.*\n)*?(?:---|\.\.\.)|\+\+\+[ \t]*\n(?:.*\n)*?\+\+\+)[ \t]*(?:\n|\z)`)
-
-// cutFrontMatter returns the lines of the front matter, and the source with
-// those left blank so that line numbers hold.
-func cutFrontMatter(source string) (front []string, body string) {
-	if start := strings.TrimSpace(source); !strings.HasPrefix(start, "---") && !strings.HasPrefix(start, "+++") {
-		return nil, source
-	}
-	matter := frontMatter().FindString(source)
-	for l := range strings.Lines(matter) {
-		if l = strings.TrimRight(l, " \t\n"); l != "" {
-			front = append(front, l)
-		}
-	}
-	return front, strings.Repeat("\n", strings.Count(matter, "\n")) + source[len(matter):]
 }
 
 // builder turns the block structure of a Markdown tree into a document.
