@@ -155,9 +155,8 @@ func (f *Finder) allClaims(present *observe.Present) []*record.Record {
 		return f.claims
 	}
 	f.claims = []*record.Record{}
-	store := present.Project.Store
-	for _, name := range store.TaskNames() {
-		for _, r := range store.Task(name).All {
+	for _, task := range present.Project.Store.AllTasks() {
+		for _, r := range task.All {
 			if r.Claim != nil && !r.Claim.Guess && len(r.Claim.Requirements) > 0 {
 				f.claims = append(f.claims, r)
 			}

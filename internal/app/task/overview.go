@@ -3,6 +3,7 @@ package task
 import (
 	"context"
 
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/ledger"
 	"github.com/claimpin/claimpin/internal/model/spec"
 	"github.com/claimpin/claimpin/report"
@@ -26,12 +27,7 @@ func (t *Task) Overview(ctx context.Context, typed ...string) (*report.Requireme
 			refs = append(refs, spec.Ref(ref))
 		}
 	}
-	var others []*ledger.Task
-	for _, name := range op.Project.Store.TaskNames() {
-		if name != op.Task.Name {
-			others = append(others, op.Project.Store.Task(name))
-		}
-	}
+	others := list.Filter(op.Project.Store.AllTasks(), func(other *ledger.Task) bool { return other.Name != op.Task.Name })
 	j, err := op.Present.Judge()
 	if err != nil {
 		return nil, err

@@ -89,7 +89,23 @@ func (o *overview) sharedCheck(name string) *Check {
 		}
 	}
 	o.shared[name] = check
+	o.matchTestsAtOnce(check)
 	return check
+}
+
+// matchTestsAtOnce looks up the tests of all claims in one pass over a run's
+// outcomes. Each task would otherwise make a pass of its own.
+func (o *overview) matchTestsAtOnce(check *Check) {
+	var names []string
+	for _, c := range o.claims {
+		names = append(names, c.Tests...)
+	}
+	for _, r := range check.Counting {
+		if outcomes := outcomesOf(r.Run); outcomes != "" && len(names) > 0 {
+			// A claim that needs the outcomes reports any error.
+			_, _ = o.Present.MatchTest(outcomes, names[0], func() []string { return names })
+		}
+	}
 }
 
 func (o *overview) taskWithNewestRun(check string) *ledger.Task {

@@ -5,6 +5,7 @@ import (
 	"encoding/gob"
 	"path/filepath"
 	"reflect"
+	"sync"
 
 	"github.com/claimpin/claimpin/internal/base/cachefile"
 	"github.com/claimpin/claimpin/internal/base/digest"
@@ -29,8 +30,20 @@ func (s *Store) Cache(name string) cachefile.File {
 // a release whose T has other fields does not read it: gob would take an absent
 // field for a zero one.
 func cacheOf[T any](s *Store, name string) cachefile.File {
-	tag := "claimpin store cache " + digest.Short(string(appendLayout(nil, reflect.TypeFor[T](), map[reflect.Type]bool{})))
-	return cachefile.File{Path: s.CachePath(name), Owner: tag, Fresh: s.NoCache}
+	return cachefile.File{Path: s.CachePath(name), Owner: tagOf(reflect.TypeFor[T]()), Fresh: s.NoCache}
+}
+
+// tags holds the tag of each type, which is asked for once for every source.
+var tags sync.Map
+
+func tagOf(t reflect.Type) string {
+	known, _ := tags.Load(t)
+	tag, ok := known.(string)
+	if !ok {
+		tag = "claimpin store cache " + digest.Short(string(appendLayout(nil, t, map[reflect.Type]bool{})))
+		tags.Store(t, tag)
+	}
+	return tag
 }
 
 // appendLayout describes the exported fields of t, and of each struct only once.

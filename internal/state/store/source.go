@@ -52,7 +52,13 @@ type sources struct {
 type checkedHere struct {
 	dirs    map[string][]checked
 	bundles map[string]*source
+	// reuse is set once AllTasks has added what its cache holds.
+	reuse bool
+	// verified counts the records whose signatures were checked since that cache was written.
+	verified int
 }
+
+func (s *Store) reusesChecked() bool { return s.NoCache || s.checked.reuse }
 
 func (s *Store) source(path string) *source {
 	src, _ := s.sources.read.Get(path, func(path string) (*source, error) {
@@ -80,9 +86,9 @@ func (s *Store) readDir(dir string) *source {
 	var err error
 	var listing sync.WaitGroup
 	listing.Go(func() { ids, files, err = stampRecords(dir) })
-	known := ReadCache[[]checked](s, sourceCache(dir))
-	if s.NoCache {
-		known = s.checked.dirs[dir]
+	known, ok := s.checked.dirs[dir]
+	if !ok || !s.reusesChecked() {
+		known = ReadCache[[]checked](s, sourceCache(dir))
 	}
 	cached := make(map[record.ID]checked, len(known))
 	for _, c := range known {
@@ -119,9 +125,8 @@ func (s *Store) readDir(dir string) *source {
 	uncacheable := func(c checked) bool { return c.Record == nil || !c.Stamp.Settled(s.opened) }
 	slow = slices.DeleteFunc(slow, func(i int) bool { return uncacheable(files[i]) })
 	files = slices.DeleteFunc(files, uncacheable)
-	if s.NoCache {
-		s.checked.dirs[dir] = files
-	}
+	s.checked.dirs[dir] = files
+	s.checked.verified += len(slow)
 	if len(slow) >= cacheAfter {
 		WriteCache(s, sourceCache(dir), files)
 	}
@@ -193,10 +198,11 @@ func readRecordFile(path string) ([]byte, error) {
 
 func (s *Store) readBundle(path string) *source {
 	now := stampOf(path)
-	if known := s.checked.bundles[path]; known != nil && known.Stamp == now {
+	if known := s.checked.bundles[path]; known != nil && known.Stamp == now && s.reusesChecked() {
 		return known
 	}
 	if cached := ReadCache[source](s, sourceCache(path)); cached.Task != "" && cached.Stamp == now {
+		s.checked.bundles[path] = &cached
 		return &cached
 	}
 	src := &source{Stamp: now}
@@ -221,8 +227,9 @@ func (s *Store) readBundle(path string) *source {
 		r.Bundles = []string{path}
 	}
 	src.Blobs = slices.Collect(maps.Keys(b.Blobs))
-	if s.NoCache && now.Settled(s.opened) {
+	if now.Settled(s.opened) {
 		s.checked.bundles[path] = src
+		s.checked.verified += len(src.Records)
 	}
 	if len(src.Records) >= cacheAfter && now.Settled(s.opened) {
 		WriteCache(s, sourceCache(path), src)
