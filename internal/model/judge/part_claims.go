@@ -6,13 +6,20 @@ import (
 
 	"github.com/claimpin/claimpin/evidence"
 	"github.com/claimpin/claimpin/internal/base/list"
+	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/run/testresult"
 	"github.com/claimpin/claimpin/report"
 )
 
 // inParts returns what a match says of the parts of a narrowed run, and their names.
 func (m TestMatch) inParts(run *evidence.Run) (TestMatch, []string) {
-	if len(run.Parts) == 0 || !m.Found() {
+	if len(run.Parts) == 0 {
+		return m, nil
+	}
+	if !m.Found() {
+		if run.Tests.ByPart {
+			m.Nearest = list.Filter(m.Nearest, Share{Run: &record.Record{Run: run}, Parts: run.Parts}.TestFilter())
+		}
 		return m, nil
 	}
 	narrowed := TestMatch{Complete: m.Complete, NamedNotPassed: m.NamedNotPassed}

@@ -132,9 +132,6 @@ func (s *splitCheck) addTotals(check *Check) {
 	}
 	item.Warnings = mergeWarnings(item.Warnings, s.flakyParts())
 	item.Warnings = mergeWarnings(item.Warnings, cj.historyWarnings(&Check{Run: check.Run}))
-	if err := s.graph.Unsplit; err != nil {
-		item.Warnings = append(item.Warnings, report.Warning{Kind: report.WarnUnsplit, Detail: "all packages count as one part: " + err.Error()})
-	}
 	if item.Verdict != report.Verified {
 		return
 	}
@@ -215,7 +212,7 @@ func (s *splitCheck) gonePackages(runs []*record.Record) []string {
 				continue
 			}
 			if _, exists := s.graph.Part(part.Name); !exists {
-				ran[part.Name] = part.Passed + part.Failed
+				ran[part.Name] = max(ran[part.Name], part.Passed+part.Failed)
 			}
 		}
 	}

@@ -2,7 +2,6 @@ package judge
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/claimpin/claimpin/evidence"
 	"github.com/claimpin/claimpin/gitstate"
@@ -69,38 +68,63 @@ func (cj *checkJudge) decideParts() *Check {
 	}
 	for _, part := range s.graph.Parts {
 		var found Check
-		runs := s.forParts(part).choose(&found)
+		ofPart := s.forParts(part)
+		runs := ofPart.choose(&found)
+		if len(runs) == 0 {
+			runs = ofPart.outdatedElsewhere()
+		}
 		s.choices = append(s.choices, partChoice{part, runs, found.Outdated, found.Matching})
 	}
 	check := s.judgeParts(s.choices)
-	if check.Run == nil && len(check.Item.Parts) > 0 {
-		// No run has any part. The newest may still say why: the check was not split then.
+	if check.Run != nil {
+		s.addTotals(check)
+	} else {
 		parts := check.Item.Parts
-		check.Item = s.forParts(s.graph.Parts...).explainNoPart(check.Item)
+		check.Item = s.explainNoPart(check.Item)
 		for i := range parts {
 			parts[i].Verdict = check.Item.Verdict
 		}
 		check.Item.Parts = parts
-		return check
 	}
-	s.addTotals(check)
+	if err := s.graph.Unsplit; err != nil {
+		warning := report.Warning{Kind: report.WarnUnsplit, Detail: "all packages count as one part: " + err.Error()}
+		check.Item.Warnings = append(check.Item.Warnings, warning)
+	}
 	return check
 }
 
-// explainNoPart returns the item for a check of which no part has a run.
-func (cj *checkJudge) explainNoPart(item report.Item) report.Item {
-	latest := cj.split.whole.latestRuns()
-	switch {
-	case len(latest) == 0:
-		return cj.neverRun()
-	case !cj.sameDefinition(latest[0].Run):
-		item.Reasons = cj.definition(latest[0].Run)
-		item.Reasons[0].Fix, item.Reasons[0].Advice = cj.rerun()
-		item.Fix = nil
-		return settled(item)
-	default:
-		return item
+// outdatedElsewhere returns another task's newest pass of the judged part on other
+// inputs. On a new branch it says which edits the part needs a run for.
+func (cj *checkJudge) outdatedElsewhere() []taskRun {
+	var newest []taskRun
+	for _, other := range cj.otherTasks() {
+		for _, r := range other.RecordsOf(record.KindRun, cj.name) {
+			isNewer := len(newest) == 0 || r.At.After(newest[0].At)
+			if isNewer && cj.coversParts(r) && r.Run.Inputs.Shared == gitstate.Digest(cj.split.graph.SharedDigest) &&
+				cj.sameDefinition(r.Run) && Passed(r.Run) && cj.acceptsSigner(r) && !cj.sameInputs(r) {
+				newest = []taskRun{{other, r}}
+			}
+		}
 	}
+	return newest
+}
+
+// explainNoPart returns the item for a check of which no part has a run. The
+// newest run may still say why: the definition or a manifest has changed since.
+func (s *splitCheck) explainNoPart(item report.Item) report.Item {
+	cj := s.whole
+	latest := cj.latestRuns()
+	if len(latest) == 0 {
+		return cj.neverRun()
+	}
+	reasons := slices.Concat(cj.definition(latest[0].Run), cj.inputs(latest[0].Record))
+	for i := range reasons {
+		reasons[i].Fix, _ = cj.rerun()
+	}
+	if len(reasons) > 0 {
+		item.Reasons, item.Fix = reasons, nil
+	}
+	return settled(item)
 }
 
 // judgePartsRun is Judge.Run for a split check.
@@ -130,112 +154,6 @@ func (cj *checkJudge) judgePartsRun(run taskRun) report.Item {
 		item.Reasons = append(item.Reasons, all.split.countReasons...)
 	}
 	return settled(item)
-}
-
-// judgeParts judges some parts, and gives the worst result. Parts for which the
-// same runs count in the same way are judged together.
-func (s *splitCheck) judgeParts(choices []partChoice) *Check {
-	cj := s.whole
-	check := &Check{Item: report.Item{Type: report.TypeCheck, ID: cj.name}, Defined: &cj.defined, Scope: cj.scope, split: s}
-	item, worst := &check.Item, report.Verified
-	verdicts := map[string]report.Verdict{}
-	for _, group := range s.groupAlike(choices) {
-		result := s.judgeGroup(group)
-		item.Reasons = append(item.Reasons, result.Item.Reasons...)
-		item.Warnings = mergeWarnings(item.Warnings, result.Item.Warnings)
-		check.Counting = append(check.Counting, result.Counting...)
-		for _, choice := range group {
-			verdicts[choice.part.Name] = result.Item.Verdict
-			check.Matching = append(check.Matching, choice.matching...)
-		}
-		if result.Run == nil {
-			continue
-		}
-		check.Shares = addShare(check.Shares, result.Run, partNames(group))
-		order := result.Item.Verdict.Compare(worst)
-		if check.Run == nil || order < 0 || order == 0 && result.Run.At.After(check.Run.At) {
-			check.Run, check.Outdated, item.Run, worst = result.Run, group[0].outdated, result.Item.Run, result.Item.Verdict
-		}
-	}
-	for _, choice := range choices {
-		item.Parts = append(item.Parts, report.Part{Name: choice.part.Name, Verdict: verdicts[choice.part.Name]})
-	}
-	check.Matching, item.Reasons = list.Distinct(check.Matching), distinctReasons(item.Reasons)
-	item.Settle(report.Verified)
-	return check
-}
-
-// groupAlike keeps the order in which the groups first appear.
-func (s *splitCheck) groupAlike(choices []partChoice) [][]partChoice {
-	var groups [][]partChoice
-	places := map[string]int{}
-	for _, choice := range choices {
-		key := strconv.FormatBool(choice.outdated)
-		for _, run := range choice.runs {
-			key += string(run.ID) + strconv.FormatBool(run.Run.Part(choice.part.Name).PassedAlone)
-			key += strconv.FormatBool(s.forParts(choice.part).sameInputs(run.Record))
-			if len(run.Run.Artifacts) > 0 {
-				key += choice.part.Name
-			}
-		}
-		if _, ok := places[key]; !ok {
-			places[key] = len(groups)
-			groups = append(groups, nil)
-		}
-		groups[places[key]] = append(groups[places[key]], choice)
-	}
-	return groups
-}
-
-// judgeGroup returns a Check whose Run is a stored record, and whose Counting are
-// copies that are narrowed to the group's parts.
-func (s *splitCheck) judgeGroup(group []partChoice) *Check {
-	var parts []split.Part
-	for _, choice := range group {
-		parts = append(parts, choice.part)
-	}
-	cj, result := s.forParts(parts...), &Check{}
-	if len(group[0].runs) == 0 {
-		reason := report.Reason{Verdict: report.NeverRun, Kind: report.KindEvidence, Detail: "no run has " + firstFew(partNames(group))}
-		reason.Fix, reason.Advice = cj.rerun()
-		result.Item = settled(report.Item{Reasons: []report.Reason{reason}})
-	}
-	// Of concurrent runs the worse counts.
-	for _, run := range group[0].runs {
-		narrowed := cj.narrow(run.Record)
-		item := cj.judge(taskRun{run.task, narrowed})
-		result.Counting = append(result.Counting, narrowed)
-		if result.Run == nil || item.Verdict.Compare(result.Item.Verdict) < 0 {
-			result.Item, result.Run = item, run.Record
-		}
-	}
-	return result
-}
-
-// narrow returns a copy of a run with only what concerns the judged parts.
-func (cj *checkJudge) narrow(r *record.Record) *record.Record {
-	narrowed, run := *r, *r.Run
-	narrowed.Run, run.Parts = &run, nil
-	for _, part := range cj.parts {
-		run.Parts = append(run.Parts, *r.Run.Part(part.Name))
-	}
-	run.Artifacts = list.Filter(run.Artifacts, func(artifact evidence.Artifact) bool {
-		holder, held := cj.split.graph.Holder(artifact.Path)
-		return !held || run.Part(holder.Name) != nil
-	})
-	if run.Tests == nil {
-		return &narrowed
-	}
-	share, tests := Share{Run: r, Parts: run.Parts}, *run.Tests
-	run.Tests = &tests
-	tests.Lost, tests.MostRan = nil, 0 // judged over all parts
-	if !share.knowsItsTests() {
-		tests.Outcomes = ""
-	}
-	if run.Parts[0].PassedAlone {
-		run.ExitStatus, tests.Failed, tests.Failing, tests.Problems = 0, 0, nil, nil
-	}
-	return &narrowed
 }
 
 // coversParts reports whether a run tested all the judged parts, if any are.
@@ -316,37 +234,4 @@ func (c *Check) StaleParts() []string {
 		}
 	}
 	return stale
-}
-
-func partNames(choices []partChoice) []string {
-	var names []string
-	for _, choice := range choices {
-		names = append(names, choice.part.Name)
-	}
-	return names
-}
-
-// distinctReasons tells each cause once, however many parts it reaches.
-func distinctReasons(reasons []report.Reason) []report.Reason {
-	type cause struct {
-		verdict         report.Verdict
-		kind            report.Kind
-		subject, detail string
-	}
-	seen := map[cause]bool{}
-	return list.Filter(reasons, func(r report.Reason) bool {
-		c := cause{r.Verdict, r.Kind, r.Subject, r.Detail}
-		first := !seen[c]
-		seen[c] = true
-		return first
-	})
-}
-
-func mergeWarnings(warnings, more []report.Warning) []report.Warning {
-	for _, w := range more {
-		if !slices.ContainsFunc(warnings, func(other report.Warning) bool { return other.Kind == w.Kind && other.Detail == w.Detail }) {
-			warnings = append(warnings, w)
-		}
-	}
-	return warnings
 }
