@@ -98,7 +98,7 @@ func (cj *checkJudge) decideParts() *Check {
 func (cj *checkJudge) outdatedElsewhere() []taskRun {
 	var newest []taskRun
 	for _, other := range cj.otherTasks() {
-		for _, r := range other.RecordsOf(record.KindRun, cj.name) {
+		for _, r := range other.RunsToBorrow(cj.name) {
 			isNewer := len(newest) == 0 || r.At.After(newest[0].At)
 			if isNewer && cj.coversParts(r) && r.Run.Inputs.Shared == gitstate.Digest(cj.split.graph.SharedDigest) &&
 				cj.sameDefinition(r.Run) && Passed(r.Run) && cj.acceptsSigner(r) && !cj.sameInputs(r) {
