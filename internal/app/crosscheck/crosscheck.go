@@ -8,14 +8,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/claimpin/claimpin/internal/app/recorder"
 	"github.com/claimpin/claimpin/internal/base/fault"
 	"github.com/claimpin/claimpin/internal/base/list"
-	"github.com/claimpin/claimpin/internal/model/config"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/report"
 )
@@ -79,7 +77,7 @@ func defaultChecks(rec *recorder.Recorder, options Options) []string {
 	if options.Inputs {
 		return all
 	}
-	asked := askedBySettings(rec.Project.Config)
+	asked := rec.Project.Config.Crosschecked()
 	chosen := list.Filter(all, func(name string) bool {
 		hasTests := slices.ContainsFunc(rec.Task.Latest(record.KindRun, name), func(r *record.Record) bool { return r.Run.Tests != nil })
 		return slices.Contains(asked, name) || hasTests || len(rec.Task.Latest(record.KindCrosscheck, record.CrosscheckPrefix+name)) > 0
@@ -88,10 +86,6 @@ func defaultChecks(rec *recorder.Recorder, options Options) []string {
 		return all
 	}
 	return chosen
-}
-
-func askedBySettings(c *config.Config) []string {
-	return list.Filter(slices.Sorted(maps.Keys(c.Checks)), func(name string) bool { return c.Checks[name].Crosscheck.Mode != config.CrosscheckOff })
 }
 
 func examineAndAccept(ctx context.Context, rec *recorder.Recorder, plans []recorder.Plan, options Options) ([]report.Item, error) {
@@ -195,20 +189,22 @@ func RunDue(ctx context.Context, rec *recorder.Recorder, due Due) ([]report.Item
 		return nil, err
 	}
 	var records []*record.Record
-	checks := j.DueCrosschecks(rec.Task, slices.Concat(askedBySettings(rec.Project.Config), due.Also))
-	for _, check := range list.Filter(checks, due.Wanted) {
+	var failure error
+	for _, check := range list.Filter(j.DueCrosschecks(rec.Task, due.Also), due.Wanted) {
 		base, err := chooseBase(ctx, rec, check, "")
 		if errors.Is(err, errNoBase) {
 			continue // what asks for it says how to name one
 		}
-		if err != nil {
-			return nil, err
+		var made *record.Record
+		if err == nil {
+			made, err = Record(ctx, rec, Request{Check: check, Base: base, Log: due.Log})
 		}
-		r, err := Record(ctx, rec, Request{Check: check, Base: base, Log: due.Log})
 		if err != nil {
-			return nil, err
+			failure = err
+			break
 		}
-		records = append(records, r)
+		records = append(records, made)
 	}
-	return judgeAll(rec, records)
+	items, err := judgeAll(rec, records)
+	return items, errors.Join(failure, err)
 }

@@ -7,9 +7,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
-	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/cross"
 	"github.com/claimpin/claimpin/internal/tree/treecopy"
 )
@@ -25,7 +23,6 @@ type layout struct {
 	importRoots []string
 	// cargoTarget is the copy's own build directory, if there is a crate.
 	cargoTarget string
-	usesNode    bool
 }
 
 // findLayout looks at the manifests among a work tree's unignored files. dir is the check's.
@@ -46,7 +43,7 @@ func findLayout(root, dir string, files treecopy.Files) layout {
 		_, err := os.Stat(filepath.Join(root, filepath.FromSlash(dir), file))
 		return err == nil && !hasFiles[dir]
 	}
-	l := layout{usesNode: len(manifestDirs["package.json"]) > 0}
+	var l layout
 	for _, project := range sortedSet(append(manifestDirs["package.json"], ".", dir)) {
 		if modules := path.Join(project, "node_modules"); isIgnoredWith(modules, ".") {
 			l.nodeModules = append(l.nodeModules, modules)
@@ -109,83 +106,4 @@ func (l layout) install(ctx context.Context, tree *treecopy.Copy) error {
 		tree.Keep(l.cargoTarget) // else each tree would compile every dependency again
 	}
 	return errors.Join(errs...)
-}
-
-// environment returns the variables for a command in the copy of the work tree at root.
-func (l layout) environment(inherited []string, root string, tree *treecopy.Copy) []string {
-	values := map[string]string{}
-	var env []string
-	for _, entry := range inherited {
-		name, value, _ := strings.Cut(entry, "=")
-		switch name {
-		case "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX":
-			// A git hook inherits these, and they lead to the repository.
-		default:
-			values[name] = pathsInCopy(value, root, tree.Root)
-			env = append(env, name+"="+values[name])
-		}
-	}
-	// Of equal names, the last counts.
-	env = append(env,
-		"GIT_CEILING_DIRECTORIES="+filepath.Dir(tree.Root),
-		"PYTHONDONTWRITEBYTECODE=1",
-		// One file that does not import must not hide the other tests.
-		"PYTEST_ADDOPTS="+strings.TrimSpace(values["PYTEST_ADDOPTS"]+" --continue-on-collection-errors --maxfail=0"),
-		"UV_NO_SYNC=1", // uv would point the user's environment at the copy
-	)
-	if len(l.importRoots) > 0 {
-		var dirs []string
-		for _, dir := range l.importRoots {
-			dirs = append(dirs, tree.Path(dir))
-		}
-		// The user's own entries come first, unless they lead to another checkout.
-		own := list.Filter(filepath.SplitList(values["PYTHONPATH"]), func(dir string) bool {
-			_, inCopy := treecopy.Within(tree.Root, dir)
-			return inCopy || !filepath.IsAbs(dir)
-		})
-		dirs = list.Distinct(slices.Concat(own, dirs, filepath.SplitList(values["PYTHONPATH"])))
-		env = append(env, "PYTHONPATH="+strings.Join(dirs, string(filepath.ListSeparator)))
-	}
-	if l.usesNode {
-		// With CI set, a missing snapshot fails instead of being written.
-		env = append(env, "CI=1", "npm_config_verify_deps_before_run=false", "pnpm_config_verify_deps_before_run=false")
-	}
-	if l.cargoTarget != "" {
-		env = append(env, "CARGO_TARGET_DIR="+tree.Path(l.cargoTarget), "CARGO_BUILD_BUILD_DIR="+tree.Path(l.cargoTarget))
-	}
-	return env
-}
-
-// pathsInCopy makes the paths in a variable lead into the copy, where it has them.
-func pathsInCopy(value, root, copyRoot string) string {
-	if !strings.Contains(value, root) {
-		return value
-	}
-	paths := strings.Split(value, string(filepath.ListSeparator))
-	for i, path := range paths {
-		relative, inside := treecopy.Within(root, path)
-		if _, err := os.Lstat(filepath.Join(copyRoot, relative)); inside && err == nil {
-			paths[i] = filepath.Join(copyRoot, relative)
-		}
-	}
-	return strings.Join(paths, string(filepath.ListSeparator))
-}
-
-// commandInCopy makes a command's arguments lead into the copy, and keeps cargo
-// from stopping at the first test program that fails.
-func commandInCopy(command []string, root, copyRoot string) []string {
-	const keepGoing = "--no-fail-fast"
-	command = slices.Clone(command)
-	for i, word := range command {
-		command[i] = pathsInCopy(word, root, copyRoot)
-	}
-	switch whole := strings.Join(command, " "); {
-	case strings.Contains(whole, keepGoing):
-	case len(command) == 1:
-		command[0] = strings.ReplaceAll(command[0]+" ", "cargo test ", "cargo test "+keepGoing+" ")
-		command[0] = strings.TrimSuffix(command[0], " ")
-	case command[0] == "cargo" && command[1] == "test":
-		command = slices.Insert(command, 2, keepGoing)
-	}
-	return command
 }

@@ -97,9 +97,8 @@ func (r *runner) open(ctx context.Context) error {
 	if err := r.layout.install(ctx, r.copy); err != nil {
 		return err
 	}
-	// The config is no input, so this scope holds only what the patterns name.
 	wanted := list.Filter(r.settings.Copy, func(pattern string) bool { return !r.copy.Keeps(pattern) })
-	r.carried, err = r.rec.Present.Manifest(gitstate.Scope{Include: []string{config.FileName + "/*"}, Extra: wanted})
+	r.carried, err = r.rec.Present.Manifest(gitstate.Scope{Exclude: []string{"**"}, Extra: wanted})
 	return err
 }
 
@@ -162,7 +161,7 @@ func (r *runner) run(ctx context.Context, next job) (cross.Run, error) {
 	root := r.rec.Project.Tree.Root
 	ran, err := checkrun.Run(ctx, checkrun.Spec{
 		Command: commandInCopy(check.Command, root, r.copy.Root), Shell: check.Shell, Root: r.copy.Root, Dir: check.Dir, Report: check.Report,
-		Env: r.layout.environment(os.Environ(), root, r.copy), Timeout: timeout, Split: next.split,
+		Env: r.layout.environment(check.Command, root, r.copy), Timeout: timeout, Split: next.split,
 	})
 	if _, ok := errors.AsType[*process.StartError](err); ok {
 		r.lastLog = nil

@@ -3,13 +3,11 @@ package gate
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/claimpin/claimpin/internal/app/crosscheck"
 	"github.com/claimpin/claimpin/internal/base/list"
-	"github.com/claimpin/claimpin/internal/model/config"
 	"github.com/claimpin/claimpin/internal/model/judge"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/report"
@@ -17,11 +15,8 @@ import (
 
 // askForCrosschecks adds to the rules what the policy says of crosschecks.
 func (g *gate) askForCrosschecks() {
-	checks := g.project.Config.Checks
 	g.rules.NeedsReviewer, g.rules.SameBase = true, g.sameBase
-	g.rules.Crosschecks = list.Filter(slices.Sorted(maps.Keys(checks)), func(name string) bool {
-		return checks[name].Crosscheck.Mode != config.CrosscheckOff && g.affects(name)
-	})
+	g.rules.Crosschecks = list.Filter(g.project.Config.Crosschecked(), g.affects)
 }
 
 // sameBase reports whether a crosscheck had the old files that this change has.

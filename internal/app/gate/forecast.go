@@ -131,7 +131,7 @@ func (f *Forecaster) foresee(ctx context.Context, own []report.Item) (*report.Fo
 // sameChecks reports whether a run of one of the base's checks means the same under the other config.
 func sameChecks(base, other *config.Config) bool {
 	for name, check := range base.Checks {
-		if check.Definition().Identity() != other.Checks[name].Definition().Identity() {
+		if check.Definition().Identity() != other.Checks[name].Definition().Identity() || !check.Crosscheck.SameFiles(other.Checks[name].Crosscheck) {
 			return false
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/claimpin/claimpin/internal/app/recorder"
 	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/judge"
+	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/report"
 )
 
@@ -85,8 +86,8 @@ func (j *Judgement) staleChecks(only []string) []string {
 func (j *Judgement) crosschecksForGate() []string {
 	var checks []string
 	for _, item := range j.Report.WithForecast()[len(j.Report.Items):] {
-		if item.Type == report.TypeCrosscheck {
-			checks = append(checks, strings.TrimPrefix(item.ID, string(report.TypeCrosscheck)+":"))
+		if item.Type == report.TypeCrosscheck && item.NeedsWork() {
+			checks = append(checks, strings.TrimPrefix(item.ID, record.CrosscheckPrefix))
 		}
 	}
 	return checks

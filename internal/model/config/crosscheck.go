@@ -1,5 +1,7 @@
 package config
 
+import "slices"
+
 // Crosscheck holds a check's settings for `claimpin crosscheck`.
 type Crosscheck struct {
 	Mode CrosscheckMode
@@ -7,6 +9,14 @@ type Crosscheck struct {
 	TestFiles, CodeFiles []string
 	// Copy lists the ignored files that the check needs in a copy of the work tree.
 	Copy []string
+}
+
+// SameFiles reports whether two settings give a crosscheck the same trees.
+func (c Crosscheck) SameFiles(other Crosscheck) bool {
+	same := func(a, b []string) bool {
+		return slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b)))
+	}
+	return same(c.TestFiles, other.TestFiles) && same(c.CodeFiles, other.CodeFiles) && same(c.Copy, other.Copy)
 }
 
 // CrosscheckMode says whether a change needs a crosscheck that passes.
@@ -40,4 +50,16 @@ func readCrosscheck(t table) Crosscheck {
 		t.fail("crosscheck", `must be true, false or "strict"`, `true and false take no quotes; "strict" does`)
 	}
 	return settings
+}
+
+// Crosschecked returns, sorted, the checks whose settings ask for a crosscheck.
+func (c *Config) Crosschecked() []string {
+	var names []string
+	for name, check := range c.Checks {
+		if check.Crosscheck.Mode != CrosscheckOff {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
 }

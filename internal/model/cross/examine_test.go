@@ -95,6 +95,7 @@ var situations = []situation{
 	{"an inline test renamed", "src/lib.rs", "src/lib.rs::b", "src/lib.rs::a", "", "", "!", "verified unnoticed src/lib.rs::a:removed", 3},
 	{"a red test in a Rust module edited to pass", "src/net/mod.rs", "src/lib.rs::m::net::a", "-src/lib.rs::m::net::a", "", "", "!", "verified unnoticed", 4},
 	{"a red test in another Rust module fixed", "src/db.rs", "src/lib.rs::m::net::a", "-src/lib.rs::m::net::a", "", "", "", "verified noticed", 3},
+	{"a red unit test of a split crate edited to pass", "a/src/lib.rs", "a::src/lib.rs::a::x", "-a::src/lib.rs::a::x", "", "", "!", "verified unnoticed", 4},
 	{"a red inline test edited to pass", "src/lib.rs", "src/lib.rs::a", "-src/lib.rs::a", "", "", "!", "verified unnoticed", 4},
 }
 

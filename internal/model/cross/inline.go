@@ -5,18 +5,24 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/run/testresult"
 )
 
-// fileOf returns the file that a test's name starts with, or "". For a unit test
-// in Rust that is the crate's root, relative to the crate.
+// fileOf returns the Rust or Python file that a test's name holds, or "". For a
+// unit test in Rust that is the crate's root, relative to the crate.
 func fileOf(test testresult.Test) string {
-	file, _, _ := strings.Cut(test.Name, "::")
-	if doctest, _, _ := strings.Cut(file, " - "); path.Ext(doctest) == ".rs" {
-		return doctest
-	}
-	if file != test.Name && slices.Contains([]string{".py", ".md", ".rst"}, path.Ext(file)) {
-		return file
+	// A split check puts the package in front, and a doctest has its item behind.
+	name, _, isDoctest := strings.Cut(test.Name, " - ")
+	segments := strings.Split(name, "::")
+	for i, segment := range list.First(segments, 2) {
+		isLast := i == len(segments)-1
+		switch ext := path.Ext(segment); {
+		case strings.Contains(segment, " "):
+			return "" // a sentence
+		case ext == ".rs" && (isDoctest || !isLast), (ext == ".py" || ext == ".md" || ext == ".rst") && !isLast:
+			return segment
+		}
 	}
 	return ""
 }

@@ -3,7 +3,6 @@ package judge
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/claimpin/claimpin/evidence"
 	"github.com/claimpin/claimpin/gitstate"
@@ -75,14 +74,13 @@ func (j *Judge) crosscheckChanges(r *record.Record) []report.Reason {
 		return []report.Reason{{Verdict: report.Missing, Kind: report.KindDefinition, Subject: c.Check, Detail: "is no longer a check", Fix: j.fix("drop", r.Item())}}
 	}
 	var reasons []report.Reason
-	settings := j.Config.Checks[c.Check].Crosscheck
 	changed := func(detail string) {
 		reasons = append(reasons, report.Reason{Verdict: report.Changed, Kind: report.KindDefinition, Subject: c.Check, Detail: detail})
 	}
 	switch {
 	case c.Definition != defined.Identity.Definition || len(c.Env) != len(list.Distinct(defined.Env)):
 		changed("differs from the check that was crosschecked")
-	case !sameSet(c.TestFiles, settings.TestFiles) || !sameSet(c.CodeFiles, settings.CodeFiles) || !sameSet(c.Copy, settings.Copy):
+	case !j.sameSettings(c):
 		changed("has other test_files, code_files or copy than were crosschecked")
 	default:
 		reasons = slices.Concat(j.crosscheckInputs(c, defined.Definition), j.crosscheckEnvironment(r, *defined))
@@ -98,8 +96,8 @@ func (j *Judge) crosscheckChanges(r *record.Record) []report.Reason {
 	return reasons
 }
 
-func sameSet(a, b []string) bool {
-	return slices.Equal(slices.Compact(slices.Sorted(slices.Values(a))), slices.Compact(slices.Sorted(slices.Values(b))))
+func (j *Judge) sameSettings(c *record.Crosscheck) bool {
+	return j.Config.Checks[c.Check].Crosscheck.SameFiles(config.Crosscheck{TestFiles: c.TestFiles, CodeFiles: c.CodeFiles, Copy: c.Copy})
 }
 
 // crosscheckInputs names few files, since the check's own item names them all.
@@ -126,102 +124,4 @@ func (j *Judge) crosscheckEnvironment(r *record.Record, defined Defined) []repor
 	asRun := *r
 	asRun.Run = &evidence.Run{Check: r.Crosscheck.Check, Definition: defined.Definition, Env: r.Crosscheck.Env, Tools: r.Crosscheck.Tools}
 	return j.newCheckJudge(r.Crosscheck.Check, defined).environment(&asRun)
-}
-
-// crosschecks judges the records of a check that count. In each task those are
-// the newest, and the newest against the default base, which one against another
-// base must not hide. Current ones come first, and among them the worst.
-func (j *Judge) crosschecks(check string) []Crosscheck {
-	var counting []Crosscheck
-	for _, task := range j.tasks {
-		records := task.Undropped(record.KindCrosscheck, record.CrosscheckPrefix+check)
-		if j.Policy.AllRuns {
-			records = task.RecordsOf(record.KindCrosscheck, record.CrosscheckPrefix+check)
-		}
-		if at := slices.IndexFunc(records, func(r *record.Record) bool { return j.Policy.Fresh[r.ID] }); at >= 0 {
-			return []Crosscheck{j.crosscheck(records[at])}
-		}
-		records = list.Filter(records, func(r *record.Record) bool {
-			return j.Policy.isNew(r) && (!j.Policy.ListedSignersOnly || j.Trust(r) != report.TrustForeign)
-		})
-		againstDefault := list.Filter(records, func(r *record.Record) bool { return r.Crosscheck.Base.Default })
-		for _, r := range list.Distinct(slices.Concat(task.Newest(records), task.Newest(againstDefault))) {
-			counting = append(counting, j.crosscheck(r))
-		}
-	}
-	slices.SortStableFunc(counting, func(a, b Crosscheck) int { return a.Item.Verdict.Compare(b.Item.Verdict) })
-	isCurrent := func(c Crosscheck) bool { return c.Current }
-	isStale := func(c Crosscheck) bool { return !c.Current }
-	return slices.Concat(list.Filter(counting, isCurrent), list.Filter(counting, isStale))
-}
-
-// answersAsk reports whether a crosscheck is one that a setting or a claim can rest on.
-func (j *Judge) answersAsk(c Crosscheck) bool {
-	return c.Current && (j.Policy.SameBase != nil || c.Record.Crosscheck.Base.Default)
-}
-
-// taskCrosschecks returns the items of a task's crosschecks. A stale one is no
-// item, unless it had failed or something asks for it.
-func (j *Judge) taskCrosschecks(task *ledger.Task, claims []claim) []report.Item {
-	var items []report.Item
-	for _, id := range task.Items(record.KindCrosscheck) {
-		check := strings.TrimPrefix(id, record.CrosscheckPrefix)
-		asked := j.Config.Checks[check].Crosscheck.Mode != config.CrosscheckOff || slices.Contains(askedBy(claims), check)
-		shown := list.Filter(j.crosschecks(check), func(c Crosscheck) bool {
-			return c.Current || c.Fails || asked && c.Record.Crosscheck.Base.Default
-		})
-		if len(shown) > 0 {
-			items = append(items, slices.MinFunc(shown, func(a, b Crosscheck) int { return a.Item.Verdict.Compare(b.Item.Verdict) }).Item)
-		}
-	}
-	return items
-}
-
-// changeCrosschecks returns an item for each crosscheck that the policy or a
-// claim asks of a change. Any other that is current is only listed.
-func (j *Judge) changeCrosschecks(claims []claim) []report.Item {
-	asked := slices.Concat(j.Policy.Crosschecks, askedBy(claims))
-	var items []report.Item
-	for check := range j.Config.Checks {
-		found := j.crosschecks(check)
-		switch isAsked := slices.Contains(asked, check); {
-		case isAsked && len(found) > 0:
-			items = append(items, found[0].Item)
-		case isAsked:
-			reason := report.Reason{Verdict: report.NeverRun, Kind: report.KindEvidence, Detail: "no crosscheck that the gate can trust exists", Fix: j.newCrosscheckFix(check)}
-			items = append(items, settled(report.Item{Type: report.TypeCrosscheck, ID: record.CrosscheckPrefix + check, Reasons: []report.Reason{reason}}))
-		case len(found) > 0 && found[0].Current:
-			found[0].Item.Blocking = new(false)
-			items = append(items, found[0].Item)
-		}
-	}
-	slices.SortFunc(items, func(a, b report.Item) int { return strings.Compare(a.ID, b.ID) })
-	return items
-}
-
-func (j *Judge) newCrosscheckFix(checks ...string) report.Command {
-	if j.Policy.Rerun != nil {
-		return j.Policy.Rerun
-	}
-	return j.fix(append([]string{"crosscheck"}, checks...)...)
-}
-
-// DueCrosschecks returns the checks that need a new crosscheck: those among
-// wanted or a --fails-before claim's that have no current one against the default
-// base, and those whose last one had failed and is stale.
-func (j *Judge) DueCrosschecks(task *ledger.Task, wanted []string) []string {
-	j.begin(task)
-	due := list.Filter(slices.Concat(wanted, askedBy(j.claims(task))), func(check string) bool {
-		return !slices.ContainsFunc(j.crosschecks(check), j.answersAsk)
-	})
-	for _, id := range task.Items(record.KindCrosscheck) {
-		check := strings.TrimPrefix(id, record.CrosscheckPrefix)
-		if slices.ContainsFunc(j.crosschecks(check), func(c Crosscheck) bool { return !c.Current && c.Fails }) {
-			due = append(due, check)
-		}
-	}
-	// A crosscheck of a check that fails could only say so again.
-	return list.Filter(list.Distinct(due), func(check string) bool {
-		return j.check(check).Defined != nil && j.check(check).Item.Verdict != report.Failed
-	})
 }

@@ -1,0 +1,97 @@
+package crosscheck
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/claimpin/claimpin/internal/base/list"
+	"github.com/claimpin/claimpin/internal/tree/treecopy"
+)
+
+// environment returns the variables for a command in the copy of the work tree at root.
+func (l layout) environment(command []string, root string, tree *treecopy.Copy) []string {
+	values := map[string]string{}
+	var env []string
+	for _, entry := range os.Environ() {
+		name, value, _ := strings.Cut(entry, "=")
+		switch name {
+		case "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX":
+			// A git hook inherits these, and they lead to the repository.
+		default:
+			values[name] = pathsInCopy(value, root, tree.Root)
+			env = append(env, name+"="+values[name])
+		}
+	}
+	// Of equal names, the last counts.
+	env = append(env,
+		"GIT_CEILING_DIRECTORIES="+filepath.Dir(tree.Root),
+		"PYTHONDONTWRITEBYTECODE=1",
+		// One file that does not import must not hide the other tests.
+		"PYTEST_ADDOPTS="+strings.TrimSpace(values["PYTEST_ADDOPTS"]+" --continue-on-collection-errors --maxfail=0"),
+		"UV_NO_SYNC=1", // uv would point the user's environment at the copy
+	)
+	if len(l.importRoots) > 0 {
+		var dirs []string
+		for _, dir := range l.importRoots {
+			dirs = append(dirs, tree.Path(dir))
+		}
+		// The user's own entries come first, unless they lead to another checkout.
+		own := list.Filter(filepath.SplitList(values["PYTHONPATH"]), func(dir string) bool {
+			_, inCopy := treecopy.Within(tree.Root, dir)
+			return inCopy || !filepath.IsAbs(dir)
+		})
+		dirs = list.Distinct(slices.Concat(own, dirs, filepath.SplitList(values["PYTHONPATH"])))
+		env = append(env, "PYTHONPATH="+strings.Join(dirs, string(filepath.ListSeparator)))
+	}
+	if runsNode(command) {
+		// With CI set, a missing snapshot fails instead of being written.
+		env = append(env, "CI=1", "npm_config_verify_deps_before_run=false", "pnpm_config_verify_deps_before_run=false")
+	}
+	if l.cargoTarget != "" {
+		env = append(env, "CARGO_TARGET_DIR="+tree.Path(l.cargoTarget), "CARGO_BUILD_BUILD_DIR="+tree.Path(l.cargoTarget))
+	}
+	return env
+}
+
+// runsNode reports whether a command starts a JavaScript test runner or package manager.
+func runsNode(command []string) bool {
+	programs := []string{"npm", "npx", "pnpm", "yarn", "bun", "bunx", "turbo", "nx", "vitest", "jest"}
+	return slices.ContainsFunc(strings.Fields(strings.Join(command, " ")), func(word string) bool { return slices.Contains(programs, path.Base(word)) })
+}
+
+// pathsInCopy makes the paths in a variable lead into the copy, where it has them.
+func pathsInCopy(value, root, copyRoot string) string {
+	if !strings.Contains(value, root) {
+		return value
+	}
+	paths := strings.Split(value, string(filepath.ListSeparator))
+	for i, path := range paths {
+		relative, inside := treecopy.Within(root, path)
+		if _, err := os.Lstat(filepath.Join(copyRoot, relative)); inside && err == nil {
+			paths[i] = filepath.Join(copyRoot, relative)
+		}
+	}
+	return strings.Join(paths, string(filepath.ListSeparator))
+}
+
+// commandInCopy makes a command's arguments lead into the copy, and keeps cargo
+// from stopping at the first test program that fails.
+func commandInCopy(command []string, root, copyRoot string) []string {
+	const keepGoing = "--no-fail-fast"
+	command = slices.Clone(command)
+	for i, word := range command {
+		command[i] = pathsInCopy(word, root, copyRoot)
+	}
+	switch whole := strings.Join(command, " "); {
+	case strings.Contains(whole, keepGoing):
+	case len(command) == 1:
+		command[0] = strings.ReplaceAll(command[0]+" ", "cargo test ", "cargo test "+keepGoing+" ")
+		command[0] = strings.TrimSuffix(command[0], " ")
+	case command[0] == "cargo" && command[1] == "test":
+		command = slices.Insert(command, 2, keepGoing)
+	}
+	return command
+}
