@@ -99,7 +99,8 @@ func (c *conversation) codexOutput(id, text string) {
 	}
 	if k.byMCP {
 		c.firstSight(id)
-		c.mcpResult(k, text, refusal().MatchString(text) && !strings.Contains(text, "{"))
+		hasResult := strings.Contains(text, "{") // a refusal is one plain sentence
+		c.mcpResult(k, text, !hasResult && refusal().MatchString(text))
 		return
 	}
 	// Only the header is the client's; the rest is whatever the command printed.

@@ -3,6 +3,7 @@
 package clients
 
 import (
+	"fmt"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
@@ -153,16 +154,10 @@ func (c client) runHeadless(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	command := c.command(ts, slices.Concat(mode, args)...)
 	ts.Check(ts.Exec(command[0], command[1:]...))
-	showHeard(ts)
-}
-
-// showHeard fails if a part of the script was not played.
-func showHeard(ts *testscript.TestScript) {
 	model := storyOf(ts).model
 	heard := model.Heard()
 	if left := model.Unplayed(); left > 0 {
 		ts.Fatalf("%s\nthe client did not ask for the last %d steps", heard, left)
 	}
-	_, err := ts.Stdout().Write([]byte(heard))
-	ts.Check(err)
+	fmt.Fprint(ts.Stdout(), heard)
 }

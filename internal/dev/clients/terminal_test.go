@@ -3,6 +3,7 @@
 package clients
 
 import (
+	"fmt"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -45,11 +46,16 @@ func awaitScreen(ts *testscript.TestScript, negated bool, args []string) {
 	await(ts, func() bool { return strings.Contains(screen(ts), args[0]) != negated })
 }
 
-// awaitScript is `await`. It waits until the whole script is played. Standard
-// output is then the text that was new to the model.
-func awaitScript(ts *testscript.TestScript, _ bool, _ []string) {
-	await(ts, func() bool { return storyOf(ts).model.Unplayed() == 0 })
-	showHeard(ts)
+// awaitScript is `await [TEXT]`. It waits until the whole script is played, and
+// the model has been sent the text. Standard output is then all that was new to it.
+func awaitScript(ts *testscript.TestScript, _ bool, args []string) {
+	model, heard := storyOf(ts).model, ""
+	await(ts, func() bool {
+		played := model.Unplayed() == 0
+		heard += model.Heard()
+		return played && strings.Contains(heard, strings.Join(args, " "))
+	})
+	fmt.Fprint(ts.Stdout(), heard)
 }
 
 func await(ts *testscript.TestScript, done func() bool) {

@@ -68,9 +68,9 @@ func (m *Model) Unplayed() int {
 func (m *Model) Heard() string {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	text := strings.Join(m.heard, "\n")
+	text := strings.Join(m.heard, "")
 	m.heard = nil
-	return text + "\n"
+	return text
 }
 
 func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -152,7 +152,7 @@ func (m *Model) hear(agent string, texts []string) {
 		counts[text]++
 		// A single word is a role, a type or an ID.
 		if counts[text] > m.seen[agent][text] && strings.ContainsAny(text, " \n") {
-			m.heard = append(m.heard, text)
+			m.heard = append(m.heard, text+"\n")
 		}
 	}
 	if m.seen == nil {

@@ -3,6 +3,7 @@ package hook
 import (
 	"context"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"strings"
 	"testing"
@@ -17,6 +18,11 @@ import (
 	"github.com/claimpin/claimpin/internal/view/prompt"
 	"github.com/claimpin/claimpin/report"
 )
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1")
+	m.Run()
+}
 
 // fakeTask is a task in which every edit makes one more check stale.
 type fakeTask struct {
