@@ -113,6 +113,9 @@ func cleanVariable(name string) (string, error) {
 	return name, nil
 }
 
-func cleanName(name string) (string, error) { return name, ValidName(name) }
+func cleanName(name string) (string, error) {
+	name = strings.TrimSpace(name)
+	return name, ValidName(name)
+}
 
 func trimmed(s string) (string, error) { return strings.TrimSpace(s), nil }

@@ -27,6 +27,8 @@ var (
 	includedPath = memo.Regexp(`(?:include_(?:str|bytes)!\s*\([^"]*|\b(?:from|import|require)\s*\(?\s*)["']([^"'\n?]+\.[A-Za-z]+)["'?]`)
 	// doctestGlob finds the files whose examples pytest runs.
 	doctestGlob = memo.Regexp(`--doctest-glob["',\s=\\]+([^\s"',\\]+)`)
+	// wayUp finds signs that a Go test leaves its package's directory.
+	wayUp = memo.Regexp(`"\.\.["/]|runtime\.Caller|show-toplevel|GOMOD|(?i:(repo|project|module|source)_?root|\broot(dir)?\()`)
 	// pathLike finds the words of a line that may be a path or a glob.
 	pathLike = memo.Regexp(`[\pL\pN_.*/:@+-]+`)
 )
@@ -126,6 +128,12 @@ func embedPatterns(arguments string) []string {
 // findMentions takes every path in the code, outside comments, for one that is read.
 func (s *search) findMentions(source, text string) {
 	why, mayList := "is named in "+source, mayListFiles(source)
+	// A path may be meant from any directory above the source. But Go runs a
+	// package's tests in its own directory, so there it takes a way up.
+	dirs := selfAndParents(path.Dir(source))
+	if strings.HasSuffix(source, "_test.go") && !wayUp().MatchString(text) {
+		dirs = dirs[:1]
+	}
 	seen := map[string]bool{}
 	for line := range strings.Lines(text) {
 		if !strings.ContainsAny(line, `"'/.`+"`") || isComment(strings.TrimSpace(line)) {
@@ -144,12 +152,11 @@ func (s *search) findMentions(source, text string) {
 			if name == "" || !mayList && !namesProse {
 				continue
 			}
-			// The path may be meant from any directory above the source.
-			for _, dir := range selfAndParents(path.Dir(source)) {
+			for _, dir := range dirs {
 				s.noteMatches(path.Join(dir, name), why, false)
 			}
 			// A path that is put together from pieces shows only its last name.
-			if named := s.byName[name]; len(named) == 1 && path.Ext(name) != "" {
+			if named := s.byName[name]; len(named) == 1 && hasProseExtension(name) {
 				s.note(named[0], why, false)
 			}
 		}
