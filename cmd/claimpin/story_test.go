@@ -112,6 +112,11 @@ func judged(ts *testscript.TestScript, args []string) (*report.Report, []string)
 	if code != r.ExitCode() {
 		ts.Fatalf("exit status %d does not fit the report, which calls for %d", code, r.ExitCode())
 	}
+	for _, item := range r.Items {
+		if command[0] == "gate" && item.Blocks() && len(item.Fix) == 0 {
+			ts.Fatalf("%s blocks the gate, and has no fix", item.ID)
+		}
+	}
 	return &r, args
 }
 

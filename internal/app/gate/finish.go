@@ -36,8 +36,8 @@ func addWording(item *report.Item, edit spec.Edit) {
 	}
 	first := &item.Reasons[0]
 	first.Wording = item.Wording
-	if edit.Old.Ref != "" {
-		first.Detail += "; in this change " + spec.Change(edit.Old.Text, edit.New.Text)
+	if change := spec.Rewording(edit.New.Ref, edit.Old.Text, edit.New.Text); edit.Old.Ref != "" && change != "" {
+		first.Detail += "; in this change " + change
 	}
 }
 

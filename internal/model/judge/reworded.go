@@ -25,7 +25,7 @@ func (j *Judge) reviewRewordings(task *ledger.Task, c record.Claim, item *report
 		return
 	}
 	for _, r := range j.Policy.Reworded(task, c) {
-		ref, change, wording := string(r.Now.Ref), spec.Change(r.Old.Text, r.Now.Text), pin.Wording(r.Now.Ref, r.Old.Text, r.Now.Text)
+		ref, change, wording := string(r.Now.Ref), spec.Rewording(r.Now.Ref, r.Old.Text, r.Now.Text), pin.Wording(r.Now.Ref, r.Old.Text, r.Now.Text)
 		item.Warnings = append(item.Warnings, report.Warning{Kind: report.WarnClaimedWithoutEdit, Wording: wording,
 			Detail: ref + " was reworded, and no input of the claim's checks was edited: " + change})
 		if r.EarlierTask == "" || !pinsWords(c, r.Now) || confirmedWords(task, c.ID, r.Now) {

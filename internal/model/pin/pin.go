@@ -136,7 +136,7 @@ func (p Requirement) Judge(present Present, fixes Fixes) []report.Reason {
 	case err == nil && now.Matches(p.Text):
 		return nil
 	case err == nil:
-		reason.Verdict, reason.Detail, reason.Line = report.Changed, spec.Change(p.Text, now.Text), now.Line
+		reason.Verdict, reason.Detail, reason.Line = report.Changed, spec.Rewording(now.Ref, p.Text, now.Text), now.Line
 		reason.Advice, reason.Fix, reason.Wording = "bring code and tests in line", fixes.Confirm, Wording(now.Ref, p.Text, now.Text)
 		if moved {
 			reason.Detail, reason.Line = fmt.Sprintf("is now %s, where %s", now.Ref, reason.Detail), 0

@@ -87,7 +87,7 @@ func (d *Difference) unlisted(old *part, m *matching, after *Edition) {
 		return
 	}
 	var holdsParts bool
-	if file := after.file(old.Ref.Path()); err == nil && file != nil && m.byRef[now.Ref] == nil {
+	if file := after.byPath[old.Ref.Path()]; err == nil && file != nil && m.byRef[now.Ref] == nil {
 		holdsParts = slices.ContainsFunc(file.parts, func(p *part) bool { return Covers(now, p.Requirement) })
 	}
 	switch {
@@ -96,14 +96,6 @@ func (d *Difference) unlisted(old *part, m *matching, after *Edition) {
 	case !strings.HasPrefix(now.Text+"\n", old.Text+"\n"):
 		d.Edits = append(d.Edits, Edit{old.Requirement, now})
 	}
-}
-
-func (e *Edition) file(path string) *requiredFile {
-	at := slices.IndexFunc(e.files, func(f *requiredFile) bool { return f.doc.path == path })
-	if at < 0 {
-		return nil
-	}
-	return e.files[at]
 }
 
 // matching pairs the requirements of two editions.

@@ -11,6 +11,7 @@ import (
 type Edition struct {
 	reader   *Reader
 	files    []*requiredFile
+	byPath   map[string]*requiredFile
 	failures map[Ref]error
 }
 
@@ -37,17 +38,16 @@ func (r *Reader) Edition(refs ...Ref) *Edition {
 // EditionOf is Edition, but does not parse a file that is not wanted, unless a
 // REF names a part of it.
 func (r *Reader) EditionOf(wanted func(file string) bool, refs ...Ref) *Edition {
-	e := &Edition{reader: r, failures: map[Ref]error{}}
-	files := map[*document]*requiredFile{}
+	e := &Edition{reader: r, byPath: map[string]*requiredFile{}, failures: map[Ref]error{}}
 	listed := map[*unit]bool{}
 	for _, ref := range refs {
 		scopes, err := r.scopes(ref, wanted)
 		e.failures[ref] = err
 		for _, s := range scopes {
-			file := files[s.doc]
+			file := e.byPath[s.doc.path]
 			if file == nil {
 				file = &requiredFile{doc: s.doc}
-				files[s.doc], e.files = file, append(e.files, file)
+				e.byPath[s.doc.path], e.files = file, append(e.files, file)
 			}
 			file.scopes = append(file.scopes, s.unit)
 			for _, u := range s.doc.checklist(s.unit) {

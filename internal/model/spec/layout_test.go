@@ -148,6 +148,14 @@ func TestProgressIsNoChange(t *testing.T) {
 	}
 }
 
+func TestRewordingLeavesProgressOut(t *testing.T) {
+	old := resolve(t, reader("s.md", specKitty), "s.md").Text
+	now := strings.NewReplacer("Open", "Done", "one step", "two steps").Replace(old)
+	if got := spec.Rewording("s.md", old, now); got != `"packer prints in one step." is now "packer prints in two steps."` {
+		t.Errorf("got %s", got)
+	}
+}
+
 // Records of the first release hold these pins.
 func TestStoredPinsStillMatch(t *testing.T) {
 	r := reader("s.md", strings.ReplaceAll(specKitty, "Open", "Done"), "a.feature", feature, "feature_list.json", features)

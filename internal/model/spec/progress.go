@@ -10,6 +10,9 @@ import (
 // progress, which pins keep so that they read as the document does.
 func Same(ref Ref, a, b string) bool { return a == b || meaning(ref, a) == meaning(ref, b) }
 
+// Rewording is Change for two pins of a REF, and leaves their progress out.
+func Rewording(ref Ref, old, now string) string { return Change(meaning(ref, old), meaning(ref, now)) }
+
 // meaning returns a pin without what says how far the work has come.
 func meaning(ref Ref, pin string) string {
 	file := ref.Path()
