@@ -269,7 +269,7 @@ func (cj *checkJudge) rerun() (fix report.Command, advice string) {
 	case from != nil && OwnRun(cj.tasks[0], cj.name, cj.defined.Identity, cj.Key) == nil:
 		return cj.fix("run", cj.name, "--trust"), "make sure that you want to run `" + record.CommandLine(cj.defined.Definition) + "`, which another machine recorded"
 	case cj.split != nil && cj.Policy.Rerun == nil:
-		return cj.fix("run", "--stale", cj.name), ""
+		return cj.fix("run", cj.name, "--stale"), ""
 	default:
 		return cj.runFix(cj.name), ""
 	}

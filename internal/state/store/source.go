@@ -124,13 +124,26 @@ func (s *Store) readDir(dir string) *source {
 	}
 	uncacheable := func(c checked) bool { return c.Record == nil || !c.Stamp.Settled(s.opened) }
 	slow = slices.DeleteFunc(slow, func(i int) bool { return uncacheable(files[i]) })
+	work := 0
+	for _, i := range slow {
+		work += readingWork(files[i].Record)
+	}
 	files = slices.DeleteFunc(files, uncacheable)
 	s.checked.dirs[dir] = files
 	s.checked.verified += len(slow)
-	if len(slow) >= cacheAfter {
+	if work >= cacheAfter {
 		WriteCache(s, sourceCache(dir), files)
 	}
 	return src
+}
+
+// readingWork says how many plain records take as long to read as this one.
+func readingWork(r *record.Record) int {
+	const partsPerRecord = 10
+	if r.Run == nil {
+		return 1
+	}
+	return 1 + len(r.Run.Parts)/partsPerRecord
 }
 
 // stampRecords lists the record files in dir, with their stamps.

@@ -3,6 +3,7 @@ package split
 import (
 	"bytes"
 	"crypto/sha256"
+	"hash"
 	"slices"
 
 	"github.com/claimpin/claimpin/internal/tree/merkle"
@@ -11,11 +12,13 @@ import (
 
 // digestParts gives each part a digest that changes whenever one of its inputs does.
 func (b *builder) digestParts() {
-	listings := make([][]byte, len(b.groups))
-	b.listInputs(b.root, b.isShared, listings)
 	d := digester{states: make([]groupState, len(b.groups))}
-	for id, listing := range listings {
-		d.states[id].own = sha256.Sum256(listing)
+	for id := range d.states {
+		d.states[id].listing = sha256.New()
+	}
+	b.listInputs(b.root, b.isShared, &d)
+	for id := range d.states {
+		d.states[id].listing.Sum(d.states[id].own[:0])
 	}
 	b.SharedDigest = d.states[b.shared.id].own.String()
 	for i, part := range b.Parts {
@@ -26,23 +29,23 @@ func (b *builder) digestParts() {
 	}
 }
 
-// listInputs appends the type, digest and path of each input to its group's listing.
-func (b *builder) listInputs(d *dir, shared pathglob.State, listings [][]byte) {
-	for _, file := range d.files {
+// listInputs writes the type, digest and path of each input to its group's listing.
+func (b *builder) listInputs(in *dir, shared pathglob.State, d *digester) {
+	for i := range in.files {
+		file, owner := &in.files[i], b.shared
 		if !file.Input {
 			continue
 		}
-		owner := b.shared
 		if !shared.File(file.Name) {
-			owner = b.owner(d, file.Name)
+			owner = b.owner(in, file.Name)
 		}
-		listing := append(listings[owner.id], byte(file.Type))
-		listing = append(listing, file.Sum[:]...)
-		listing = append(append(listing, d.path...), '/')
-		listings[owner.id] = append(append(listing, file.Name...), 0)
+		line := append(append(d.text[:0], byte(file.Type)), file.Sum[:]...)
+		line = append(append(line, in.path...), '/')
+		d.text = append(append(line, file.Name...), 0)
+		d.states[owner.id].listing.Write(d.text)
 	}
-	for _, sub := range d.subs {
-		b.listInputs(sub, shared.Enter(sub.name), listings)
+	for _, sub := range in.subs {
+		b.listInputs(sub, shared.Enter(sub.name), d)
 	}
 }
 
@@ -53,9 +56,13 @@ type digester struct {
 	states  []groupState
 	stack   []*group
 	visited int
+	// text and sums are buffers, kept for reuse.
+	text []byte
+	sums []*merkle.Sum
 }
 
 type groupState struct {
+	listing hash.Hash
 	// own covers the group's files, and whole also all that it depends on.
 	own, whole merkle.Sum
 	// order numbers the visits from 1. lowest is the least order among the
@@ -87,21 +94,22 @@ func (d *digester) visit(g *group) {
 
 // digestCycle takes groups that all depend on each other, or a single one.
 func (d *digester) digestCycle(members []*group) {
-	var sums []merkle.Sum
+	sums := d.sums[:0]
 	for _, member := range members {
-		sums = append(sums, d.states[member.id].own)
+		sums = append(sums, &d.states[member.id].own)
 		for _, used := range member.uses {
 			if other := &d.states[used.id]; !other.onStack {
-				sums = append(sums, other.whole)
+				sums = append(sums, &other.whole)
 			}
 		}
 	}
-	slices.SortFunc(sums, func(a, b merkle.Sum) int { return bytes.Compare(a[:], b[:]) })
-	text := []byte("claimpin part 1\n")
-	for _, sum := range slices.Compact(sums) {
+	slices.SortFunc(sums, func(a, b *merkle.Sum) int { return bytes.Compare(a[:], b[:]) })
+	text := append(d.text[:0], "claimpin part 1\n"...)
+	for _, sum := range slices.CompactFunc(sums, func(a, b *merkle.Sum) bool { return *a == *b }) {
 		text = append(text, sum[:]...)
 	}
 	whole := sha256.Sum256(text)
+	d.text, d.sums = text, sums
 	for _, member := range members {
 		d.states[member.id].whole, d.states[member.id].onStack = whole, false
 	}

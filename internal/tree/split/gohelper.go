@@ -1,27 +1,27 @@
 package split
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/claimpin/claimpin/internal/base/list"
+)
 
 // testsThatStartPrograms returns the packages whose tests start programs,
 // themselves or through a test helper. Such a program is often built from the
 // module, and no import says from which packages.
 func testsThatStartPrograms(packages []*goPackage) []*goPackage {
-	var product, starting []*goPackage
-	for _, p := range packages {
-		if p.sourceFacts.has(factFlag, flagMain) {
-			product = append(product, p)
-		}
-		if p.sourceFacts.has(factFlag, flagStartsPrograms) {
-			starting = append(starting, p)
-		}
+	if !slices.ContainsFunc(packages, func(p *goPackage) bool { return p.has(flagStartsPrograms) }) {
+		return nil
 	}
+	commands := list.Filter(packages, func(p *goPackage) bool { return p.sourceFacts.has(factFlag, flagMain) })
+	starting := list.Filter(packages, func(p *goPackage) bool { return p.sourceFacts.has(factFlag, flagStartsPrograms) })
 	importers := map[*goPackage][]*goPackage{}
 	for _, p := range packages {
 		for _, imported := range p.imports {
 			importers[imported] = append(importers[imported], p)
 		}
 	}
-	inCommand := closure(product, func(p *goPackage) []*goPackage { return p.imports })
+	inCommand := closure(commands, func(p *goPackage) []*goPackage { return p.imports })
 	canStart := closure(starting, func(p *goPackage) []*goPackage { return importers[p] })
 	starts := func(found facts, imports []*goPackage) bool {
 		// Code that runs git is common, and needs no package. It takes the word "go" to build one.

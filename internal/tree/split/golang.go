@@ -45,9 +45,10 @@ func (b *builder) findGoPackages() error {
 	if len(b.Parts) == 0 && start.above(goModFile) == nil {
 		return fmt.Errorf("found no %s in or above %q", goModFile, b.request.Dir)
 	}
+	resolver := &goImports{roots: roots, anyPackage: b.anyPackage, known: map[string]goImport{}}
 	for _, p := range packages {
-		p.imports = b.useGoFacts(p, p.sources, p.sourceFacts, roots)
-		p.testImports = b.useGoFacts(p, p.tests, p.testFacts, roots)
+		p.imports = b.useGoFacts(p, p.sources, p.sourceFacts, resolver)
+		p.testImports = b.useGoFacts(p, p.tests, p.testFacts, resolver)
 	}
 	for _, p := range testsThatStartPrograms(packages) {
 		p.tests.use(b.anyPackage)
@@ -114,13 +115,17 @@ func (b *builder) addGoPart(p *goPackage, start *dir) {
 
 // useGoFacts makes a package's sources or tests depend on what they import,
 // embed and mention. It returns the packages that they import.
-func (b *builder) useGoFacts(p *goPackage, user *group, found facts, roots []importRoot) (imports []*goPackage) {
+func (b *builder) useGoFacts(p *goPackage, user *group, found facts, resolver *goImports) (imports []*goPackage) {
 	for _, one := range found {
 		switch text := string(one[1:]); factKind(one[0]) {
 		case factDoubt:
 			user.use(b.anyPackage)
 		case factImport:
-			imports = append(imports, b.useGoImport(user, text, roots)...)
+			imported := resolver.resolve(text)
+			imports = append(imports, imported.packages...)
+			for _, used := range imported.groups {
+				user.use(used)
+			}
 		case factEmbed:
 			if patterns, err := pathglob.Compile([]string{text}); err == nil {
 				b.useMatches(user, p.dir, patterns)
@@ -135,32 +140,44 @@ func (b *builder) useGoFacts(p *goPackage, user *group, found facts, roots []imp
 	return imports
 }
 
-// useGoImport makes user depend on every directory that an import path may mean.
-func (b *builder) useGoImport(user *group, importPath string, roots []importRoot) (imported []*goPackage) {
+// goImport is what an import path leads to.
+type goImport struct {
+	packages []*goPackage
+	groups   []*group
+}
+
+// goImports resolves import paths, each only once.
+type goImports struct {
+	roots      []importRoot
+	anyPackage *group
+	known      map[string]goImport
+}
+
+// resolve finds every directory that an import path may mean.
+func (g *goImports) resolve(importPath string) goImport {
+	found, ok := g.known[importPath]
+	if ok {
+		return found
+	}
 	inDoubt := false
-	for _, root := range roots {
+	for _, root := range g.roots {
 		if !hasPathPrefix(importPath, root.prefix) {
 			continue
 		}
-		var d *dir
-		if root.dir != nil {
-			d = root.dir.lookup("." + importPath[len(root.prefix):])
-		}
-		switch {
+		switch d := root.dir.lookup("." + importPath[len(root.prefix):]); {
 		case d == nil:
 			inDoubt = true
 		case d.goPackage != nil:
-			user.use(d.goPackage.sources)
-			user.use(d.owner) // set if the package lies in testdata
-			imported = append(imported, d.goPackage)
+			found.packages = append(found.packages, d.goPackage)
+			found.groups = append(found.groups, d.goPackage.sources, d.owner) // it has an owner if it lies in testdata
 		default:
-			user.use(b.anyPackage)
-			user.use(d.owner)
+			found.groups = append(found.groups, g.anyPackage, d.owner)
 		}
 	}
-	if inDoubt && len(imported) == 0 {
+	if inDoubt && len(found.packages) == 0 {
 		// The package is generated and ignored, outside the tree, or gone. It may import any other.
-		user.use(b.anyPackage)
+		found.groups = append(found.groups, g.anyPackage)
 	}
-	return imported
+	g.known[importPath] = found
+	return found
 }
