@@ -1,7 +1,7 @@
 package evidence
 
 import (
-	"slices"
+	"bytes"
 	"strings"
 
 	"github.com/claimpin/claimpin/internal/base/list"
@@ -43,7 +43,11 @@ func (c *capture) recordTests(ran *checkrun.Result) {
 // running twice does not hide a test that was skipped.
 func (c *capture) findLostTests(now *testresult.Outcomes) {
 	tests := c.Run.Tests
-	var seen []byte
+	size := 0
+	for test := range now.All() {
+		size += len(test.Name) + 1
+	}
+	seen := make([]byte, 0, min(size, maxSeenSize))
 	for test := range now.All() {
 		if test.Outcome != testresult.Skipped && len(seen) < maxSeenSize {
 			seen = append(append(seen, test.Name...), '\n')
@@ -64,25 +68,16 @@ func (c *capture) compareNames(now *testresult.Outcomes, seen []byte) []byte {
 		return seen
 	}
 	tests := c.Run.Tests
-	ranNow := make([]string, 0, now.Len())
-	for name := range strings.Lines(string(seen)) {
-		ranNow = append(ranNow, name[:len(name)-1])
-	}
-	slices.Sort(ranNow)
-	for name := range strings.Lines(string(c.EarlierSeen)) {
-		name = strings.TrimSuffix(name, "\n")
-		if _, didRun := slices.BinarySearch(ranNow, name); didRun || len(seen) >= maxSeenSize {
+	for line := range bytes.Lines(c.EarlierSeen) {
+		name := strings.TrimSuffix(string(line), "\n")
+		test, isNamed := now.Find(name)
+		if isNamed && test.Outcome != testresult.Skipped || len(seen) >= maxSeenSize {
 			continue
 		}
 		seen = append(append(seen, name...), '\n')
-		if len(tests.Lost) < maxNamed && (now.Complete() || isSkipped(now, name)) {
+		if len(tests.Lost) < maxNamed && (now.Complete() || isNamed) {
 			tests.Lost = append(tests.Lost, name)
 		}
 	}
 	return seen
-}
-
-func isSkipped(outcomes *testresult.Outcomes, name string) bool {
-	test, _ := outcomes.Find(name)
-	return test.Outcome == testresult.Skipped
 }

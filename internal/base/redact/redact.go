@@ -73,7 +73,11 @@ func hash(window uint32) uint16 { return uint16((window << 8) * 0x9E3779B1 >> 16
 
 // String returns s without its secrets.
 func (r *Redactor) String(s string) string {
-	clean, _ := r.scan(nil, []byte(s), 0, len(s))
+	text := []byte(s)
+	if r.candidate(text, 0, len(text)) == len(text) {
+		return s // as for most names of tests, of which there can be very many
+	}
+	clean, _ := r.scan(nil, text, 0, len(text))
 	return string(clean)
 }
 

@@ -14,6 +14,9 @@ type bazel struct {
 	names Result
 }
 
+func (b *bazel) firstBytes() string   { return "/@=E" }
+func (b *bazel) needsEveryLine() bool { return false }
+
 func (b *bazel) read(l line) {
 	text := l.text
 	switch {

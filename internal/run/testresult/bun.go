@@ -17,6 +17,9 @@ type bun struct {
 	totalAt int
 }
 
+func (b *bun) firstBytes() string   { return "bR" + digits }
+func (b *bun) needsEveryLine() bool { return b.started }
+
 func (b *bun) read(l line) {
 	text := l.text
 	switch {

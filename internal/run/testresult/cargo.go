@@ -53,6 +53,9 @@ func isRustPanic(text string) bool {
 	return strings.HasPrefix(text, "thread '") && strings.Contains(text, " panicked at ")
 }
 
+func (c *cargo) firstBytes() string   { return "rRDeC-ft" }
+func (c *cargo) needsEveryLine() bool { return c.listing || c.panicked }
+
 func (c *cargo) read(l line) {
 	text := l.text
 	c.listing = c.listing && l.indent == 4

@@ -6,48 +6,6 @@ import (
 	"strings"
 )
 
-// reader recognises one runner's output and tells the ledger what it finds.
-type reader interface {
-	// read takes the next line that is not blank.
-	read(line)
-	// flush records what the reader still holds. Until the output has ended, it
-	// must not begin or finish a run.
-	flush()
-}
-
-// newLedger returns a ledger with a reader for each runner.
-func newLedger(command commandLine) *ledger {
-	log := &ledger{frames: make([]frame, 1), command: &command}
-	log.goTest, log.mocha, log.workspaces = &goTest{log: log}, &mocha{log: log}, &workspaces{log: log}
-	log.readers = []reader{
-		&goJSONConsole{log: log},
-		&tapConsole{log: log},
-		log.goTest,
-		&gotestsum{log: log},
-		&ginkgo{log: log},
-		&pytest{log: log},
-		&unittest{log: log},
-		&cargo{log: log},
-		&nextest{log: log},
-		&jest{log: log},
-		&vitest{log: log},
-		&nodeTest{log: log},
-		log.mocha,
-		&bun{log: log},
-		&deno{log: log},
-		&playwright{log: log},
-		&maven{log: log},
-		&gradle{log: log},
-		&bazel{log: log},
-		&rspec{log: log},
-		&phpunit{log: log},
-		&ctest{log: log},
-		&dotnet{log: log},
-		log.workspaces,
-	}
-	return log
-}
-
 // Console reads a command's merged output and recognises the runners in it.
 // It is not safe for concurrent use.
 type Console struct {
@@ -68,8 +26,12 @@ func NewConsole() *Console {
 // ForCommand says whose output follows: one script, or a program with its
 // arguments. Where the command pipes into a filter such as tail, a lone summary
 // line is always believed, and never put down to another runner's tests. A
-// runner's own flags may matter too.
-func (c *Console) ForCommand(command []string) { c.log.command.add(command) }
+// runner's own flags may matter too. Call it before the first Write.
+func (c *Console) ForCommand(command []string) {
+	var line commandLine
+	line.add(command)
+	c.log = newLedger(line)
+}
 
 // Write takes output in pieces of any size. It never fails.
 func (c *Console) Write(p []byte) (int, error) { return c.lines.Write(p) }

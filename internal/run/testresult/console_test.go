@@ -1,7 +1,6 @@
 package testresult_test
 
 import (
-	"bytes"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -279,10 +278,17 @@ func FuzzConsole(f *testing.F) {
 }
 
 func BenchmarkConsole(b *testing.B) {
-	log := bytes.Repeat([]byte("2026-01-02 15:04:05 INFO request handled path=/api/items status=200 took=3ms\n"), 10_000)
-	b.SetBytes(int64(len(log)))
-	c := testresult.NewConsole()
-	for b.Loop() {
-		_, _ = c.Write(log)
+	for name, output := range map[string]string{
+		"log":   strings.Repeat("2026-01-02 15:04:05 INFO request handled path=/api/items status=200 took=3ms\n", 20_000),
+		"short": strings.Repeat("word 1\n", 200_000),
+		"go":    manyTests(20_000),
+		"jest":  "PASS a.test.js\n  group\n" + strings.Repeat("    ✓ does what it should do (2 ms)\n", 40_000),
+	} {
+		b.Run(name, func(b *testing.B) {
+			b.SetBytes(int64(len(output)))
+			for b.Loop() {
+				console(output)
+			}
+		})
 	}
 }

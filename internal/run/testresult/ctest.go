@@ -15,6 +15,9 @@ type ctest struct {
 	skipped, disabled int
 }
 
+func (c *ctest) firstBytes() string   { return "TNE" + digits }
+func (c *ctest) needsEveryLine() bool { return c.sawProject }
+
 func (c *ctest) read(l line) {
 	text := l.text
 	switch {

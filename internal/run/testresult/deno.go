@@ -16,6 +16,9 @@ type deno struct {
 	failing entry
 }
 
+func (d *deno) firstBytes() string   { return "roFUe." }
+func (d *deno) needsEveryLine() bool { return d.started || d.names.tests.entries > 0 }
+
 func (d *deno) read(l line) {
 	text := l.text
 	switch {

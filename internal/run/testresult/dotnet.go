@@ -16,6 +16,9 @@ type dotnet struct {
 	inMessage   bool
 }
 
+func (d *dotnet) firstBytes() string   { return "PFSTN" }
+func (d *dotnet) needsEveryLine() bool { return d.block != nil || d.failing.name != "" }
+
 func (d *dotnet) read(l line) {
 	if d.block != nil {
 		if n, ok := parseLabelledCounts(l.body); ok {

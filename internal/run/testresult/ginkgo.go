@@ -20,6 +20,9 @@ type ginkgo struct {
 	reported  bool // a failure was recorded
 }
 
+func (g *ginkgo) firstBytes() string   { return "RSFT[" }
+func (g *ginkgo) needsEveryLine() bool { return g.started || g.shortened }
+
 func (g *ginkgo) read(l line) {
 	text := l.text
 	switch {

@@ -224,6 +224,9 @@ type goJSONConsole struct {
 	events *goEvents
 }
 
+func (g *goJSONConsole) firstBytes() string   { return "{" }
+func (g *goJSONConsole) needsEveryLine() bool { return false }
+
 func (g *goJSONConsole) read(l line) {
 	if !isGoEvent(l.text) || !strings.Contains(l.text, `"Package":`) && !strings.Contains(l.text, `"ImportPath":`) {
 		return

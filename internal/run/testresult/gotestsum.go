@@ -25,6 +25,9 @@ type gotestsum struct {
 	next Result
 }
 
+func (g *gotestsum) firstBytes() string   { return "D=PSF" + symbols }
+func (g *gotestsum) needsEveryLine() bool { return g.failing.name != "" }
+
 func (g *gotestsum) read(l line) {
 	word, rest, _ := strings.Cut(l.text, " ")
 	switch word {

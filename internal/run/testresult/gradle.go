@@ -27,6 +27,9 @@ type gradle struct {
 	endedAt   int
 }
 
+func (g *gradle) firstBytes() string   { return ">:B" + digits }
+func (g *gradle) needsEveryLine() bool { return g.sawTask }
+
 func (g *gradle) read(l line) {
 	text := l.text
 	switch {

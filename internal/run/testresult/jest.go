@@ -9,7 +9,7 @@ const jestRunner = "jest"
 type jest struct {
 	log        *ledger
 	names      Result
-	file       string // from the last "PASS path" or "FAIL path"
+	prefix     string // the file from the last "PASS path" or "FAIL path"
 	fileFailed bool
 	groups     outline
 	inDetails  bool   // past the list of the file's tests
@@ -19,6 +19,9 @@ type jest struct {
 	block      Result // held until it is known not to be erased
 	shown      bool   // a file's result was seen, so the output is not just a tail
 }
+
+func (j *jest) firstBytes() string   { return "PFTNJ" }
+func (j *jest) needsEveryLine() bool { return j.prefix != "" || !j.block.empty() }
 
 func (j *jest) read(l line) {
 	text := l.body
@@ -34,9 +37,13 @@ func (j *jest) read(l line) {
 	}
 	switch {
 	case strings.HasPrefix(text, "PASS "), strings.HasPrefix(text, "FAIL "):
-		j.file, _, _ = strings.Cut(strings.TrimSpace(text[len("PASS "):]), " (")
+		file, _, _ := strings.Cut(strings.TrimSpace(text[len("PASS "):]), " (")
+		j.prefix = ""
+		if isScriptFile(file) || strings.Contains(file, ".test.") || strings.Contains(file, ".spec.") {
+			j.prefix = filePrefix(file)
+		}
 		j.shown, j.fileFailed, j.groups, j.inDetails, j.failing = true, text[0] == 'F', nil, false, ""
-	case l.indent >= 2 && j.file != "":
+	case l.indent >= 2 && j.prefix != "":
 		j.testLine(l)
 	case strings.HasPrefix(l.text, "Test Suites: "):
 		if n, ok := parseCounts(text[len("Test Suites: "):], ", "); ok {
@@ -55,13 +62,13 @@ func (j *jest) read(l line) {
 func (j *jest) testLine(l line) {
 	mark, title, _ := strings.Cut(l.body, " ")
 	name := func(outcome Outcome, title string) {
-		j.names.name(outcome, filePrefix(j.file), j.groups.name(l.indent, title))
+		j.names.name(outcome, j.prefix, j.groups.name(l.indent, title))
 	}
 	switch {
 	case mark == "●" && l.indent == 2:
 		j.detail(title)
 	case j.failing != "":
-		j.names.explain(filePrefix(j.file), j.failing, l.body)
+		j.names.explain(j.prefix, j.failing, l.body)
 		j.failing = ""
 	case j.inDetails:
 	case mark == "✓" || mark == "√":
@@ -80,9 +87,9 @@ func (j *jest) detail(title string) {
 	j.inDetails = true
 	switch {
 	case title == "Test suite failed to run":
-		j.names.unbuilt("%s failed to run", strings.TrimSuffix(filePrefix(j.file), groupMark))
+		j.names.unbuilt("%s failed to run", strings.TrimSuffix(j.prefix, groupMark))
 	case title != "Console" && j.fileFailed:
-		j.names.name(Failed, filePrefix(j.file), title)
+		j.names.name(Failed, j.prefix, title)
 		j.failing = title
 	}
 }

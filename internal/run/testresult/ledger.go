@@ -18,9 +18,10 @@ const maxNesting = 16
 // printed it. A fragment counts unless a run that shows its tests' output, and
 // has no start line, can have printed it.
 type ledger struct {
-	readers []reader
+	readers *readers
 	// These are among the readers, and are also called from outside their turn.
 	goTest     *goTest
+	jest       *jest
 	mocha      *mocha
 	workspaces *workspaces
 
@@ -60,9 +61,7 @@ func (g *ledger) read(l line) {
 	if l.indent == 0 && len(g.frames) == 1 {
 		g.command.addEcho(l.text)
 	}
-	for _, r := range g.readers {
-		r.read(l)
-	}
+	g.readers.read(l)
 }
 
 // result ends the output and sums its runs.
@@ -177,7 +176,7 @@ func (g *ledger) dropFragments(from reader, late bool) {
 // flushOthers has every other reader record what it holds, so that it lands on
 // the right side of a run's boundary.
 func (g *ledger) flushOthers(from reader) {
-	for _, r := range g.readers {
+	for _, r := range g.readers.all {
 		if r != from {
 			r.flush()
 		}

@@ -1,9 +1,11 @@
 package testresult
 
 import (
+	"cmp"
 	"iter"
 	"math/bits"
 	"slices"
+	"sort"
 	"strings"
 )
 
@@ -44,9 +46,17 @@ func (o *Outcomes) Match(pattern string) []Test {
 
 // Find returns the test with exactly this full name.
 func (o *Outcomes) Find(name string) (Test, bool) {
-	for e := range o.candidates(pattern{name}) {
-		if rest, ok := strings.CutPrefix(name, e.prefix); ok && rest == e.name {
-			return e.test(), true
+	// The list is sorted by prefix and name, and a prefix may end at any separator.
+	for end := 0; end < len(name) && o != nil; end++ {
+		if end > 0 && strings.IndexByte("./: ", name[end-1]) < 0 {
+			continue
+		}
+		at, found := sort.Find(len(o.lines), func(i int) int {
+			e := o.entry(i)
+			return cmp.Or(strings.Compare(name[:end], e.prefix), strings.Compare(name[end:], e.name))
+		})
+		if found {
+			return o.entry(at).test(), true
 		}
 	}
 	return Test{}, false

@@ -14,6 +14,9 @@ type maven struct {
 	reported bool    // a failure was recorded
 }
 
+func (m *maven) firstBytes() string   { return "[TR" }
+func (m *maven) needsEveryLine() bool { return false }
+
 func (m *maven) read(l line) {
 	text, level := l.text, ""
 	if text[0] == '[' {

@@ -46,7 +46,7 @@ func (m *mocha) read(l line) {
 func (m *mocha) test(l line, failed bool) {
 	mark, title, _ := strings.Cut(l.body, " ")
 	switch {
-	case l.indent%2 != 0:
+	case l.indent%2 != 0 || m.log.jest.prefix != "": // Jest's list looks the same
 	case mark == "✔" || mark == "✓" || mark == "√":
 		m.names.count(Passed, "", m.groups.name(l.indent, withoutDuration(title)))
 	case mark == "-":

@@ -13,6 +13,9 @@ type nextest struct {
 	panicked bool  // its message is next
 }
 
+func (n *nextest) firstBytes() string   { return "eSPFLTA" }
+func (n *nextest) needsEveryLine() bool { return n.failing.name != "" }
+
 func (n *nextest) read(l line) {
 	if l.indent == 0 {
 		if l.text == "error: test run failed" && l.number <= 2 { // all else was cut

@@ -31,6 +31,9 @@ type nodeResult struct {
 	failure string
 }
 
+func (n *nodeTest) firstBytes() string   { return "#1ont" + symbols + "﹣"[:1] }
+func (n *nodeTest) needsEveryLine() bool { return n.last.outcome == Failed }
+
 func (n *nodeTest) read(l line) {
 	text := l.body
 	n.filtered = n.filtered || l.text == "1..0"

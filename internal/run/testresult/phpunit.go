@@ -19,6 +19,9 @@ type phpunit struct {
 	failing            entry
 }
 
+func (p *phpunit) firstBytes() string   { return "POTN" }
+func (p *phpunit) needsEveryLine() bool { return p.sawBanner }
+
 func (p *phpunit) read(l line) {
 	text := l.text
 	switch {

@@ -18,6 +18,9 @@ type playwright struct {
 	certain bool
 }
 
+func (p *playwright) firstBytes() string   { return "RE" + digits }
+func (p *playwright) needsEveryLine() bool { return p.started || p.totals != nil }
+
 func (p *playwright) read(l line) {
 	if p.totals != nil && p.summary(l) {
 		return

@@ -21,6 +21,9 @@ type rspec struct {
 	unnamed int
 }
 
+func (r *rspec) firstBytes() string   { return "FArP>$+" + digits }
+func (r *rspec) needsEveryLine() bool { return r.log.command.startsRSpec }
+
 func (r *rspec) read(l line) {
 	text := l.text
 	switch {

@@ -11,6 +11,9 @@ type tapConsole struct {
 	interrupted bool
 }
 
+func (t *tapConsole) firstBytes() string   { return "1Tton" }
+func (t *tapConsole) needsEveryLine() bool { return t.stream.started() }
+
 func (t *tapConsole) read(l line) {
 	s := &t.stream
 	if strings.HasPrefix(l.text, "# duration_ms ") { // node's own summary counts these

@@ -48,6 +48,7 @@ func (v *vitest) read(l line) {
 		file, name, _ := strings.Cut(rest, groupMark)
 		v.failing = entry{prefix: filePrefix(file), name: name}
 		v.names.name(Failed, v.failing.prefix, name)
+	case l.indent > 1 && v.file == "" && label != "" && label[0] >= 0x80: // another runner's list
 	case label == "✓" && rest != "":
 		v.test(l.indent, Passed, rest)
 	case label == "↓" && rest != "", label == "□" && rest != "":

@@ -11,6 +11,9 @@ const (
 // replayed a task from their cache, or found none to run.
 type workspaces struct{ log *ledger }
 
+func (w *workspaces) firstBytes() string   { return "NTl>" + symbols }
+func (w *workspaces) needsEveryLine() bool { return false }
+
 func (w *workspaces) read(l line) {
 	text := l.body
 	switch {

@@ -1,0 +1,101 @@
+package testresult
+
+import "math/bits"
+
+// reader recognises one runner's output and tells the ledger what it finds.
+type reader interface {
+	// read takes the next line that is not blank.
+	read(line)
+	// flush records what the reader still holds. Until the output has ended, it
+	// must not begin or finish a run.
+	flush()
+}
+
+// selective is a reader that can do without most lines, which keeps the cost of
+// a line from growing with the number of runners.
+type selective interface {
+	// firstBytes lists what the lines that it needs start with, after their indent.
+	firstBytes() string
+	// needsEveryLine is asked after each line that it gets.
+	needsEveryLine() bool
+}
+
+const (
+	digits = "0123456789"
+	// symbols is the first byte of "✓", "✖" and their like.
+	symbols = "\xe2"
+)
+
+// readers are those of one ledger, in the order in which they get a line.
+type readers struct {
+	all []reader
+	// selective has the reader at the same index, if it is one.
+	selective []selective
+	// These hold a bit for each reader.
+	byFirstByte [256]uint32
+	everyLine   uint32
+}
+
+func newReaders(all ...reader) *readers {
+	rs := &readers{all: all, selective: make([]selective, len(all))}
+	for i, r := range all {
+		s, ok := r.(selective)
+		if !ok || s.needsEveryLine() {
+			rs.everyLine |= 1 << i
+		}
+		if ok {
+			rs.selective[i] = s
+			for _, c := range []byte(s.firstBytes()) {
+				rs.byFirstByte[c] |= 1 << i
+			}
+		}
+	}
+	return rs
+}
+
+func (rs *readers) read(l line) {
+	for wanted := rs.everyLine | rs.byFirstByte[l.body[0]]; wanted != 0; wanted &= wanted - 1 {
+		i := bits.TrailingZeros32(wanted)
+		rs.all[i].read(l)
+		switch s := rs.selective[i]; {
+		case s == nil:
+		case s.needsEveryLine():
+			rs.everyLine |= 1 << i
+		default:
+			rs.everyLine &^= 1 << i
+		}
+	}
+}
+
+// newLedger returns a ledger with a reader for each runner. There is room for 32.
+func newLedger(command commandLine) *ledger {
+	log := &ledger{frames: make([]frame, 1), command: &command}
+	log.goTest, log.jest, log.mocha, log.workspaces = &goTest{log: log}, &jest{log: log}, &mocha{log: log}, &workspaces{log: log}
+	log.readers = newReaders(
+		&goJSONConsole{log: log},
+		&tapConsole{log: log},
+		log.goTest,
+		&gotestsum{log: log},
+		&ginkgo{log: log},
+		&pytest{log: log},
+		&unittest{log: log},
+		&cargo{log: log},
+		&nextest{log: log},
+		log.jest,
+		&vitest{log: log},
+		&nodeTest{log: log},
+		log.mocha,
+		&bun{log: log},
+		&deno{log: log},
+		&playwright{log: log},
+		&maven{log: log},
+		&gradle{log: log},
+		&bazel{log: log},
+		&rspec{log: log},
+		&phpunit{log: log},
+		&ctest{log: log},
+		&dotnet{log: log},
+		log.workspaces,
+	)
+	return log
+}
