@@ -38,7 +38,8 @@ func namedValues(script string) string {
 		if name == "" || at == len(text) {
 			continue
 		}
-		if variable := text[at] == '=' && name[0] != '-' && SecretName(name); !variable && !secretFlag(name) {
+		variable := text[at] == '=' && name[0] != '-' && SecretName(name)
+		if !variable && !secretFlag(name) {
 			continue
 		}
 		groups := namedValue().FindSubmatchIndex(text[start:])

@@ -90,7 +90,8 @@ func webToken(before, rest []byte) (start, end int) {
 	}
 	for part := range 3 {
 		n := span(rest[end:], isWord)
-		if end += n; n < 8 {
+		end += n
+		if n < 8 {
 			return 0, 0
 		}
 		if part < 2 {
@@ -129,7 +130,8 @@ func privateKey(_, rest []byte) (start, end int) {
 	body, trailer, _ := bytes.Cut(body, []byte(dashes))
 	for at := 0; at < len(body) && at-end <= longestGap; at++ {
 		n := span(body[at:], isBase64)
-		if at += n; n >= leastRun || n > 0 && end > 0 && at >= len(body)-2 && at-n-end <= 2 {
+		at += n
+		if n >= leastRun || n > 0 && end > 0 && at >= len(body)-2 && at-n-end <= 2 {
 			end = at
 		}
 	}

@@ -104,7 +104,8 @@ func secretsIn(name, value string) []string {
 	secrets = append(secrets, value)
 	if strings.Contains(value, "\n") {
 		for line := range strings.Lines(value) {
-			if line = strings.TrimSpace(line); len(line) >= minLine && !strings.HasPrefix(line, "-----") {
+			line = strings.TrimSpace(line)
+			if len(line) >= minLine && !strings.HasPrefix(line, "-----") {
 				secrets = append(secrets, line)
 			}
 		}

@@ -35,7 +35,8 @@ func (s *sniffer) Write(data []byte) (int, error) {
 	taken := 0
 	if s.stages == nil {
 		taken = min(len(data), sniffSize-len(s.opening))
-		if s.opening = append(s.opening, data[:taken]...); len(s.opening) < sniffSize {
+		s.opening = append(s.opening, data[:taken]...)
+		if len(s.opening) < sniffSize {
 			return taken, nil
 		}
 		if err := s.begin(); err != nil {

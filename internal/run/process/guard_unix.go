@@ -20,11 +20,11 @@ const guardScript = `trap '' HUP TERM; trap 'exit 2' INT; trap 'exit 3' QUIT; re
 // guard is an idle shell in the command's process group. It makes up for the
 // two things that a separate group costs. If we are killed outright, its pipe
 // closes and it kills the group. And while the group has the terminal, it is
-// our only witness of a Ctrl-C that the command catches and answers with 0.
+// the only way for us to learn of a Ctrl-C that the command catches and answers with 0.
 type guard struct {
-	pid      int
-	lifeline *os.File
-	events   <-chan waited
+	pid    int
+	stdin  *os.File
+	events <-chan waited
 }
 
 // reports is nil, and so never ready, while there is no guard.
@@ -35,9 +35,9 @@ func (g *guard) reports() <-chan waited {
 	return g.events
 }
 
-// postGuard starts the guard unless one runs. The command can do without one,
+// startGuard starts the guard unless one runs. The command can do without one,
 // so failure is not an error.
-func (j *job) postGuard() {
+func (j *job) startGuard() {
 	if j.guard != nil {
 		return
 	}
@@ -63,7 +63,7 @@ func (j *job) postGuard() {
 		_ = ours.Close()
 		return
 	}
-	j.guard = &guard{pid: cmd.Process.Pid, lifeline: ours, events: watch(cmd.Process)}
+	j.guard = &guard{pid: cmd.Process.Pid, stdin: ours, events: watch(cmd.Process)}
 }
 
 func (j *job) guardReported(event waited) {
@@ -71,7 +71,7 @@ func (j *job) guardReported(event waited) {
 		j.stoppedBy(event.status.StopSignal())
 		return
 	}
-	_ = j.guard.lifeline.Close()
+	_ = j.guard.stdin.Close()
 	j.guard = nil
 	key := syscall.Signal(event.status.ExitStatus())
 	if event.status.Signaled() {
@@ -82,10 +82,10 @@ func (j *job) guardReported(event waited) {
 	}
 }
 
-// dismissGuard lets the guard go without harm to the group, and hears its last report.
-func (j *job) dismissGuard() {
+// stopGuard ends the guard without killing the group, and reads how it ended.
+func (j *job) stopGuard() {
 	if j.guard != nil {
-		_, _ = j.guard.lifeline.WriteString("\n")
+		_, _ = j.guard.stdin.WriteString("\n")
 	}
 	for j.guard != nil {
 		_ = unix.Kill(j.guard.pid, unix.SIGCONT)

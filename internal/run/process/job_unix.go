@@ -125,7 +125,7 @@ func (j *job) supervise(ctx context.Context, signals <-chan os.Signal, deadline 
 			}
 			j.stoppedBy(event.status.StopSignal())
 		case <-guardDue:
-			j.postGuard()
+			j.startGuard()
 		case event := <-j.guard.reports():
 			j.guardReported(event)
 		case received := <-signals:
@@ -187,12 +187,12 @@ func (j *job) killAll() {
 
 // conclude cleans up after the command has ended, and says how it did.
 func (j *job) conclude(event waited) (Exit, error) {
-	j.dismissGuard()
+	j.stopGuard()
 	j.terminal.reclaim()
 	exit := j.exit
 	exit.Interrupted = j.interrupt != 0
 	if exit.Interrupted || exit.TimedOut {
-		j.sweep()
+		j.killLeftovers()
 	}
 	if event.err != nil {
 		return exit, fmt.Errorf("wait for the command: %w", event.err)
@@ -214,8 +214,8 @@ func (j *job) conclude(event waited) (Exit, error) {
 	return exit, nil
 }
 
-// sweep ends what a command that was cut short has left behind.
-func (j *job) sweep() {
+// killLeftovers ends what a command that was cut short has left behind.
+func (j *job) killLeftovers() {
 	j.groups = withDescendants(j.groups)
 	signalGroups(j.groups, unix.SIGTERM)
 	for limit := time.Now().Add(killGrace); anyAlive(j.groups); time.Sleep(20 * time.Millisecond) {

@@ -14,9 +14,9 @@ import (
 const (
 	// readSize is also the longest part of a line that waits for its end.
 	readSize = 64 << 10
-	// stragglerGrace is how long output is awaited after the command has ended,
+	// lateOutputGrace is how long output is awaited after the command has ended,
 	// if a child still holds the stream: long enough for a tee to finish.
-	stragglerGrace = 300 * time.Millisecond
+	lateOutputGrace = 300 * time.Millisecond
 	// stalledReaderGrace bounds the wait, after an interruption, for a reader of
 	// our own output that has stopped reading.
 	stalledReaderGrace = 2 * time.Second
@@ -114,7 +114,7 @@ func (o *output) relay() {
 func (o *output) await(ctx context.Context, exit Exit) Exit {
 	defer o.capture.close()
 	for _, s := range o.streams {
-		_ = s.ours.SetReadDeadline(time.Now().Add(stragglerGrace))
+		_ = s.ours.SetReadDeadline(time.Now().Add(lateOutputGrace))
 		close(s.ended)
 	}
 	done := ctx.Done()
@@ -177,7 +177,8 @@ func (l *lineJoiner) write(data []byte) {
 	case len(l.pending) < readSize:
 		return
 	default: // The line is too long to hold, so part it between words.
-		if cut = afterLast(l.pending, ' '); len(l.pending)-cut >= readSize {
+		cut = afterLast(l.pending, ' ')
+		if len(l.pending)-cut >= readSize {
 			cut = len(l.pending)
 		}
 	}

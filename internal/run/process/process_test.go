@@ -200,7 +200,7 @@ func TestBackgroundChildIsNeitherAwaitedNorHarmed(t *testing.T) {
 
 func TestSlowReaderLosesNothing(t *testing.T) {
 	t.Parallel()
-	got, stall := 0, sync.OnceFunc(func() { time.Sleep(3 * stragglerGrace) })
+	got, stall := 0, sync.OnceFunc(func() { time.Sleep(3 * lateOutputGrace) })
 	run(t, Spec{Argv: sh("sleep 2 & printf a; sleep 0.1; printf '%010000d' 0"), Stdout: writerFunc(func(data []byte) { stall(); got += len(data) })})
 	expect(t, got, 10001)
 }
@@ -254,7 +254,7 @@ func TestKillingUsKillsTheCommand(t *testing.T) {
 	cmd := wrapper(t, "sleep 600 & echo $$ >group; echo $! >pid; wait")
 	expect(t, cmd.Start(), nil)
 	pid, group := pidIn(t, cmd.Dir, "pid"), pidIn(t, cmd.Dir, "group")
-	eventually(t, "the guard is posted", func() bool {
+	eventually(t, "the guard has started", func() bool {
 		return len(slices.DeleteFunc(processTable(), func(p entry) bool { return p.group != group })) == 3
 	})
 	expect(t, cmd.Process.Kill(), nil)

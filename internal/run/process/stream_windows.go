@@ -41,7 +41,7 @@ func (s *stream) drain(deliver func([]byte)) {
 		}
 	}()
 	// Only time spent waiting counts against the grace, not a slow reader's.
-	ended, grace, taken := s.ended, stragglerGrace, 0
+	ended, grace, taken := s.ended, lateOutputGrace, 0
 	for taken < maxBuffered {
 		var quiet <-chan time.Time
 		if ended == nil {

@@ -36,7 +36,7 @@ func hasTerminal() bool {
 func (j *job) stoppedBy(sig syscall.Signal) {
 	switch {
 	case sig == unix.SIGTTIN || sig == unix.SIGTTOU:
-		j.postGuard()
+		j.startGuard()
 		if !j.terminal.lend(j.pid) {
 			// We are in the background ourselves, so our shell must decide.
 			_ = unix.Kill(0, sig)

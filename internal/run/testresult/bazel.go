@@ -10,7 +10,7 @@ const (
 // bazel reads the line of each test target, "//app:test (cached) PASSED in 0.1s",
 // and "Executed 1 out of 2 tests: 2 tests pass." below them.
 type bazel struct {
-	log   *ledger
+	found *findings
 	names Result
 }
 
@@ -22,9 +22,9 @@ func (b *bazel) read(l line) {
 	switch {
 	case strings.HasPrefix(text, "//"), text[0] == '@' && strings.Contains(text, "//"):
 		b.target(text)
-	case strings.HasPrefix(text, "==================== Test output for ") && !b.log.inside(bazelRunner):
-		b.log.begin(b, bazelRunner)
-		b.log.excuse(bazelRunner)
+	case strings.HasPrefix(text, "==================== Test output for ") && !b.found.inside(bazelRunner):
+		b.found.begin(b, bazelRunner)
+		b.found.allowNoSummary(bazelRunner)
 	case strings.HasPrefix(text, "Executed ") && strings.Contains(text, " out of "):
 		b.summary(text)
 	}
@@ -73,12 +73,12 @@ func (b *bazel) summary(text string) {
 	if strings.Contains(verdict, " fail") && !result.Fails() && !result.Retried {
 		result.problem("%s", text)
 	}
-	*b = bazel{log: b.log}
-	b.log.finish(b, bazelRunner, result)
+	*b = bazel{found: b.found}
+	b.found.finish(b, bazelRunner, result)
 }
 
 func (b *bazel) flush() {
-	if b.log.ended {
-		b.log.add(Result{Replays: b.names.Replays})
+	if b.found.ended {
+		b.found.add(Result{Replays: b.names.Replays})
 	}
 }

@@ -6,7 +6,7 @@ const bunRunner = "bun test"
 
 // bun reads the lines from "2 pass" to "Ran 3 tests across 1 file."
 type bun struct {
-	log     *ledger
+	found   *findings
 	names   Result
 	started bool
 	file    string
@@ -24,8 +24,8 @@ func (b *bun) read(l line) {
 	text := l.text
 	switch {
 	case strings.HasPrefix(text, "bun test v") && len(text) > 10 && isDigit(text[10]):
-		b.log.begin(b, bunRunner)
-		*b = bun{log: b.log, started: true}
+		b.found.begin(b, bunRunner)
+		*b = bun{found: b.found, started: true}
 	case l.indent > 0 && isDigit(l.body[0]):
 		b.total(l)
 	case strings.HasPrefix(text, "Ran ") && strings.Contains(text, " across ") && strings.Contains(text, " file"):
@@ -33,7 +33,7 @@ func (b *bun) read(l line) {
 	case !b.started:
 	case strings.HasPrefix(text, "error: regex ") && strings.Contains(text, " matched 0 tests"), strings.HasPrefix(text, "No tests found!"),
 		strings.HasPrefix(text, "The following filters did not match any test files"), strings.HasPrefix(text, "error: 0 test files matching"):
-		b.log.finish(b, bunRunner, nothingRan(bunRunner))
+		b.found.finish(b, bunRunner, nothingRan(bunRunner))
 		b.started = false
 	case text == "# Unhandled error between tests":
 		b.names.unbuilt("%s failed outside any test", b.file)
@@ -82,11 +82,12 @@ func (b *bun) total(l line) {
 
 func (b *bun) summary(l line) {
 	// Lines on snapshots and on calls of expect may stand between.
-	if _, hasFailures := b.totals["fail"]; !hasFailures || b.totalAt < l.number-4 {
+	if !b.totals.has("fail") || b.totalAt < l.number-4 {
+		b.found.allowNoSummary(bunRunner) // it has ended, in words that are not known
 		return
 	}
 	result, n := b.names, b.totals
-	_, result.Counted = n["pass"]
+	result.Counted = n.has("pass")
 	result.Format, result.Passed, result.Failed, result.Skipped = bunRunner, n["pass"], n["fail"], n["skip"]+n["todo"]
 	result.dropUncountedFailures()
 	if n["error"]+n["errors"] == 0 {
@@ -94,8 +95,8 @@ func (b *bun) summary(l line) {
 	} else if len(result.Problems) == 0 {
 		result.problem("an error outside any test")
 	}
-	*b = bun{log: b.log}
-	b.log.finish(b, bunRunner, result)
+	*b = bun{found: b.found}
+	b.found.finish(b, bunRunner, result)
 }
 
 func (b *bun) flush() {}

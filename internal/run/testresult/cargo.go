@@ -10,7 +10,7 @@ const cargoRunner = "cargo test"
 // cargo reads the "running 3 tests" and "test result:" lines of each test
 // binary, and cargo's own last words.
 type cargo struct {
-	log        *ledger
+	found      *findings
 	names      Result
 	sawFailure bool // the "failures:" heading
 	binaryAt   int  // the last line on which cargo named a test binary
@@ -70,10 +70,10 @@ func (c *cargo) read(l line) {
 	switch {
 	case strings.HasPrefix(text, "running "):
 		if _, rest, ok := cutNumber(text[len("running "):]); ok && (rest == " tests" || rest == " test") {
-			c.log.begin(c, cargoRunner)
+			c.found.begin(c, cargoRunner)
 			c.names, c.sawFailure, c.binary, c.named = Result{}, false, c.named, cargoBinary{}
 			if c.binaryAt == 0 || c.binaryAt != l.number-1 { // any script may say these words
-				c.log.excuse(cargoRunner)
+				c.found.allowNoSummary(cargoRunner)
 			}
 		}
 	case strings.HasPrefix(text, "     Running "), strings.HasPrefix(text, "   Doc-tests "):
@@ -111,10 +111,10 @@ func (c *cargo) failure(text string) {
 	default:
 		return
 	}
-	if c.compiling || c.log.inside(cargoRunner) { // the latter is a crash, unless this binary's summary follows
-		c.log.add(result)
+	if c.compiling || c.found.inside(cargoRunner) { // the latter is a crash, unless this binary's summary follows
+		c.found.add(result)
 	} else {
-		c.log.fragment(result)
+		c.found.fragment(result)
 	}
 }
 
@@ -138,19 +138,19 @@ func (c *cargo) summary(text string) {
 		result.problem("the test result is FAILED")
 	}
 	explained := word == "ok" || c.sawFailure
-	switch inside := c.log.inside(cargoRunner); {
+	switch inside := c.found.inside(cargoRunner); {
 	case inside && !explained: // stands only if no summary follows
-		c.log.add(result)
-		c.log.excuse(cargoRunner)
+		c.found.add(result)
+		c.found.allowNoSummary(cargoRunner)
 		return
 	case inside:
-		c.log.finish(c, cargoRunner, result)
+		c.found.finish(c, cargoRunner, result)
 	case c.sawFailure:
-		c.log.add(result)
+		c.found.add(result)
 	default:
-		c.log.fragment(result)
+		c.found.fragment(result)
 	}
-	*c = cargo{log: c.log, reported: result.Fails(), named: c.named, binaryAt: c.binaryAt}
+	*c = cargo{found: c.found, reported: result.Fails(), named: c.named, binaryAt: c.binaryAt}
 }
 
 func (c *cargo) flush() {}

@@ -151,13 +151,6 @@ func (c *commandLine) mentions(flags ...string) bool {
 	return slices.ContainsFunc(c.steps, func(words []string) bool { return arguments(words).has(flags...) })
 }
 
-// mentionsValue reports whether any step gives the flag a list with one of the values.
-func (c *commandLine) mentionsValue(flag string, values ...string) bool {
-	return slices.ContainsFunc(c.steps, func(words []string) bool {
-		return arguments(strings.Split(arguments(words).value(flag), ",")).has(values...)
-	})
-}
-
 // has reports whether one of the flags is given, and not set to false.
 func (a arguments) has(flags ...string) bool {
 	return slices.ContainsFunc(a, func(word string) bool {

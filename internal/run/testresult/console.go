@@ -10,15 +10,15 @@ import (
 // It is not safe for concurrent use.
 type Console struct {
 	lines    lineWriter
-	log      *ledger
+	found    *findings
 	prefixes prefixes
 	// tasks has the output that stood behind each prefix.
-	tasks map[linePrefix]*ledger
+	tasks map[linePrefix]*findings
 }
 
 // NewConsole returns a Console that has seen no output.
 func NewConsole() *Console {
-	c := &Console{log: newLedger(commandLine{}), tasks: map[linePrefix]*ledger{}}
+	c := &Console{found: newFindings(commandLine{}), tasks: map[linePrefix]*findings{}}
 	c.lines.each = c.read
 	return c
 }
@@ -30,7 +30,7 @@ func NewConsole() *Console {
 func (c *Console) ForCommand(command []string) {
 	var line commandLine
 	line.add(command)
-	c.log = newLedger(line)
+	c.found = newFindings(line)
 }
 
 // Write takes output in pieces of any size. It never fails.
@@ -38,23 +38,23 @@ func (c *Console) Write(p []byte) (int, error) { return c.lines.Write(p) }
 
 func (c *Console) read(l line) {
 	// Inside a run, a line with a prefix is something that a test printed.
-	if len(c.log.frames) == 1 {
+	if len(c.found.frames) == 1 {
 		prefix, rest, ok := c.prefixes.cut(l.text)
 		if ok && (c.tasks[prefix] != nil || len(c.tasks) < maxPrefixes) {
-			c.log.workspaces.turboTask(prefix.task, rest)
+			c.found.workspaces.turboTask(prefix.task, rest)
 			l.text = rest
 			c.task(prefix).read(l)
 			return
 		}
 	}
-	c.log.read(l)
+	c.found.read(l)
 }
 
-func (c *Console) task(prefix linePrefix) *ledger {
+func (c *Console) task(prefix linePrefix) *findings {
 	if c.tasks[prefix] == nil {
-		command := *c.log.command
+		command := *c.found.command
 		command.steps = slices.Clip(command.steps)
-		c.tasks[prefix] = newLedger(command)
+		c.tasks[prefix] = newFindings(command)
 	}
 	return c.tasks[prefix]
 }
@@ -63,7 +63,7 @@ func (c *Console) task(prefix linePrefix) *ledger {
 // runner. Even then the result may have Replays. Call it after the last Write.
 func (c *Console) Result() (Result, bool) {
 	c.lines.flush()
-	sum := c.log.result()
+	sum := c.found.result()
 	byTask := func(a, b linePrefix) int { return strings.Compare(a.task, b.task) }
 	for _, prefix := range slices.SortedFunc(maps.Keys(c.tasks), byTask) {
 		result := c.tasks[prefix].result()

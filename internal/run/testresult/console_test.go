@@ -216,6 +216,7 @@ func TestUnknownOutputHasNoResult(t *testing.T) {
 		"  1 failed\n", "  3 skipped\n", "checked\nall\n  2 failing\n", " 1 fail\n", "DONE\n", "DONE 3 files in 1s\n", "FAIL! try again\n",
 		"Failed to connect\n", "  Failed login [retrying]\n", "3 examples\n", "ok | fine\n", "> Task :build\nBUILD SUCCESSFUL in 1s\n",
 		"PHPUnit 9.6.7 by Sebastian Bergmann and contributors.\n", "bun test validates it\n", "Running 3 jobs using 2 workers\n",
+		"running 3 tests from the list\n", "Running 3 tests using 2 workers\nall good\n", "bun test v9.0\nRan 3 tests across 1 file.\n",
 		"Starting 3 jobs across 2 hosts\n", "db-1  | FAIL: no such table\ndb-1  | retrying\n", "// FAILED in review\n",
 	} {
 		if result, known := console(output); known {

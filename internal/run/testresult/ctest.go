@@ -7,7 +7,7 @@ const ctestRunner = "ctest"
 // ctest reads "50% tests passed, 1 tests failed out of 2". That total includes
 // the tests that were skipped, but not the disabled ones.
 type ctest struct {
-	log               *ledger
+	found             *findings
 	names             Result
 	attempts          attempts
 	sawProject        bool
@@ -22,16 +22,16 @@ func (c *ctest) read(l line) {
 	text := l.text
 	switch {
 	case strings.HasPrefix(text, "Test project "):
-		*c = ctest{log: c.log, sawProject: true}
+		*c = ctest{found: c.found, sawProject: true}
 	case text == "No tests were found!!!":
-		c.log.fragment(nothingRan(ctestRunner))
+		c.found.fragment(nothingRan(ctestRunner))
 	case isDigit(text[0]) && strings.Contains(text[:min(len(text), 20)], "% tests passed"):
 		c.summary(text)
 	case (text == "Errors while running CTest" || text == "The following tests FAILED:") && !c.reported: // the summary was cut
-		c.log.fragment(failure(ctestRunner, "ctest failed"))
+		c.found.fragment(failure(ctestRunner, "ctest failed"))
 	case !c.sawProject:
 	case !c.started && strings.HasPrefix(l.body, "Start "):
-		c.log.begin(c, ctestRunner)
+		c.found.begin(c, ctestRunner)
 		c.started = true
 	case strings.HasSuffix(text, " sec"):
 		c.test(text)
@@ -73,8 +73,8 @@ func (c *ctest) summary(text string) {
 	if result.Failed > 0 {
 		c.attempts.nameFailures(&result)
 	}
-	*c = ctest{log: c.log, reported: result.Fails()}
-	c.log.finish(c, ctestRunner, result)
+	*c = ctest{found: c.found, reported: result.Fails()}
+	c.found.finish(c, ctestRunner, result)
 }
 
 func (c *ctest) flush() {}

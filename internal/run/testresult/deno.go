@@ -7,7 +7,7 @@ const denoRunner = "deno test"
 // deno reads the closing line, "ok | 2 passed (1 step) | 0 failed (15ms)". Its
 // counts are those of tests, without their steps.
 type deno struct {
-	log     *ledger
+	found   *findings
 	names   Result
 	started bool
 	file    string
@@ -24,7 +24,7 @@ func (d *deno) read(l line) {
 	switch {
 	case strings.HasPrefix(text, "running "):
 		_, rest, ok := cutNumber(text[len("running "):])
-		if noun, file, _ := strings.Cut(rest, " from "); ok && file != "" && (noun == " test" || noun == " tests") {
+		if noun, file, _ := strings.Cut(rest, " from "); ok && strings.HasPrefix(file, ".") && (noun == " test" || noun == " tests") {
 			d.startFile(file)
 		}
 	case strings.HasPrefix(text, "ok | "), strings.HasPrefix(text, "FAILED | "):
@@ -33,7 +33,9 @@ func (d *deno) read(l line) {
 		file := strings.TrimSuffix(text[len("Uncaught error from "):], " FAILED")
 		d.names.unbuilt("%s failed outside any test", strings.TrimPrefix(file, "./"))
 	case text == "error: Test failed" && l.number == 1: // all else was cut
-		d.log.fragment(failure(denoRunner, "deno test failed"))
+		d.found.fragment(failure(denoRunner, "deno test failed"))
+	case strings.HasPrefix(text, "test result: "): // before Deno 1.23, which reads as cargo's
+		d.found.allowNoSummary(denoRunner)
 	case d.failing.name != "" && strings.HasPrefix(text, "error: "):
 		d.names.explain(d.failing.prefix, d.failing.name, text[len("error: "):])
 		d.failing = entry{}
@@ -44,8 +46,8 @@ func (d *deno) read(l line) {
 
 func (d *deno) startFile(file string) {
 	if !d.started {
-		d.log.begin(d, denoRunner)
-		*d = deno{log: d.log, started: true}
+		d.found.begin(d, denoRunner)
+		*d = deno{found: d.found, started: true}
 	}
 	d.endFile()
 	d.file = file
@@ -62,7 +64,15 @@ func (d *deno) endFile() {
 func (d *deno) test(l line) {
 	at := strings.LastIndex(l.body, " ... ")
 	status, _, _ := strings.Cut(l.body[at+1:], " (")
-	outcome := map[string]Outcome{"... ok": Passed, "... ignored": Skipped, "... FAILED": Failed, "... cancelled": Failed}[status]
+	var outcome Outcome
+	switch status {
+	case "... ok":
+		outcome = Passed
+	case "... ignored":
+		outcome = Skipped
+	case "... FAILED", "... cancelled":
+		outcome = Failed
+	}
 	left, right, hasArrow := strings.Cut(l.body, " => ")
 	switch {
 	case outcome == 0 || at < 0:
@@ -79,8 +89,8 @@ func (d *deno) test(l line) {
 func (d *deno) summary(text string) {
 	word, list, _ := strings.Cut(text, " | ")
 	n, ok := parseCounts(list, " | ")
-	_, hasPassed := n["passed"]
-	if !ok || !hasPassed {
+	if !ok || !n.has("passed") {
+		d.found.allowNoSummary(denoRunner) // it has ended, in words that are not known
 		return
 	}
 	d.endFile()
@@ -91,8 +101,8 @@ func (d *deno) summary(text string) {
 	if word == "FAILED" && !result.Fails() {
 		result.problem("deno test failed")
 	}
-	*d = deno{log: d.log}
-	d.log.finish(d, denoRunner, result)
+	*d = deno{found: d.found}
+	d.found.finish(d, denoRunner, result)
 }
 
 func (d *deno) flush() {}

@@ -1,6 +1,7 @@
 package testresult_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -69,6 +70,21 @@ func TestWrittenConsoles(t *testing.T) {
 	} {
 		if got, _ := console(c.output, c.command); describeFully(got) != c.want {
 			t.Errorf("%s: got %s, want %s", c.name, describeFully(got), c.want)
+		}
+	}
+}
+
+func TestAReportOfRerunsWithoutItsConsole(t *testing.T) {
+	const report = `<testsuite name="m"><testcase classname="m" name="TestA"><failure/></testcase><testcase classname="m" name="TestA"/>%s</testsuite>`
+	for more, want := range map[string]string{
+		"": "junit 1/0/0; retried m.TestA",
+		`<testcase classname="m" name="TestB"><failure/></testcase>`: "junit 1/1/0; m.TestB; retried m.TestA",
+	} {
+		got, _ := testresult.ParseReport(strings.NewReader(fmt.Sprintf(report, more)))
+		printed, _ := console("", "gotestsum --rerun-fails --junitfile r.xml >/dev/null")
+		got.AddConsole(printed)
+		if describeFully(got) != want {
+			t.Errorf("got %s, want %s", describeFully(got), want)
 		}
 	}
 }

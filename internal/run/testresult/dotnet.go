@@ -7,7 +7,7 @@ const dotnetRunner = "dotnet test"
 // dotnet reads the summary of each test project. That is one line, "Passed!  -
 // Failed: 0, Passed: 2, Skipped: 0, Total: 2, …", or a block with a count a line.
 type dotnet struct {
-	log     *ledger
+	found   *findings
 	names   Result
 	failing entry
 	// block holds the counts of a summary of several lines.
@@ -44,7 +44,7 @@ func (d *dotnet) read(l line) {
 		d.verdict(rest)
 	case "No":
 		if strings.HasPrefix(rest, "test is available in ") || strings.HasPrefix(rest, "test matches the given testcase filter ") {
-			d.log.add(nothingRan(dotnetRunner))
+			d.found.add(nothingRan(dotnetRunner))
 		}
 	default:
 		if d.inMessage {
@@ -70,7 +70,7 @@ func (d *dotnet) verdict(text string) {
 	case text == "Run Successful." || text == "Run Failed.", strings.HasPrefix(text, "run summary: "):
 		d.block, d.blockFailed = counts{}, strings.Contains(text, "Failed") || strings.Contains(text, "Aborted")
 	case strings.HasPrefix(text, "Run Aborted"):
-		d.log.add(failure(dotnetRunner, "the test run was aborted"))
+		d.found.add(failure(dotnetRunner, "the test run was aborted"))
 	case strings.HasPrefix(text, "summary: total: "):
 		list, _, _ := strings.Cut(strings.ReplaceAll(text[len("summary: "):], ";", ","), ", duration: ")
 		if n, ok := parseLabelledCounts(list); ok {
@@ -85,8 +85,8 @@ func (d *dotnet) summary(passed, failed, skipped int, runFailed bool) {
 	if runFailed && failed == 0 {
 		result.problem("the test run failed outside any test")
 	}
-	*d = dotnet{log: d.log}
-	d.log.add(result)
+	*d = dotnet{found: d.found}
+	d.found.add(result)
 }
 
 func (d *dotnet) flush() {
@@ -94,7 +94,7 @@ func (d *dotnet) flush() {
 	case len(n) > 0:
 		d.summary(n["passed"]+n["succeeded"], n["failed"], n["skipped"], d.blockFailed)
 	case d.blockFailed: // on the other stream, it may come apart from its counts
-		d.log.add(failure(dotnetRunner, "the test run failed"))
+		d.found.add(failure(dotnetRunner, "the test run failed"))
 	}
 	d.block, d.blockFailed = nil, false
 }

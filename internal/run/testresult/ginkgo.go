@@ -7,7 +7,7 @@ const ginkgoRunner = "ginkgo"
 // ginkgo reads "SUCCESS! -- 2 Passed | 0 Failed | 1 Pending | 0 Skipped", and
 // the one line to which it shortens a suite when it runs several.
 type ginkgo struct {
-	log     *ledger
+	found   *findings
 	names   Result
 	started bool
 	// A spec's block starts with a rule. Its title is the line above its place,
@@ -27,17 +27,17 @@ func (g *ginkgo) read(l line) {
 	text := l.text
 	switch {
 	case strings.HasPrefix(text, "Running Suite: "):
-		g.log.begin(g, ginkgoRunner)
-		g.log.excuse(ginkgoRunner) // a Go test around it tells of a crash
-		*g = ginkgo{log: g.log, started: true, reported: g.reported}
+		g.found.begin(g, ginkgoRunner)
+		g.found.allowNoSummary(ginkgoRunner) // a Go test around it tells of a crash
+		*g = ginkgo{found: g.found, started: true, reported: g.reported}
 	case strings.HasPrefix(text, "SUCCESS! ") && strings.Contains(text, "-- "), strings.HasPrefix(text, "FAIL! "):
 		g.summary(text)
 	case text == "Test Suite Failed" && !g.reported: // it did not compile, or its summary was cut
-		g.log.fragment(failure(ginkgoRunner, "the test suite failed"))
+		g.found.fragment(failure(ginkgoRunner, "the test suite failed"))
 	case g.shortened || text[0] == '[' && strings.Contains(text, " specs") && g.startShortened(text):
 		if strings.Contains(text, "SUCCESS! ") {
-			g.log.add(Result{Format: ginkgoRunner, Counted: true, Passed: g.toRun, Retried: g.names.Retried})
-			*g = ginkgo{log: g.log, reported: g.reported}
+			g.found.add(Result{Format: ginkgoRunner, Counted: true, Passed: g.toRun, Retried: g.names.Retried})
+			*g = ginkgo{found: g.found, reported: g.reported}
 		} else {
 			g.spec(l.body)
 		}
@@ -97,8 +97,8 @@ func (g *ginkgo) summary(text string) {
 	if failed && result.Failed == 0 {
 		result.problem("the suite failed outside any spec")
 	}
-	*g = ginkgo{log: g.log, reported: g.reported || failed}
-	g.log.finish(g, ginkgoRunner, result)
+	*g = ginkgo{found: g.found, reported: g.reported || failed}
+	g.found.finish(g, ginkgoRunner, result)
 }
 
 func (g *ginkgo) flush() {}

@@ -220,7 +220,7 @@ func (g *goEvents) end() []string {
 
 // goJSONConsole reads the events where they go to the console.
 type goJSONConsole struct {
-	log    *ledger
+	found  *findings
 	events *goEvents
 }
 
@@ -232,7 +232,7 @@ func (g *goJSONConsole) read(l line) {
 		return
 	}
 	if g.events == nil {
-		g.events = &goEvents{result: new(nothingRan(goJSONFormat)), filterDepth: g.log.command.goFilterDepth()}
+		g.events = &goEvents{result: new(nothingRan(goJSONFormat)), filterDepth: g.found.command.goFilterDepth()}
 		// A stream that starts with anything else has lost its head.
 		g.events.result.Counted = strings.Contains(l.text, `"start"`) || strings.Contains(l.text, `"ImportPath":`) ||
 			strings.Contains(l.text, `"run"`) || strings.Contains(l.text, "no test")
@@ -247,6 +247,6 @@ func (g *goJSONConsole) flush() {
 	for _, name := range g.events.end() {
 		g.events.result.problem("the output ends before package %s has a result", name)
 	}
-	g.log.addForNow(goRunner, *g.events.result) // gotestsum may sum it up again
+	g.found.addForNow(goRunner, *g.events.result) // gotestsum may sum it up again
 	g.events = nil
 }

@@ -1,8 +1,6 @@
 package testresult
 
 import (
-	"maps"
-	"slices"
 	"strings"
 )
 
@@ -14,8 +12,8 @@ const maxTeardownLines = 5
 // goTest reads `go test`, plain and with -v. After a package's "PASS", whatever
 // looked like a failure was printed by a test.
 type goTest struct {
-	log *ledger
-	pkg goTestPackage
+	found *findings
+	pkg   goTestPackage
 
 	passAt        int  // the last line that ended in "PASS"
 	verdictAt     int  // the last line that was just "PASS" or "FAIL"
@@ -65,7 +63,7 @@ func (g *goTest) read(l line) {
 		g.pkg.warningAt = l.number
 	case text == "FAIL" && g.packageAt > 0 && g.packageAt == l.number-1:
 		if !g.reported && len(g.unfinished) == 0 {
-			g.log.fragment(goClosingFailure())
+			g.found.fragment(goClosingFailure())
 		}
 		g.reported = false
 	case strings.HasPrefix(text, "ok  \t"), strings.HasPrefix(text, "FAIL\t"), strings.HasPrefix(text, "?   \t"),
@@ -89,7 +87,7 @@ func goClosingFailure() Result { return failure(goRunner, "go test ended with FA
 func (g *goTest) start(name string) {
 	p := &g.pkg
 	if !p.verbose {
-		g.log.begin(g, goRunner)
+		g.found.begin(g, goRunner)
 		*p = goTestPackage{verbose: true, running: map[string]string{}}
 	}
 	if len(p.running) == 0 {
@@ -147,7 +145,7 @@ func (g *goTest) endTest(text string) bool {
 		p.tests.explain("", name, message)
 		p.speaker = name
 	}
-	g.resultAt = g.log.lines
+	g.resultAt = g.found.lines
 	return true
 }
 
@@ -163,156 +161,30 @@ func goOutcome(label string) Outcome {
 	return 0
 }
 
-func (g *goTest) endPackage(l line) {
-	status, rest, _ := strings.Cut(l.text, "\t")
-	name, note, _ := strings.Cut(rest, "\t")
-	p, result := &g.pkg, nothingRan(goRunner)
-	if pkg, ok := goUnbuilt(l.text); ok {
-		result.goUnbuilt(pkg)
-		g.record(l, result, true)
-		return
-	}
-	if status == "" || status[0] == '?' {
-		if note == "[no test files]" || strings.HasPrefix(note, "\tcoverage: ") {
-			result.PassedPackages = []string{name}
-			g.record(l, result, true)
-		}
-		return
-	}
-	if !startsWithDuration(note) && !strings.HasPrefix(note, "(cached)") {
-		return
-	}
-	shown := g.passAt > 0 && g.passAt >= l.number-2 // with the tests' output; coverage may come between
-	switch {
-	case status == "FAIL" || g.lostItsStatus(l):
-		result = g.failedPackage(name)
-	case !g.ranNothing(l, note, shown):
-		result = g.passedPackage(name)
-	}
-	if status != "FAIL" && !result.Fails() {
-		result.PassedPackages = []string{name}
-	}
-	if strings.HasPrefix(note, "(cached)") && !result.RanNothing() {
-		result.Add(goReplay(name))
-	}
-	whole := status != "FAIL" || p.verbose || p.sawFailure || result.Failed > 0
-	if len(p.running) > 0 && !g.benchmarking() && len(g.unfinished) == 0 {
-		g.unfinished, g.beforeHeld = p.running, p.settled
-	}
-	if p.verbose {
-		g.log.finish(g, goRunner, Result{})
-	} else if shown && status != "FAIL" {
-		g.log.dropFragments(g, false)
-	}
-	g.pkg = goTestPackage{}
-	g.record(l, result, whole)
-}
-
-// lostItsStatus reports whether a package that says "ok" failed all the same:
-// its TestMain dropped the status, or the process left in the middle of a test.
-func (g *goTest) lostItsStatus(l line) bool {
-	p := &g.pkg
-	if g.passAt >= g.resultAt && g.passAt >= g.verdictAt && g.passAt > g.packageAt {
-		return false
-	}
-	if p.verbose {
-		return p.tests.Failed > 0 || len(p.running) > 0 && !g.benchmarking()
-	}
-	return p.tests.Failed > 0 && g.verdictAt > g.resultAt && g.verdictAt >= l.number-maxTeardownLines
-}
-
-// ranNothing reports whether a package that says "ok" is known to have run no test.
-func (g *goTest) ranNothing(l line, note string, shown bool) bool {
-	p, command := &g.pkg, g.log.command
-	// The go command adds its note wherever the warning stood, so also where a test printed it.
-	if strings.Contains(note, "[no tests to run]") && (!shown || p.warningAt == 0 || p.warningAt == g.passAt-1) {
-		return true
-	}
-	if !p.verbose && len(p.noSpecs) > 0 {
-		return true
-	}
-	if p.verbose || p.headless || g.passAt > g.packageAt {
-		return false
-	}
-	onlyListed := g.listedAt > 0 && g.listedAt == l.number-1
-	// With -v, a package whose tests ran says so. This one's TestMain left before them.
-	return onlyListed || !command.filtered && allHave(command.calls("go", "test"), "-v", "--v", "-test.v", "-list")
-}
-
-// benchmarking reports whether all that started and never ended is benchmarks.
-func (g *goTest) benchmarking() bool {
-	for name := range g.pkg.running {
-		if !strings.HasPrefix(name, "Benchmark") {
-			return false
-		}
-	}
-	return len(g.pkg.running) > 0
-}
-
-func (g *goTest) passedPackage(name string) Result {
-	p := &g.pkg
-	if !p.verbose {
-		return Result{Format: goRunner}
-	}
-	result := p.tests
-	result.Format, result.Counted, result.Failed = goRunner, !p.headless && !g.benchmarking(), 0
-	result.dropUncountedFailures()
-	result.markIdle(p.noSpecs)
-	result.inGoPackage(name, g.log.command.goFilterDepth())
-	return result
-}
-
-func (g *goTest) failedPackage(name string) Result {
-	p := &g.pkg
-	for _, test := range slices.Sorted(maps.Keys(p.running)) {
-		p.tests.count(Failed, "", test)
-		p.tests.explain("", test, p.running[test])
-	}
-	result := p.tests
-	result.Format, result.Counted = goRunner, p.verbose
-	result.inGoPackage(name, g.log.command.goFilterDepth())
-	if result.Failed == 0 {
-		result.problem("package %s failed", name)
-	}
-	return result
-}
-
-func (g *goTest) record(l line, result Result, whole bool) {
-	g.packageAt, g.reported = l.number, g.reported || result.Fails()
-	switch {
-	case len(g.unfinished) > 0:
-		g.held.Add(result)
-	case whole:
-		g.log.addForNow(goRunner, result) // gotestsum may sum it up again
-	default:
-		g.log.fragment(result)
-	}
-}
-
 // abandonPackage forgets a package that will get no line of its own: gotestsum
 // shows the output of its failed tests alone.
 func (g *goTest) abandonPackage() {
 	if g.pkg.verbose && len(g.pkg.running) == 0 {
-		g.log.finish(g, goRunner, Result{})
+		g.found.finish(g, goRunner, Result{})
 		g.pkg = goTestPackage{}
 	}
 }
 
 func (g *goTest) flush() {
-	if !g.pkg.verbose || g.log.ended { // else it would go down as the output of the next package
-		g.log.add(g.held)
+	if !g.pkg.verbose || g.found.ended { // else it would go down as the output of the next package
+		g.found.add(g.held)
 		g.held, g.unfinished = Result{}, nil
 	}
 	if g.lastLineIsAll { // as after `| tail -n 1`
-		g.log.fragment(goClosingFailure())
+		g.found.fragment(goClosingFailure())
 	}
 	// A test binary that is run directly ends without a package line.
-	if p := &g.pkg; p.verbose && g.log.ended && len(p.running) == 0 && g.verdictAt > g.resultAt {
+	if p := &g.pkg; p.verbose && g.found.ended && len(p.running) == 0 && g.verdictAt > g.resultAt {
 		p.tests.Format, p.tests.Counted, p.verbose = goRunner, true, false
 		p.tests.inGoPackage("", 0)
 		if g.verdictAt != g.passAt && !p.tests.Fails() {
 			p.tests.Add(goClosingFailure())
 		}
-		g.log.finish(g, goRunner, p.tests)
+		g.found.finish(g, goRunner, p.tests)
 	}
 }

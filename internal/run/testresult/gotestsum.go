@@ -11,7 +11,7 @@ const gotestsumRunner = "gotestsum"
 // --rerun-fails each run ends with such a line, whose counts include the runs
 // before it, and so replaces their result.
 type gotestsum struct {
-	log *ledger
+	found *findings
 	// names are from gotestsum's own lines; goOutput is what `go test` printed in
 	// the formats that pass it on. Both span all runs.
 	names, goOutput Result
@@ -58,7 +58,7 @@ func (g *gotestsum) read(l line) {
 func (g *gotestsum) packageLine(text string) {
 	g.ownFormat = true
 	if pkg, note, _ := strings.Cut(text, " "); strings.HasPrefix(note, "(cached)") {
-		g.log.add(goReplay(pkg))
+		g.found.add(goReplay(pkg))
 	}
 }
 
@@ -91,19 +91,19 @@ const maxReruns = 100
 func (g *gotestsum) done(text string) {
 	list, duration, _ := strings.Cut(text, " in ")
 	n, ok := parseCounts(list, ", ")
-	_, hasTests := n["tests"]
-	if !ok || !hasTests && n["test"] == 0 || duration == "" || !isDigit(duration[0]) {
+	if !ok || !n.has("test", "tests") || duration == "" || !isDigit(duration[0]) {
 		return
 	}
-	if len(g.log.goTest.unfinished) > 0 {
+	if len(g.found.goTest.unfinished) > 0 {
 		return // either a test printed this, or the crash is on record already
 	}
-	g.log.goTest.abandonPackage()
-	g.log.flushOthers(g)
+	g.found.goTest.abandonPackage()
+	g.found.flushOthers(g)
 	runs, failures := max(1, n["runs"]), n["failure"]+n["failures"]
 	followsRun := runs > 1 && g.runs == runs-1
-	if earlier := g.log.takeBack(gotestsumRunner); !followsRun {
-		g.log.add(earlier)
+	earlier := g.found.takeBack(gotestsumRunner)
+	if !followsRun {
+		g.found.add(earlier)
 		g.names, g.goOutput = Result{}, Result{}
 	}
 	g.names.tests.addAll(g.next.tests)
@@ -116,7 +116,7 @@ func (g *gotestsum) done(text string) {
 		result.Failed = max(0, failures-g.failures)
 	case len(g.listed) > 0:
 		result.Failed = len(g.listed[runs-1])
-	case failures >= runs && g.log.command.filtered:
+	case failures >= runs && g.found.command.filtered:
 		result.problem("the output is cut, and does not show whether the last of %d runs passed", runs)
 	}
 	g.addGoOutput(&result, failures)
@@ -124,19 +124,19 @@ func (g *gotestsum) done(text string) {
 	if n["error"]+n["errors"] > 0 && result.Passed == 0 && !result.Fails() {
 		result.problem("gotestsum reports errors")
 	}
-	g.log.addForNow(gotestsumRunner, result)
+	g.found.addForNow(gotestsumRunner, result)
 	g.runs, g.failures, g.listed, g.next, g.ownFormat = runs, failures, nil, Result{}, false
 }
 
 // addGoOutput takes over what the reader of `go test` has found, if that was
 // this run's output, so that it does not count twice.
 func (g *gotestsum) addGoOutput(result *Result, failures int) {
-	printed := g.log.takeBack(goRunner)
+	printed := g.found.takeBack(goRunner)
 	sum := g.goOutput
 	sum.Add(printed)
 	sameCounts := sum.Passed == result.Passed && sum.Skipped == result.Skipped || sum.Passed+sum.Skipped == 0
 	if !sameCounts || sum.Failed > failures || sum.Fails() && failures == 0 || g.ownFormat && sum.Passed+sum.Failed > 0 {
-		g.log.add(printed)
+		g.found.add(printed)
 		return
 	}
 	g.goOutput = sum
@@ -147,7 +147,7 @@ func (g *gotestsum) addNames(result *Result, runs int) {
 	if g.goOutput.Counted && g.goOutput.Passed > 0 { // these names have whole import paths
 		result.tests, result.idle = g.goOutput.tests, g.goOutput.idle
 	} else {
-		result.tests = g.names.tests.edited(func(*entry) bool { return true })
+		result.tests.addAll(g.names.tests)
 		for rerun := range min(runs, maxReruns) {
 			for _, test := range g.listed[rerun] {
 				result.nameGotestsumFailure(test)

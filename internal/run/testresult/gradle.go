@@ -13,7 +13,7 @@ const GradleRerunFlag = "--rerun-tasks"
 // gradle reads the lines of test tasks and the verdict of the build. Gradle
 // counts tests only after a failure, and names passing ones only if told to.
 type gradle struct {
-	log      *ledger
+	found    *findings
 	result   Result
 	attempts attempts
 	failing  entry
@@ -24,7 +24,8 @@ type gradle struct {
 	variants map[string]bool
 	// completed sums the lines "4 tests completed, 1 failed".
 	completed Counts
-	endedAt   int
+	// endedAt is the verdict of a build that showed no task.
+	endedAt int
 }
 
 func (g *gradle) firstBytes() string   { return ">:B" + digits }
@@ -35,11 +36,11 @@ func (g *gradle) read(l line) {
 	switch {
 	case strings.HasPrefix(text, "> Task :"):
 		g.task(text[len("> Task "):])
-	case text[0] == ':' && g.log.command.startsGradle: // before Gradle 4.7
+	case text[0] == ':' && g.found.command.startsGradle: // before Gradle 4.7
 		g.task(text)
 	case strings.HasPrefix(text, "BUILD SUCCESSFUL in "), strings.HasPrefix(text, "BUILD FAILED in "):
 		g.end(l)
-	case isDigit(text[0]) && g.endedAt == l.number-1 && strings.Contains(text, " actionable task"):
+	case isDigit(text[0]) && g.endedAt > 0 && g.endedAt == l.number-1 && strings.Contains(text, " actionable task"):
 		g.totals(text)
 	case isDigit(text[0]) && strings.Contains(text, " completed, "):
 		if n, ok := parseCounts(text, ", "); ok && n.has("test completed", "tests completed") {
@@ -88,7 +89,7 @@ func (g *gradle) isTestTask(name string) bool {
 	if !ok || strings.HasPrefix(name, "clean") {
 		return name == "test"
 	}
-	return strings.HasPrefix(kind, "test") || g.log.command.mentions(name) || slices.Contains([]string{
+	return strings.HasPrefix(kind, "test") || g.found.command.mentions(name) || slices.Contains([]string{
 		"unit", "integration", "integ", "int", "it", "functional", "acceptance", "e2e", "system", "smoke", "component", "contract",
 		"jvm", "jsNode", "jsBrowser", "desktop",
 	}, kind)
@@ -124,24 +125,25 @@ func (g *gradle) end(l line) {
 		result.problem("the Gradle build failed")
 	}
 	// A check that builds may well have no tests.
-	if g.empty && !g.ran && len(result.Replays) == 0 && !result.Fails() && !g.log.command.mentions("build") {
+	if g.empty && !g.ran && len(result.Replays) == 0 && !result.Fails() && !g.found.command.mentions("build") {
 		result.Counted = true
 	}
 	if g.ran || result.Counted || result.Fails() {
 		result.Format = gradleRunner
 	}
-	g.log.add(result)
-	endedAt := l.number
 	if g.sawTask {
-		endedAt = 0
+		g.found.add(result)
+		*g = gradle{found: g.found}
+	} else {
+		g.found.fragment(result)
+		*g = gradle{found: g.found, endedAt: l.number}
 	}
-	*g = gradle{log: g.log, endedAt: endedAt}
 }
 
 // totals reads "2 actionable tasks: 2 up-to-date", which is all that a terminal
 // or a tail shows of the tasks.
 func (g *gradle) totals(text string) {
-	asksForTests := slices.ContainsFunc(g.log.command.steps, func(words []string) bool {
+	asksForTests := slices.ContainsFunc(g.found.command.steps, func(words []string) bool {
 		return slices.ContainsFunc(words[1:], func(word string) bool {
 			name := word[strings.LastIndexByte(word, ':')+1:]
 			return name == "check" || g.isTestTask(name)
@@ -150,16 +152,16 @@ func (g *gradle) totals(text string) {
 	if asksForTests && !strings.Contains(text, " executed") {
 		var result Result
 		result.replay(gradleRunner, text, GradleRerunFlag)
-		g.log.add(result)
+		g.found.add(result)
 	}
 }
 
 // flush keeps what a build whose verdict was cut has shown.
 func (g *gradle) flush() {
-	if g.log.ended {
-		g.log.add(Result{Replays: g.result.Replays})
+	if g.found.ended {
+		g.found.add(Result{Replays: g.result.Replays})
 		if g.completed.Failed > 0 {
-			g.log.fragment(Result{Format: gradleRunner, Failed: g.completed.Failed})
+			g.found.fragment(Result{Format: gradleRunner, Failed: g.completed.Failed})
 		}
 	}
 }

@@ -7,7 +7,7 @@ const jestRunner = "jest"
 // jest reads the block that starts "Test Suites:". On a terminal it draws that
 // block many times, and erases all but the last.
 type jest struct {
-	log        *ledger
+	found      *findings
 	names      Result
 	prefix     string // the file from the last "PASS path" or "FAIL path"
 	fileFailed bool
@@ -52,7 +52,7 @@ func (j *jest) read(l line) {
 	case strings.HasPrefix(l.text, "Tests: "):
 		j.summary(l)
 	case strings.HasPrefix(l.text, "No tests found, exiting with code"), strings.HasPrefix(l.text, "No tests found related to files changed"):
-		j.log.fragment(nothingRan(jestRunner))
+		j.found.fragment(nothingRan(jestRunner))
 	case strings.HasPrefix(l.text, "Jest: ") && strings.Contains(text, "threshold") && strings.Contains(text, "not met"):
 		j.names.problem("%s", text)
 	}
@@ -96,12 +96,12 @@ func (j *jest) detail(title string) {
 
 func (j *jest) summary(l line) {
 	n, ok := parseCounts(l.text[len("Tests: "):], ", ")
-	if _, hasTotal := n["total"]; !ok || !hasTotal {
+	if !ok || !n.has("total") {
 		return
 	}
 	result := Result{Format: jestRunner, Counted: true, Passed: n["passed"], Failed: n["failed"], Skipped: n["skipped"] + n["todo"]}
 	if j.suitesAt == 0 || j.suitesAt != l.number-1 {
-		j.log.fragment(result)
+		j.found.fragment(result)
 		return
 	}
 	result.tests, result.Problems = j.names.tests, j.names.Problems
@@ -117,9 +117,9 @@ func (j *jest) flush() {
 		return
 	}
 	block, shown := j.block, j.shown
-	*j = jest{log: j.log}
+	*j = jest{found: j.found}
 	if shown {
-		j.log.dropFragments(j, true)
+		j.found.dropFragments(j, true)
 	}
-	j.log.add(block)
+	j.found.add(block)
 }

@@ -7,7 +7,7 @@ const mavenRunner = "maven"
 // maven reads Surefire's and Failsafe's totals for each module, and the
 // verdict of the build.
 type maven struct {
-	log      *ledger
+	found    *findings
 	names    Result
 	headed   bool    // the "Results:" heading was seen
 	listing  Outcome // that of the names under "Failures:", "Errors:" or "Flakes:"
@@ -31,8 +31,8 @@ func (m *maven) read(l line) {
 	switch text = strings.TrimSpace(text); {
 	case text == "":
 	case text == "T E S T S":
-		m.log.begin(m, mavenRunner)
-		*m = maven{log: m.log, reported: m.reported}
+		m.found.begin(m, mavenRunner)
+		*m = maven{found: m.found, reported: m.reported}
 	case text == "Results:" || text == "Results :":
 		m.headed = true
 	case strings.HasPrefix(text, "Tests run: "):
@@ -49,10 +49,10 @@ func (m *maven) read(l line) {
 		m.names.name(m.listing, class, method)
 		m.names.explain(class, method, message)
 	case text == "No tests to run." || text == "Tests are skipped.":
-		m.log.add(nothingRan(mavenRunner))
+		m.found.add(nothingRan(mavenRunner))
 	case !m.reported && (text == "BUILD FAILURE" || strings.HasPrefix(text, "Failed to execute goal ") ||
 		strings.HasPrefix(text, "[Help 1] http") || text == "There are test failures."):
-		m.log.add(failure(mavenRunner, "the Maven build failed"))
+		m.found.add(failure(mavenRunner, "the Maven build failed"))
 		m.reported = true
 	}
 }
@@ -70,14 +70,14 @@ func (m *maven) totals(text string, logged bool) {
 	result.Passed = max(0, n["Tests run"]-result.Failed-result.Skipped)
 	switch {
 	case m.headed:
-		m.log.finish(m, mavenRunner, result)
+		m.found.finish(m, mavenRunner, result)
 	case logged: // with -q, which leaves out the heading
-		m.log.add(result)
+		m.found.add(result)
 	default:
-		m.log.fragment(result)
+		m.found.fragment(result)
 		return
 	}
-	*m = maven{log: m.log, reported: m.reported || result.Fails()}
+	*m = maven{found: m.found, reported: m.reported || result.Fails()}
 }
 
 func (m *maven) flush() {}

@@ -7,7 +7,7 @@ const mochaRunner = "mocha"
 // mocha reads "2 passing (8ms)" and the "1 pending" and "1 failing" below it.
 // The failures are listed after those, each with its groups on lines of their own.
 type mocha struct {
-	log    *ledger
+	found  *findings
 	names  Result
 	groups outline
 	// block is the summary with all that follows it, and blockAt its last count.
@@ -46,7 +46,7 @@ func (m *mocha) read(l line) {
 func (m *mocha) test(l line, failed bool) {
 	mark, title, _ := strings.Cut(l.body, " ")
 	switch {
-	case l.indent%2 != 0 || m.log.jest.prefix != "": // Jest's list looks the same
+	case l.indent%2 != 0 || m.found.jest.prefix != "": // Jest's list looks the same
 	case mark == "✔" || mark == "✓" || mark == "√":
 		m.names.count(Passed, "", m.groups.name(l.indent, withoutDuration(title)))
 	case mark == "-":
@@ -70,7 +70,7 @@ func (m *mocha) count(l line, n int, word string) bool {
 			m.block.tests = m.names.tests
 		}
 		if m.names.Passed > 0 {
-			m.log.dropFragments(m, false)
+			m.found.dropFragments(m, false)
 		}
 		m.names, m.groups = Result{}, nil
 	case word == " pending" && continues:
@@ -111,8 +111,8 @@ func (m *mocha) flush() {
 	if m.block.Skipped == 0 { // so these lines were the items of a list
 		m.block.tests = m.block.tests.edited(func(e *entry) bool { return e.outcome != Skipped })
 	}
-	m.log.add(m.block)
-	*m = mocha{log: m.log}
+	m.found.add(m.block)
+	*m = mocha{found: m.found}
 }
 
 func (m *mocha) forget() { m.names, m.groups = Result{}, nil }

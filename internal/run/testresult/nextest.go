@@ -6,7 +6,7 @@ const nextestRunner = "cargo nextest"
 
 // nextest reads "Summary [ 0.1s] 3 tests run: 2 passed (1 flaky), 1 failed".
 type nextest struct {
-	log      *ledger
+	found    *findings
 	names    Result
 	attempts attempts
 	failing  entry // the test whose output is being shown
@@ -19,14 +19,14 @@ func (n *nextest) needsEveryLine() bool { return n.failing.name != "" }
 func (n *nextest) read(l line) {
 	if l.indent == 0 {
 		if l.text == "error: test run failed" && l.number <= 2 { // all else was cut
-			n.log.fragment(failure(nextestRunner, "the test run failed"))
+			n.found.fragment(failure(nextestRunner, "the test run failed"))
 		}
 		return
 	}
 	switch {
 	case strings.HasPrefix(l.body, "Starting ") && strings.Contains(l.body, " across ") && strings.Contains(l.body, " binar"):
-		n.log.begin(n, nextestRunner)
-		*n = nextest{log: n.log}
+		n.found.begin(n, nextestRunner)
+		*n = nextest{found: n.found}
 	case n.panicked:
 		n.names.explain(n.failing.prefix, n.failing.name, l.body)
 		n.failing, n.panicked = entry{}, false
@@ -49,7 +49,8 @@ func (n *nextest) test(status, text string) {
 	}
 	binary, name, _ := strings.Cut(text, " ")
 	test := entry{prefix: binary + "::", name: strings.TrimSpace(name)}
-	switch status = status[strings.LastIndexByte(status, ' ')+1:]; { // after "TRY 2"
+	status = status[strings.LastIndexByte(status, ' ')+1:] // after "TRY 2"
+	switch {
 	case status == "PASS" || status == "LEAK":
 		n.attempts.note(&n.names, Passed, test.prefix, test.name)
 	case status == "SKIP":
@@ -69,6 +70,7 @@ func (n *nextest) summary(text string) {
 	}
 	totals, ok := parseCounts(list, ", ")
 	if !ok || !strings.Contains(ran, " test") {
+		n.found.allowNoSummary(nextestRunner) // it has ended, in words that are not known
 		return
 	}
 	result := n.names
@@ -79,8 +81,8 @@ func (n *nextest) summary(text string) {
 	} else if strings.Contains(ran, "/") {
 		result.problem("nextest stopped after %s", ran)
 	}
-	*n = nextest{log: n.log}
-	n.log.finish(n, nextestRunner, result)
+	*n = nextest{found: n.found}
+	n.found.finish(n, nextestRunner, result)
 }
 
 func (n *nextest) flush() {}

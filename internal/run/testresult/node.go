@@ -9,7 +9,7 @@ const nodeRunner = "node --test"
 // nodeTest reads the closing lines from "tests 3" to "duration_ms 9.5", which
 // start with "#" in TAP and with "ℹ" on a terminal.
 type nodeTest struct {
-	log   *ledger
+	found *findings
 	tests subtests
 	// last is the latest result. It is recorded once its details have been read.
 	last    nodeResult
@@ -91,7 +91,7 @@ func (n *nodeTest) next(result nodeResult) {
 	isFile := isScriptFile(last.name) && !strings.Contains(last.name, " ")
 	switch {
 	case last.outcome == 0:
-	case isFile && last.outcome == Passed && (n.filtered || n.log.command.mentions("--test-name-pattern", "--test-skip-pattern", "--test-only")):
+	case isFile && last.outcome == Passed && (n.filtered || n.found.command.mentions("--test-name-pattern", "--test-skip-pattern", "--test-only")):
 		n.files++
 	case last.isSuite && last.outcome == Passed && !n.tests.hasChildren(last.indent):
 		n.tests.add(last.indent, Skipped, last.name)
@@ -124,15 +124,15 @@ func (n *nodeTest) summary() {
 	n.next(nodeResult{})
 	// Suites are among the parents, and not among the tests that Node counts.
 	result := Result{Format: nodeRunner, tests: n.tests.list(), idle: max(0, n.tests.idle-n.totals["suites"])}
-	_, result.Counted = n.totals["pass"]
+	result.Counted = n.totals.has("pass")
 	result.Passed, result.Skipped = max(0, n.totals["pass"]-n.files), n.totals["skipped"]+n.totals["todo"]
 	result.Failed = n.totals["fail"] + n.totals["cancelled"]
 	result.dropUncountedFailures()
 	if n.shown {
-		n.log.dropFragments(n, false)
+		n.found.dropFragments(n, false)
 	}
-	n.log.add(result)
-	*n = nodeTest{log: n.log, summedUp: n.shown && result.Failed > 0}
+	n.found.add(result)
+	*n = nodeTest{found: n.found, summedUp: n.shown && result.Failed > 0}
 }
 
 func (n *nodeTest) flush() {}

@@ -9,7 +9,7 @@ const maxPHPUnitHeading = 6
 
 // phpunit reads "OK (2 tests, 3 assertions)" and "Tests: 3, Assertions: 2, Failures: 1."
 type phpunit struct {
-	log   *ledger
+	found *findings
 	names Result
 	// The banner alone is no run, since --version prints it too. One starts with
 	// the first mark of progress.
@@ -26,7 +26,7 @@ func (p *phpunit) read(l line) {
 	text := l.text
 	switch {
 	case strings.HasPrefix(text, "PHPUnit ") && strings.Contains(text, " by Sebastian Bergmann"):
-		*p = phpunit{log: p.log, sawBanner: true, bannerAt: l.number}
+		*p = phpunit{found: p.found, sawBanner: true, bannerAt: l.number}
 	case strings.HasPrefix(text, "OK (") && strings.Contains(text, " assertion"):
 		if n, ok := parseCounts(strings.TrimSuffix(text[len("OK ("):], ")"), ", "); ok {
 			p.summary(counts{"Tests": n["test"] + n["tests"]})
@@ -58,12 +58,12 @@ func (p *phpunit) read(l line) {
 }
 
 func (p *phpunit) progress(text string) {
-	if marks, _, _ := strings.Cut(text, " "); !p.started && p.log.lines <= p.bannerAt+maxPHPUnitHeading && only(marks, ".SFEIRWDN") {
-		p.log.begin(p, phpunitRunner)
+	if marks, _, _ := strings.Cut(text, " "); !p.started && p.found.lines <= p.bannerAt+maxPHPUnitHeading && only(marks, ".SFEIRWDN") {
+		p.found.begin(p, phpunitRunner)
 		p.started = true
 	}
 	if strings.HasSuffix(text, "(100%)") && strings.Contains(text, " / ") { // another printer may sum up in its own words
-		p.log.excuse(phpunitRunner)
+		p.found.allowNoSummary(phpunitRunner)
 	}
 }
 
@@ -75,13 +75,13 @@ func (p *phpunit) summary(n counts) {
 	result.dropUncountedFailures()
 	switch {
 	case p.started:
-		p.log.finish(p, phpunitRunner, result)
+		p.found.finish(p, phpunitRunner, result)
 	case p.sawBanner:
-		p.log.add(result)
+		p.found.add(result)
 	default:
-		p.log.fragment(result)
+		p.found.fragment(result)
 	}
-	*p = phpunit{log: p.log}
+	*p = phpunit{found: p.found}
 }
 
 func (p *phpunit) flush() {}

@@ -7,7 +7,7 @@ const playwrightRunner = "playwright"
 // playwright reads the closing lines "1 failed", "1 flaky" and "2 passed (3s)".
 // The failed and the flaky tests are listed under theirs.
 type playwright struct {
-	log     *ledger
+	found   *findings
 	result  Result
 	started bool
 	failing entry // the test whose message is next
@@ -28,15 +28,12 @@ func (p *playwright) read(l line) {
 	switch {
 	case strings.HasPrefix(l.text, "Running ") && strings.Contains(l.text, " using ") && strings.Contains(l.text, " worker"):
 		if _, rest, ok := cutNumber(l.text[len("Running "):]); ok && strings.HasPrefix(rest, " test") {
-			p.log.begin(p, playwrightRunner)
-			// Some reporters, and those of other tools, print no summary.
-			if p.log.command.mentions("--reporter") && !p.log.command.mentionsValue("--reporter", "list", "line", "dot") {
-				p.log.excuse(playwrightRunner)
-			}
-			*p = playwright{log: p.log, started: true}
+			p.found.begin(p, playwrightRunner)
+			p.found.allowNoSummary(playwrightRunner) // until a test shows that these words are Playwright's
+			*p = playwright{found: p.found, started: true}
 		}
 	case l.text == "Error: No tests found." || l.text == "Error: No tests found":
-		p.log.fragment(nothingRan(playwrightRunner))
+		p.found.fragment(nothingRan(playwrightRunner))
 	case l.indent == 2 && isDigit(l.body[0]) && p.summary(l):
 	case !p.started:
 	case p.failing.name != "":
@@ -56,11 +53,14 @@ func (p *playwright) test(text string) {
 	}
 	_, rest, numbered := cutNumber(strings.TrimLeft(rest, " "))
 	test, ok := parsePlaywrightTitle(withoutDuration(rest))
-	switch {
-	case !numbered || !ok:
-	case mark == "-":
+	if !numbered || !ok {
+		return
+	}
+	p.found.requireSummary(playwrightRunner)
+	switch mark {
+	case "-":
 		p.result.name(Skipped, test.prefix, test.name)
-	case mark == "✓" || mark == "ok" || mark == "✘" || mark == "x":
+	case "✓", "ok", "✘", "x":
 		// A cross also marks an expected failure. The summary lists the others.
 		p.result.name(Passed, test.prefix, test.name)
 	}
@@ -102,7 +102,7 @@ func (p *playwright) summary(l line) bool {
 		p.totals = counts{}
 	}
 	if p.started {
-		p.log.finish(p, playwrightRunner, Result{})
+		p.found.finish(p, playwrightRunner, Result{})
 	}
 	p.totals[word], p.listing = n, listing
 	p.certain, p.started = p.certain || p.started || word == "passed" && rest != " passed", false
@@ -120,7 +120,7 @@ func (p *playwright) flush() {
 		result.problem("playwright stopped early, or failed outside any test")
 	}
 	if p.certain {
-		p.log.add(result)
+		p.found.add(result)
 	}
-	*p = playwright{log: p.log}
+	*p = playwright{found: p.found}
 }

@@ -13,7 +13,7 @@ const maxExplained = 10_000
 // pytest reads the closing line, "1 failed, 2 passed in 0.12s", which stands
 // between bars of "=" unless the run is quiet.
 type pytest struct {
-	log        *ledger
+	found      *findings
 	names      Result
 	sawFailure bool // a section that lists failures
 	sawMarks   bool // a line of progress marks, as a quiet run prints
@@ -35,8 +35,8 @@ func (p *pytest) read(l line) {
 	}
 	switch {
 	case barred && strings.HasSuffix(text, "test session starts"):
-		p.log.begin(p, pytestRunner)
-		*p = pytest{log: p.log}
+		p.found.begin(p, pytestRunner)
+		*p = pytest{found: p.found}
 	case barred && (text == "FAILURES" || text == "ERRORS"):
 		p.sawFailure, p.pending = true, ""
 	case barred && text == "short test summary info":
@@ -54,11 +54,11 @@ func (p *pytest) read(l line) {
 	case strings.HasPrefix(text, "ImportError while loading conftest '"):
 		result := Result{Format: pytestRunner}
 		result.addProblem(Problem{Text: "a conftest.py could not be imported", Unbuilt: true})
-		p.log.fragment(result)
+		p.found.fragment(result)
 	case strings.HasPrefix(text, "FAIL Required test coverage"):
 		p.names.problem("%s", text)
 	case strings.HasPrefix(text, "Results (") && strings.HasSuffix(text, "s):"): // a plug-in's own summary
-		p.log.excuse(pytestRunner)
+		p.found.allowNoSummary(pytestRunner)
 	case only(text, pytestMarks):
 		p.sawMarks = true
 	case len(text) > 8 && (isDigit(text[0]) || strings.HasPrefix(text, "no tests ")) && p.summary(text, barred):
@@ -199,7 +199,7 @@ func (p *pytest) startTest(text string) {
 func (p *pytest) stopped(l line) {
 	stop := failure(pytestRunner, "pytest stopped early: %s", strings.Trim(l.text, "! "))
 	if p.endedAt > 0 && p.endedAt == l.number-1 {
-		p.log.add(stop)
+		p.found.add(stop)
 	} else {
 		p.names.addProblem(stop.Problems[0])
 	}
@@ -223,27 +223,27 @@ func (p *pytest) summary(text string, barred bool) bool {
 	if result.Failed == 0 {
 		result.Problems = slices.DeleteFunc(slices.Clone(result.Problems), func(p Problem) bool { return p.Unbuilt })
 	}
-	p.endedAt = p.log.lines
+	p.endedAt = p.found.lines
 	explained := result.Failed == 0 || p.sawFailure
-	switch inside := p.log.inside(pytestRunner); {
+	switch inside := p.found.inside(pytestRunner); {
 	case inside && (!barred || !explained): // stands only if no summary follows
-		p.log.add(result)
+		p.found.add(result)
 		if barred {
-			p.log.excuse(pytestRunner)
+			p.found.allowNoSummary(pytestRunner)
 		}
 		return true
 	case inside:
-		p.log.finish(p, pytestRunner, result)
+		p.found.finish(p, pytestRunner, result)
 	case p.sawMarks && explained:
-		p.log.dropFragments(p, false)
-		p.log.add(result)
+		p.found.dropFragments(p, false)
+		p.found.add(result)
 	case p.sawFailure:
-		p.log.add(result)
+		p.found.add(result)
 	default:
-		p.log.fragment(result)
+		p.found.fragment(result)
 		return true
 	}
-	*p = pytest{log: p.log, endedAt: p.endedAt}
+	*p = pytest{found: p.found, endedAt: p.endedAt}
 	return true
 }
 

@@ -2,7 +2,7 @@ package testresult
 
 import "math/bits"
 
-// reader recognises one runner's output and tells the ledger what it finds.
+// reader recognises one runner's output and records what it finds.
 type reader interface {
 	// read takes the next line that is not blank.
 	read(line)
@@ -26,7 +26,7 @@ const (
 	symbols = "\xe2"
 )
 
-// readers are those of one ledger, in the order in which they get a line.
+// readers are those of one stream of output, in the order in which they get a line.
 type readers struct {
 	all []reader
 	// selective has the reader at the same index, if it is one.
@@ -67,35 +67,35 @@ func (rs *readers) read(l line) {
 	}
 }
 
-// newLedger returns a ledger with a reader for each runner. There is room for 32.
-func newLedger(command commandLine) *ledger {
-	log := &ledger{frames: make([]frame, 1), command: &command}
-	log.goTest, log.jest, log.mocha, log.workspaces = &goTest{log: log}, &jest{log: log}, &mocha{log: log}, &workspaces{log: log}
-	log.readers = newReaders(
-		&goJSONConsole{log: log},
-		&tapConsole{log: log},
-		log.goTest,
-		&gotestsum{log: log},
-		&ginkgo{log: log},
-		&pytest{log: log},
-		&unittest{log: log},
-		&cargo{log: log},
-		&nextest{log: log},
-		log.jest,
-		&vitest{log: log},
-		&nodeTest{log: log},
-		log.mocha,
-		&bun{log: log},
-		&deno{log: log},
-		&playwright{log: log},
-		&maven{log: log},
-		&gradle{log: log},
-		&bazel{log: log},
-		&rspec{log: log},
-		&phpunit{log: log},
-		&ctest{log: log},
-		&dotnet{log: log},
-		log.workspaces,
+// newFindings returns empty findings, with a reader for each runner. There is room for 32.
+func newFindings(command commandLine) *findings {
+	found := &findings{frames: make([]frame, 1), command: &command}
+	found.goTest, found.jest, found.mocha, found.workspaces = &goTest{found: found}, &jest{found: found}, &mocha{found: found}, &workspaces{found: found}
+	found.readers = newReaders(
+		&goJSONConsole{found: found},
+		&tapConsole{found: found},
+		found.goTest,
+		&gotestsum{found: found},
+		&ginkgo{found: found},
+		&pytest{found: found},
+		&unittest{found: found},
+		&cargo{found: found},
+		&nextest{found: found},
+		found.jest,
+		&vitest{found: found},
+		&nodeTest{found: found},
+		found.mocha,
+		&bun{found: found},
+		&deno{found: found},
+		&playwright{found: found},
+		&maven{found: found},
+		&gradle{found: found},
+		&bazel{found: found},
+		&rspec{found: found},
+		&phpunit{found: found},
+		&ctest{found: found},
+		&dotnet{found: found},
+		found.workspaces,
 	)
-	return log
+	return found
 }

@@ -102,7 +102,7 @@ func firstLineOf(head []byte) string {
 // showed. The counts stay those of the reports.
 func (r *Result) AddConsole(printed Result) {
 	r.addReplays(printed.Replays)
-	if printed.Retried && !r.empty() {
+	if (printed.Retried || printed.rerunsFailures) && !r.empty() {
 		r.markRetries(printed)
 	}
 	// A report may cover only a part of what the command ran.
@@ -138,7 +138,7 @@ func (r *Result) markRetries(printed Result) {
 			retried[e.fullName()] = true
 		}
 	}
-	r.Retried = true
+	r.Retried = r.Retried || printed.Retried || len(retried) > 0
 	r.tests = r.tests.edited(func(e *entry) bool {
 		switch {
 		case e.outcome == Failed && retried[e.fullName()]:

@@ -3,7 +3,7 @@
 // became of each test is stored and looked up as [Outcomes].
 //
 // A report format is one file and one entry in [formats]; a runner is one file
-// and one entry in [newLedger].
+// and one entry in [newFindings].
 package testresult
 
 import (

@@ -6,7 +6,7 @@ const rspecRunner = "rspec"
 
 // rspec reads "3 examples, 1 failure, 1 pending" below "Finished in 0.1 seconds".
 type rspec struct {
-	log *ledger
+	found *findings
 	// The documentation format has no mark for a pass: an example is a line with
 	// none indented below it. So its names count only if their number is right.
 	names    Result
@@ -22,7 +22,7 @@ type rspec struct {
 }
 
 func (r *rspec) firstBytes() string   { return "FArP>$+" + digits }
-func (r *rspec) needsEveryLine() bool { return r.log.command.startsRSpec }
+func (r *rspec) needsEveryLine() bool { return r.found.command.startsRSpec }
 
 func (r *rspec) read(l line) {
 	text := l.text
@@ -39,7 +39,7 @@ func (r *rspec) read(l line) {
 		r.failedExample(l)
 	case text == "Failures:" || strings.HasPrefix(text, "Pending: ("):
 		r.endList()
-	case !r.listOver && r.log.command.startsRSpec:
+	case !r.listOver && r.found.command.startsRSpec:
 		r.listed(l)
 	}
 }
@@ -92,13 +92,13 @@ func (r *rspec) summary(l line) {
 	switch {
 	case r.finishedAt > 0 && r.finishedAt == l.number-1:
 		if r.finishedAt > 1 { // else the output was cut just here
-			r.log.dropFragments(r, false)
+			r.found.dropFragments(r, false)
 		}
-		r.log.add(result)
+		r.found.add(result)
 	case !r.summedUp: // else it is the total of parallel runs
-		r.log.fragment(result)
+		r.found.fragment(result)
 	}
-	*r = rspec{log: r.log, summedUp: true, unnamed: unnamed}
+	*r = rspec{found: r.found, summedUp: true, unnamed: unnamed}
 }
 
 // failedExample reads "rspec ./a_spec.rb:3 # group example".
@@ -109,10 +109,10 @@ func (r *rspec) failedExample(l line) {
 	switch {
 	case ok && r.unnamed > 0:
 		r.unnamed--
-		r.log.add(result)
+		r.found.add(result)
 	case ok && !r.summedUp && l.number <= 2: // the summary was cut
 		result.Counted, result.Failed = false, 1
-		r.log.fragment(result)
+		r.found.fragment(result)
 	}
 }
 

@@ -5,7 +5,7 @@ import "strings"
 // tapConsole reads TAP among other output, where a line that starts with "ok"
 // need not be a test.
 type tapConsole struct {
-	log    *ledger
+	found  *findings
 	stream tapStream
 	// interrupted is set where something other than TAP followed the last point.
 	interrupted bool
@@ -47,16 +47,16 @@ func (t *tapConsole) flush() {
 	switch {
 	case s.planLast && s.firstNumber > 1 && s.lastNumber == s.planned: // its head was cut
 		result.Counted, result.Problems = false, nil
-		t.log.add(result)
+		t.found.add(result)
 	case s.versioned, s.points > 0 && s.bailedOut, s.hasPlan && (s.points > 0 || s.bailedOut):
 		if !s.hasPlan && !s.bailedOut {
 			result.problem("the TAP output ends before its plan")
 		}
-		t.log.add(result)
+		t.found.add(result)
 	case s.hasPlan && s.planned == 0:
-		t.log.fragment(result)
+		t.found.fragment(result)
 	case !s.hasPlan && result.Fails():
 		result.Counted = false
-		t.log.fragment(result)
+		t.found.fragment(result)
 	}
 }

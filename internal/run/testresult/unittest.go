@@ -14,7 +14,7 @@ const (
 // unittest reads Python's "Ran 3 tests in 0.001s" and the "OK" or "FAILED"
 // after it.
 type unittest struct {
-	log                  *ledger
+	found                *findings
 	names                Result
 	ruleAt, barAt, ranAt int
 	ran                  int
@@ -170,7 +170,7 @@ func (u *unittest) verdict(l line) {
 		result.Passed = max(0, u.ran-result.Failed-result.Skipped)
 	}
 	if !result.Counted || !u.ruled || result.Failed > 0 && !u.sawFailure {
-		u.log.fragment(result)
+		u.found.fragment(result)
 		return
 	}
 	if u.resumed && !u.chatter && u.marks < u.ran {
@@ -178,12 +178,12 @@ func (u *unittest) verdict(l line) {
 	}
 	u.flush()
 	if u.ruleAt > 1 { // else the output was cut just here
-		u.log.dropFragments(u, true)
+		u.found.dropFragments(u, true)
 	}
-	*u = unittest{log: u.log, held: result, heldAt: l.number}
+	*u = unittest{found: u.found, held: result, heldAt: l.number}
 }
 
 func (u *unittest) flush() {
-	u.log.add(u.held)
+	u.found.add(u.held)
 	u.held = Result{}
 }

@@ -7,7 +7,7 @@ const vitestRunner = "vitest"
 // vitest reads the block from "Test Files" to "Duration". Only the last one of
 // a run breaks the duration down; the others are the live display.
 type vitest struct {
-	log      *ledger
+	found    *findings
 	names    Result
 	file     string // under whose line tests are listed without it
 	groups   outline
@@ -34,11 +34,11 @@ func (v *vitest) read(l line) {
 	continues := v.blockAt > 0 && v.blockAt == l.number-1
 	switch {
 	case (label == "RUN" || label == "DEV") && len(rest) > 1 && rest[0] == 'v' && only(rest[1:2], "0123456789"):
-		v.log.begin(v, vitestRunner)
-		v.log.excuse(vitestRunner) // benchmarks and some reporters print no summary
-		*v = vitest{log: v.log}
+		v.found.begin(v, vitestRunner)
+		v.found.allowNoSummary(vitestRunner) // benchmarks and some reporters print no summary
+		*v = vitest{found: v.found}
 	case label == "No" && l.text[0] == 'N':
-		v.log.finish(v, vitestRunner, nothingRan(vitestRunner))
+		v.found.finish(v, vitestRunner, nothingRan(vitestRunner))
 	case label == "FAIL" && strings.HasSuffix(rest, " ]"):
 		file, _, _ := strings.Cut(rest, " [")
 		v.names.unbuilt("%s failed outside any test", file)
@@ -123,14 +123,14 @@ func (v *vitest) summary() {
 	if v.files["failed"] > 0 && !result.Fails() {
 		result.problem("a test file failed outside any test")
 	}
-	*v = vitest{log: v.log}
-	v.log.finish(v, vitestRunner, result)
+	*v = vitest{found: v.found}
+	v.found.finish(v, vitestRunner, result)
 }
 
 // flush keeps a failure whose block was cut short, as by `| grep Tests`.
 func (v *vitest) flush() {
 	if v.block.Fails() {
-		v.log.fragment(v.block)
+		v.found.fragment(v.block)
 		v.block = Result{}
 	}
 }

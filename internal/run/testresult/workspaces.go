@@ -9,7 +9,7 @@ const (
 
 // workspaces reads what pnpm, Turborepo, Nx and Lerna say themselves: that they
 // replayed a task from their cache, or found none to run.
-type workspaces struct{ log *ledger }
+type workspaces struct{ found *findings }
 
 func (w *workspaces) firstBytes() string   { return "NTl>" + symbols }
 func (w *workspaces) needsEveryLine() bool { return false }
@@ -19,13 +19,13 @@ func (w *workspaces) read(l line) {
 	switch {
 	case strings.HasPrefix(text, "No projects matched the filters"), strings.HasPrefix(text, "No projects found in "),
 		strings.HasPrefix(text, "None of the selected packages has a "), strings.HasPrefix(text, "None of the packages has a "):
-		w.log.fragment(nothingRan("pnpm"))
+		w.found.fragment(nothingRan("pnpm"))
 	case strings.HasPrefix(text, "Tasks:") && strings.HasSuffix(text, " 0 successful, 0 total"):
-		w.log.fragment(nothingRan(turboRunner))
+		w.found.fragment(nothingRan(turboRunner))
 	case strings.HasPrefix(text, "NX ") && (strings.HasSuffix(text, " No tasks were run") || strings.Contains(text, " No projects with target")):
-		w.log.fragment(nothingRan(nxRunner))
+		w.found.fragment(nothingRan(nxRunner))
 	case strings.HasPrefix(text, "lerna ") && strings.Contains(text, " No packages found with the lifecycle script"):
-		w.log.fragment(nothingRan("lerna"))
+		w.found.fragment(nothingRan("lerna"))
 	case strings.HasPrefix(text, "Time:") && strings.HasSuffix(text, ">>> FULL TURBO"):
 		w.replay(turboRunner, "every task")
 	case strings.HasPrefix(text, "Nx read the output from the cache instead of running the command for "):
@@ -52,7 +52,7 @@ func (w *workspaces) turboTask(task, text string) {
 // harmless as a compiler's.
 func (w *workspaces) isAskedFor(task string) bool {
 	_, name, ok := strings.Cut(task, ":")
-	return ok && (isTestScript(name) || w.log.command.mentions(name, task))
+	return ok && (isTestScript(name) || w.found.command.mentions(name, task))
 }
 
 func isTestScript(name string) bool {
@@ -66,7 +66,7 @@ func (w *workspaces) replay(runner, what string) {
 	}
 	var result Result
 	result.replay(runner, what, flag)
-	w.log.add(result)
+	w.found.add(result)
 }
 
 func (w *workspaces) flush() {}
