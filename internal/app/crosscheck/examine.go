@@ -99,6 +99,9 @@ func (e *examination) examine(ctx context.Context, base Base) error {
 		return err
 	}
 	e.change = e.result.Split(changedFiles(e.base, dirty, e.inputs))
+	if err := e.base.Tip.Err(); err != nil {
+		return err
+	}
 	subject := cross.Subject{Change: e.change, Patterns: e.result.Patterns, Run: func(tree cross.Tree) (cross.Run, error) { return e.runTree(ctx, tree) }}
 	if len(e.change.Files()) > 0 {
 		e.log.Line("claimpin: crosscheck ", e.plan.Name, " against ", render.ShortCommit(base.Commit))

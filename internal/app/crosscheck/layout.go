@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/cross"
 	"github.com/claimpin/claimpin/internal/tree/treecopy"
 )
@@ -44,13 +45,13 @@ func findLayout(root, dir string, files treecopy.Files) layout {
 		return err == nil && !hasFiles[dir]
 	}
 	var l layout
-	for _, project := range sortedSet(append(manifestDirs["package.json"], ".", dir)) {
+	for _, project := range list.SortedSet(append(manifestDirs["package.json"], ".", dir)) {
 		if modules := path.Join(project, "node_modules"); isIgnoredWith(modules, ".") {
 			l.nodeModules = append(l.nodeModules, modules)
 		}
 	}
-	pythonProjects := sortedSet(slices.Concat(manifestDirs["pyproject.toml"], manifestDirs["setup.py"], manifestDirs["setup.cfg"]))
-	for _, project := range sortedSet(append([]string{".", dir}, pythonProjects...)) {
+	pythonProjects := list.SortedSet(slices.Concat(manifestDirs["pyproject.toml"], manifestDirs["setup.py"], manifestDirs["setup.cfg"]))
+	for _, project := range list.SortedSet(append([]string{".", dir}, pythonProjects...)) {
 		entries, _ := os.ReadDir(filepath.Join(root, filepath.FromSlash(project))) // the check will say what it lacks
 		for _, entry := range entries {
 			if env := path.Join(project, entry.Name()); isIgnoredWith(env, "pyvenv.cfg") {
@@ -64,7 +65,7 @@ func findLayout(root, dir string, files treecopy.Files) layout {
 		}
 	}
 	if crates := manifestDirs["Cargo.toml"]; len(crates) > 0 {
-		top := slices.MinFunc(sortedSet(crates), func(a, b string) int { return len(a) - len(b) })
+		top := slices.MinFunc(list.SortedSet(crates), func(a, b string) int { return len(a) - len(b) })
 		l.cargoTarget = path.Join(top, "target")
 		if hasFiles[l.cargoTarget] {
 			l.cargoTarget += ".claimpin"
@@ -90,8 +91,6 @@ func importRoot(project string, files treecopy.Files, hasPython map[string]bool)
 	}
 	return project
 }
-
-func sortedSet(all []string) []string { return slices.Compact(slices.Sorted(slices.Values(all))) }
 
 // install puts the installed dependencies into an empty copy.
 func (l layout) install(ctx context.Context, tree *treecopy.Copy) error {

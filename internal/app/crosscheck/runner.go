@@ -177,7 +177,7 @@ func (r *runner) run(ctx context.Context, next job) (cross.Run, error) {
 	r.lastLog = ran.Log
 	run := runOf(ran.Outcomes)
 	if ran.Tests != nil {
-		run.Format = ran.Tests.Format
+		run.Format, run.Empty = ran.Tests.Format, ran.Tests.RanNothing() && !ran.Tests.Fails()
 	}
 	var refusal *sandbox.Refusal
 	if ran.Exit.Status != 0 {

@@ -2,6 +2,11 @@
 // None of them changes its argument.
 package list
 
+import (
+	"cmp"
+	"slices"
+)
+
 // Filter returns the elements that keep accepts.
 func Filter[T any](all []T, keep func(T) bool) []T {
 	var kept []T
@@ -38,3 +43,6 @@ func Convert[From, To any](all []From, convert func(From) (To, error)) ([]To, er
 
 // First returns at most the first n elements.
 func First[T any](all []T, n int) []T { return all[:min(len(all), n)] }
+
+// SortedSet returns the distinct elements in order.
+func SortedSet[T cmp.Ordered](all []T) []T { return slices.Compact(slices.Sorted(slices.Values(all))) }

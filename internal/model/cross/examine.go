@@ -48,7 +48,7 @@ func (e *examination) examine() Result {
 		return Result{Outcome: report.OutcomeUnknown, Why: why, Advice: advice}
 	}
 	base := e.run(Tree{Code: Old, Tests: Old})
-	if file := e.Change.changedDependencies(); file != "" && base.Failure() != "" && len(base.Tests)+len(e.oldFiles()) > 0 {
+	if file := e.Change.changedDependencies(); file != "" && base.Failure() != "" && e.hadTests(base) {
 		why := fmt.Sprintf("%s changed, and the base does not pass with what is installed now (%s)", file, base.Failure())
 		return Result{Outcome: report.OutcomeUnknown, Why: why}
 	}
@@ -66,12 +66,12 @@ func (e *examination) examine() Result {
 	return result
 }
 
-// oldFiles returns the changed tests and manifests that the base has. Without
-// any, a base that names no test is a project that had none yet.
-func (e *examination) oldFiles() []File {
-	return slices.DeleteFunc(e.Change.Files(), func(file File) bool {
-		return file.Added || !e.Patterns.IsTest(file.Path) && !ListsDependencies(file.Path)
-	})
+// hadTests is false for a base that fails only because the project had no tests yet.
+func (e *examination) hadTests(base Run) bool {
+	showsAProject := func(file File) bool {
+		return !file.Added && (e.Patterns.IsTest(file.Path) || ListsDependencies(file.Path))
+	}
+	return len(base.Tests) > 0 || !base.Empty && slices.ContainsFunc(e.Change.Files(), showsAProject)
 }
 
 // distrust says why a run of the new files shows that the copy is of no use.

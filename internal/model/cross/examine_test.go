@@ -12,12 +12,12 @@ import (
 )
 
 // parseRun reads "a -b ~c !": a passed, b failed, c was skipped, and something
-// did not build. "!!" is a time-out.
+// did not build. "!!" is a time-out, and "!0" a runner that found no test.
 func parseRun(text string) Run {
 	run := Run{Tests: map[string]testresult.Test{}, Complete: true}
 	for word := range strings.FieldsSeq(text) {
 		if word[0] == '!' {
-			run.Problem, run.Aborted = "a problem", word == "!!"
+			run.Problem, run.Aborted, run.Empty = "a problem", word == "!!", word == "!0"
 			continue
 		}
 		test := testresult.Test{Name: strings.TrimLeft(word, "-~"), Outcome: testresult.Passed}
@@ -81,6 +81,7 @@ var situations = []situation{
 	{"the check fails in the copy", both, "a -b", "", "", "", "", "unknown unknown", 1},
 	{"no test is named", both, "", "", "", "", "", "unknown unknown", 1},
 	{"the base fails with today's dependencies", both + " uv.lock", "a", "-a", "", "", "", "unknown unknown", 2},
+	{"the first test, with its dependency", both + " uv.lock", "a", "!0", "-a", "!0", "", "verified noticed", 5},
 	{"the old code hangs", both, "a b", "a", "a !!", "a", "", "unknown unknown", 4},
 	{"old tests fail on code that was never reached", both, "a", "-a", "a", "-a", "a", "unknown unreached", 6},
 	{"an old test fails once", both, "a", "a", "a", "-a|a", "!", "verified unnoticed", 6},

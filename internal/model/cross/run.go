@@ -29,6 +29,8 @@ type Run struct {
 	Tests map[string]testresult.Test
 	// Complete is false where the runner counted tests that it did not name.
 	Complete bool
+	// Empty is set where the runner worked, and found no test.
+	Empty bool
 	// Format names the runner.
 	Format string
 	// Problem is the first failure outside any test, such as a build error.

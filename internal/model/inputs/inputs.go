@@ -40,7 +40,7 @@ func NewProject(c *config.Config) *Project {
 			p.reports = append(p.reports, check.Report)
 		}
 	}
-	p.artifacts, p.reports = sortedSet(p.artifacts), sortedSet(p.reports)
+	p.artifacts, p.reports = list.SortedSet(p.artifacts), list.SortedSet(p.reports)
 	return p
 }
 
@@ -50,7 +50,7 @@ func (p *Project) Of(d evidence.Definition) gitstate.Scope {
 	for _, name := range Needs(p.config, d) {
 		scope.Also = append(scope.Also, p.withoutNeeds(p.config.Checks[name].Definition()))
 	}
-	scope.Extra = sortedSet(slices.Concat(scope.Extra, Built(p.config, d)))
+	scope.Extra = list.SortedSet(slices.Concat(scope.Extra, Built(p.config, d)))
 	return scope
 }
 
@@ -69,7 +69,7 @@ func (p *Project) withoutNeeds(d evidence.Definition) gitstate.Scope {
 	scope := d.Scope(gitstate.Scope{Exclude: p.config.Exclude, Outputs: hidden})
 	scope.Generated, scope.Named, scope.FollowLinks = p.artifacts, named, true
 	if len(read) > 0 {
-		scope.Generated = sortedSet(slices.Concat(p.artifacts, read))
+		scope.Generated = list.SortedSet(slices.Concat(p.artifacts, read))
 	}
 	return scope
 }
@@ -117,7 +117,5 @@ func Built(c *config.Config, d evidence.Definition) []string {
 	for _, name := range Needs(c, d) {
 		artifacts = append(artifacts, c.Checks[name].Artifacts...)
 	}
-	return sortedSet(artifacts)
+	return list.SortedSet(artifacts)
 }
-
-func sortedSet(all []string) []string { return slices.Compact(slices.Sorted(slices.Values(all))) }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/claimpin/claimpin/evidence"
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/tree/pathglob"
 )
 
@@ -31,7 +32,7 @@ func namedPaths(d evidence.Definition) []string {
 	} else {
 		n.command(d.Command, 0)
 	}
-	return sortedSet(n.patterns)
+	return list.SortedSet(n.patterns)
 }
 
 type namer struct {
