@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/claimpin/claimpin/internal/base/list"
+	"github.com/claimpin/claimpin/internal/model/config"
 	"github.com/claimpin/claimpin/internal/model/ledger"
 	"github.com/claimpin/claimpin/internal/model/pin"
 	"github.com/claimpin/claimpin/internal/model/record"
@@ -209,7 +211,7 @@ func (j *Judge) needsTrust(name string) bool {
 	return defined != nil && defined.From != nil && !defined.From.SignedBy(j.Key) && OwnRun(j.tasks[0], name, defined.Identity, j.Key) == nil
 }
 
-// someCheck returns the only check there is, else a placeholder.
+// someCheck returns the only check there is, or the only required one, else a placeholder.
 func (j *Judge) someCheck() string {
 	names := slices.Collect(maps.Keys(j.Config.Checks))
 	if !j.Policy.ConfiguredChecksOnly {
@@ -217,6 +219,9 @@ func (j *Judge) someCheck() string {
 	}
 	if len(names) == 1 {
 		return names[0]
+	}
+	if required := list.Filter(names, func(name string) bool { return j.Config.Checks[name].Required != config.NotRequired }); len(required) == 1 {
+		return required[0]
 	}
 	return "NAME"
 }

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/base/plain"
 	"github.com/claimpin/claimpin/internal/view/render"
 	"github.com/claimpin/claimpin/report"
@@ -76,21 +75,15 @@ func isUnclearEffect(item report.Item) bool {
 // causes returns the items that do not pass, the gate's too, in groups with one
 // fix each: those that need work, and those that only a reviewer can clear.
 func causes(r *report.Report, commands map[string]string) (needWork, awaitReview values) {
-	type key struct {
-		itemType report.Type
-		id       string
-	}
-	ofGate := map[key]bool{}
-	items := r.WithForecast()
-	for _, item := range items[len(r.Items):] {
-		ofGate[key{item.Type, item.ID}] = true
-	}
-	for _, group := range render.Groups(list.Filter(items, func(item report.Item) bool { return !isUnclearEffect(item) })) {
+	for _, group := range render.Groups(r.WithForecast()) {
+		if isUnclearEffect(group.Members[0].Item) {
+			continue // it has a section of its own
+		}
 		var members values
 		for _, member := range group.Members {
 			shown := convert(reflect.ValueOf(member.Item)).(fields)
 			shown["label"], shown["remark"], shown["command"] = member.Label, plain.Line(member.Remark), ""
-			shown["at_gate"] = ofGate[key{member.Type, member.ID}]
+			shown["at_gate"] = member.Index >= len(r.Items)
 			if member.Type == report.TypeCheck {
 				shown["command"] = plain.Line(commands[member.ID])
 			}

@@ -24,6 +24,8 @@ const staleLabel = "stale"
 // Member is an item in a group.
 type Member struct {
 	report.Item
+	// Index is the item's place among those that were grouped.
+	Index int
 	// Label is the verdict, or "stale" for a requirement whose claim only needs a rerun.
 	Label string
 	// Remark says what else the item waits for. It may be empty.
@@ -33,13 +35,13 @@ type Member struct {
 // Groups sorts the items that do not pass under their causes. The groups keep
 // the order of the items.
 func Groups(items []report.Item) []Group {
-	g := newGrouping(list.Filter(items, func(item report.Item) bool { return !item.Verdict.Passes() }))
-	for i := range g.items {
+	g := newGrouping(items)
+	for _, i := range g.notPassing {
 		if len(g.ownReasons[i]) > 0 || len(g.restsOn[i]) == 0 {
 			g.addWithOwnCauses(i)
 		}
 	}
-	for i := range g.items {
+	for _, i := range g.notPassing {
 		g.place(i)
 	}
 	slices.SortStableFunc(g.groups, func(a, b *group) int { return slices.Min(a.members) - slices.Min(b.members) })
@@ -52,7 +54,8 @@ func Groups(items []report.Item) []Group {
 
 // grouping refers to items by their index.
 type grouping struct {
-	items []report.Item
+	items      []report.Item
+	notPassing []int
 	// ownReasons are those that an item does not merely repeat from the items it restsOn.
 	ownReasons [][]report.Reason
 	restsOn    [][]int
@@ -80,9 +83,13 @@ func newGrouping(items []report.Item) *grouping {
 	g := &grouping{items: items, ownReasons: make([][]report.Reason, n), restsOn: make([][]int, n), groupOf: make([]*group, n), byCause: map[cause]*group{}}
 	index := map[itemKey]int{}
 	for i, item := range items {
-		index[itemKey{item.Type, item.ID}] = i
+		if !item.Verdict.Passes() {
+			index[itemKey{item.Type, item.ID}] = i
+			g.notPassing = append(g.notPassing, i)
+		}
 	}
-	for i, item := range items {
+	for _, i := range g.notPassing {
+		item := items[i]
 		for _, reason := range item.Reasons {
 			check, listed := index[itemKey{report.TypeCheck, reason.Check}]
 			if listed && check != i && slices.ContainsFunc(items[check].Reasons, func(r report.Reason) bool { return sameCause(r, reason) }) {
@@ -197,7 +204,7 @@ func (g *grouping) finish(found *group) Group {
 
 func (g *grouping) member(i int) Member {
 	item := g.items[i]
-	m := Member{Item: item, Label: string(item.Verdict)}
+	m := Member{Item: item, Index: i, Label: string(item.Verdict)}
 	var elsewhere []string
 	for _, other := range g.restsOn[i] {
 		if g.groupOf[other] != g.groupOf[i] {

@@ -22,14 +22,20 @@ const (
 
 // Items prints the items that do not pass, each cause once, and then those that do.
 func (p *Printer) Items(items []report.Item) {
+	p.groups(Groups(items), list.Filter(items, func(item report.Item) bool { return item.Verdict.Passes() }), idWidth(items))
+}
+
+func idWidth(items []report.Item) int {
 	width := 0
 	for _, item := range items {
 		if n := utf8.RuneCountInString(item.ID); n <= maxIDWidth {
 			width = max(width, n)
 		}
 	}
-	groups := Groups(items)
-	passing := list.Filter(items, func(item report.Item) bool { return item.Verdict.Passes() })
+	return width
+}
+
+func (p *Printer) groups(groups []Group, passing []report.Item, width int) {
 	// Where items share a cause, empty lines show which belong together.
 	spaced := slices.ContainsFunc(groups, func(group Group) bool { return len(group.Members) > 1 })
 	for i, group := range groups {

@@ -19,7 +19,7 @@ func (p *Printer) Report(r *report.Report) {
 	}
 	p.Line()
 	p.Body(r)
-	p.Forecast(r.Gate)
+	p.Forecast(r)
 	if len(r.WithForecast()) > 0 {
 		return
 	}
@@ -107,26 +107,41 @@ func (p *Printer) Body(r *report.Report) {
 	p.Line(Tally(r.Items))
 }
 
-// Forecast prints what the gate would block on, if there is anything.
-func (p *Printer) Forecast(forecast *report.Forecast) {
-	if forecast == nil {
+// Forecast prints what the gate would block on beyond the report's items, if anything.
+func (p *Printer) Forecast(r *report.Report) {
+	if r.Gate == nil || len(r.Gate.Items) == 0 {
 		return
 	}
-	section := func(title string, items []report.Item) {
-		if len(items) > 0 {
-			p.Line()
-			p.Line(title)
-			p.Items(items)
+	var needWork, awaitReview []Group
+	for _, group := range Groups(r.WithForecast()) {
+		members := list.Filter(group.Members, func(m Member) bool { return m.Index >= len(r.Items) })
+		switch {
+		case len(members) == 0:
+			continue
+		case len(members) < len(group.Members):
+			group = Group{Members: members} // the cause and the fix stand above
+		}
+		if members[0].AwaitsReview() {
+			awaitReview = append(awaitReview, group)
+		} else {
+			needWork = append(needWork, group)
 		}
 	}
-	section("the merge gate, against "+forecast.Branch+", will also ask for:", list.Filter(forecast.Items, func(item report.Item) bool { return item.NeedsWork() }))
-	section("at the merge gate, only a reviewer can clear:", list.Filter(forecast.Items, func(item report.Item) bool { return item.AwaitsReview() }))
+	section := func(title string, groups []Group) {
+		if len(groups) > 0 {
+			p.Line()
+			p.Line(title)
+			p.groups(groups, nil, idWidth(r.Gate.Items))
+		}
+	}
+	section("the merge gate, against "+r.Gate.Branch+", will also ask for:", needWork)
+	section("at the merge gate, only a reviewer can clear:", awaitReview)
 }
 
 // Done prints how a session ended.
 func (p *Printer) Done(r *report.Report, exported *report.Sent, finished bool) {
 	p.Body(r)
-	p.Forecast(r.Gate)
+	p.Forecast(r)
 	p.Line()
 	p.Line(savedLine(r))
 	if exported != nil {
