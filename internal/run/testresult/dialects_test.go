@@ -1,7 +1,9 @@
 package testresult_test
 
 import (
+	"flag"
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -56,6 +58,7 @@ func TestWrittenConsoles(t *testing.T) {
 		{"the tail of Bazel", "", "Executed 0 out of 2 tests: 2 tests pass.\n", "bazel 0/0/0?; replayed Executed 0 out of 2 tests: 2 tests pass"},
 		{"old Gradle", "gradle test", ":compileTestJava UP-TO-DATE\n:test UP-TO-DATE\nBUILD SUCCESSFUL in 1s\n", "0/0/0?; replayed :test UP-TO-DATE"},
 		{"one of two Gradle tasks", "", "> Task :a:test\n> Task :b:integrationTest FROM-CACHE\nBUILD SUCCESSFUL in 1s\n", "gradle 0/0/0?; replayed :b:integrationTest FROM-CACHE"},
+		{"a Gradle task without actions", "gradle test --rerun-tasks", "> Task :a:test\n> Task :test UP-TO-DATE\nBUILD SUCCESSFUL in 1s\n", "gradle 0/0/0?"},
 		{"an Android module without tests", "", "> Task :a:testDebugUnitTest NO-SOURCE\n> Task :a:test UP-TO-DATE\n> Task :b:testDebugUnitTest\n> Task :b:checkstyleTest UP-TO-DATE\nBUILD SUCCESSFUL in 1s\n", "gradle 0/0/0?"},
 		{"a cached build before a test", "turbo run test", "web:build: cache hit, replaying logs 01\nweb:test: cache miss, executing 02\nweb:test:   1 passing (1ms)\n", "mocha 1/0/0"},
 		{"a tail behind a prefix", "pnpm -r test | tail -2", "packages/web test:   1 passing (1ms)\npackages/web test:   1 failing\n", "mocha 1/1/0"},
@@ -100,6 +103,29 @@ func TestUnittestNamesAmongOtherOutput(t *testing.T) {
 		t.Errorf("got %s, want %s", listed(got), want)
 	}
 }
+
+// Lines that lack a piece, as when two programs write at once, upset no reader.
+func TestDamagedLines(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	for _, name := range captures(t) {
+		output, _ := capture(t, name)
+		for range *damageRounds {
+			var damaged strings.Builder
+			for line := range strings.Lines(output) {
+				if random.IntN(4) == 0 {
+					from := random.IntN(len(line))
+					to := []int{len(line) - 1, from + random.IntN(len(line)-from)}[random.IntN(2)]
+					line = line[:from] + line[to:]
+				}
+				damaged.WriteString(line)
+			}
+			result, _ := console(damaged.String(), commandOf[name])
+			checkSane(t, result)
+		}
+	}
+}
+
+var damageRounds = flag.Int("damage-rounds", 10, "how often to damage each capture")
 
 // Two tasks print side by side, so that their lines alternate.
 func TestAnyRunBehindAPrefix(t *testing.T) {

@@ -75,6 +75,7 @@ func (g *gradle) task(text string) {
 	case status == "" && strings.HasSuffix(strings.ToLower(name), "test") && !strings.HasPrefix(name, "clean"):
 		g.ran = true
 	case !g.isTestTask(name):
+	case status == "UP-TO-DATE" && g.found.command.mentions(GradleRerunFlag): // so the task has no actions
 	case status == "UP-TO-DATE" || status == "FROM-CACHE":
 		g.result.replay(gradleRunner, path+" "+status, GradleRerunFlag)
 	case status == "NO-SOURCE" || status == "SKIPPED":
