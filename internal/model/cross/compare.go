@@ -32,6 +32,8 @@ func (c *comparison) outcome() Result {
 		case c.Patterns.isInline(test) && c.Change.mayEdit(test):
 			// On the old code its old form ran, which may since have been edited until it passed.
 			result.NotExamined = append(result.NotExamined, name)
+		case c.oldCode.Aborted && c.oldCode.failed(name) && c.oldCode.Tests[name].Failure == "":
+			notBuilt = append(notBuilt, name) // it may only have been running when the time was up
 		case c.oldCode.failed(name) && test.Outcome == testresult.Passed:
 			noticed = append(noticed, name)
 		case c.oldCode.has(name):

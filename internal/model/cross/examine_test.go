@@ -82,6 +82,7 @@ var situations = []situation{
 	{"no test is named", both, "", "", "", "", "", "unknown unknown", 1},
 	{"the base fails with today's dependencies", both + " uv.lock", "a", "-a", "", "", "", "unknown unknown", 2},
 	{"the first test, with its dependency", both + " uv.lock", "a", "!0", "-a", "!0", "", "verified noticed", 5},
+	{"the time is up in the middle of a test", both, "a b", "a", "a -b !!", "a", "", "unknown unknown", 5},
 	{"the old code hangs", both, "a b", "a", "a !!", "a", "", "unknown unknown", 4},
 	{"old tests fail on code that was never reached", both, "a", "-a", "a", "-a", "a", "unknown unreached", 6},
 	{"an old test fails once", both, "a", "a", "a", "-a|a", "!", "verified unnoticed", 6},
