@@ -46,5 +46,9 @@ type Options struct {
 //
 // Gate fetches nothing. It writes only to claimpin's store.
 func Gate(ctx context.Context, options Options) (*report.Report, error) {
-	return gate.Judge(ctx, gate.Options(options))
+	result, err := gate.Judge(ctx, gate.Options(options))
+	if err != nil {
+		return nil, err
+	}
+	return result.Report, nil
 }

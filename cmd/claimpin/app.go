@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/claimpin/claimpin/evidence"
+	"github.com/claimpin/claimpin/internal/app/page"
 	"github.com/claimpin/claimpin/internal/app/task"
 	"github.com/claimpin/claimpin/internal/base/progress"
 	"github.com/claimpin/claimpin/internal/state/observe"
@@ -25,6 +26,7 @@ type app struct {
 	stdout, stderr io.Writer
 	dir, task      string
 	json           bool
+	html           *page.File // nil without --html
 }
 
 // open opens the task that the common flags choose.

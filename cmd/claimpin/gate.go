@@ -10,6 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/claimpin/claimpin/ciadapter"
+	"github.com/claimpin/claimpin/internal/app/gate"
+	"github.com/claimpin/claimpin/internal/app/page"
 	"github.com/claimpin/claimpin/internal/base/atomicfile"
 	"github.com/claimpin/claimpin/report"
 )
@@ -21,7 +23,7 @@ type gateOutput struct {
 }
 
 func newGateCommand(a *app) *cobra.Command {
-	var options ciadapter.Options
+	var options gate.Options
 	var output gateOutput
 	cmd := &cobra.Command{
 		Use:   "gate --base REF",
@@ -51,14 +53,14 @@ work; 3 if the policy has no required check, require or protect.`,
 				return err
 			}
 			options.Dir, options.Task, options.Log = a.dir, a.task, a.stderr
-			r, err := ciadapter.Gate(cmd.Context(), options)
+			result, err := gate.Judge(cmd.Context(), options)
 			if err != nil {
 				return errors.Join(err, ciadapter.PublishError(a.stderr, err))
 			}
-			if err := output.write(a, r, format); err != nil {
+			if err := errors.Join(output.write(a, result.Report, format), a.writePage(cmd, page.OfGate(result))); err != nil {
 				return err
 			}
-			return exit(r.ExitCode())
+			return exit(result.Report.ExitCode())
 		},
 	}
 	flags := cmd.Flags()
@@ -72,7 +74,7 @@ work; 3 if the policy has no required check, require or protect.`,
 	flags.StringVar(&output.junit, "junit", "", "also write a JUnit report to `FILE`")
 	flags.StringVar(&output.codeQuality, "codequality", "", "also write a Code Quality report to `FILE`")
 	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions([]string{"text", "json", "markdown", "junit", "codequality"}, cobra.ShellCompDirectiveNoFileComp))
-	return a.withJSON(cmd)
+	return a.withHTML(a.withJSON(cmd))
 }
 
 func (o gateOutput) write(a *app, r *report.Report, format ciadapter.Format) error {

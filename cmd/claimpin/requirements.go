@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/claimpin/claimpin/internal/app/page"
 	"github.com/claimpin/claimpin/internal/app/task"
 	"github.com/claimpin/claimpin/internal/view/render"
 )
@@ -18,7 +19,8 @@ too. A requirement takes the verdict of its best claim. No check is run.
 Without a REF it shows what [gate] require and this task require, and all that
 claims cite. The exit status is that of verify.`,
 		Example: `  claimpin requirements
-  claimpin requirements specs/login --json`,
+  claimpin requirements specs/login --json
+  claimpin requirements --html ../requirements.html`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			t, err := a.open(options)
 			if err != nil {
@@ -31,10 +33,13 @@ claims cite. The exit status is that of verify.`,
 			if err := emit(a, r, func(p *render.Printer) { p.Requirements(r) }); err != nil {
 				return err
 			}
+			if err := a.writePage(cmd, page.OfRequirements(t, r)); err != nil {
+				return err
+			}
 			return exit(r.ExitCode())
 		},
 	}
 	cmd.Flags().BoolVar(&options.Offline, "offline", false, "ask no forge; remote pins are then unknown")
 	cmd.Flags().BoolVar(&options.Trust, "trust", false, "run tool probes that this machine has never run")
-	return a.withJSON(cmd)
+	return a.withHTML(a.withJSON(cmd))
 }

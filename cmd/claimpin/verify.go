@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/claimpin/claimpin/internal/app/page"
 	"github.com/claimpin/claimpin/internal/app/task"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/view/render"
@@ -39,7 +40,13 @@ could not work; 3 if there is nothing to judge.`,
 			if err != nil {
 				return err
 			}
-			return a.conclude(r, (*render.Printer).Report)
+			if err := emit(a, r, func(p *render.Printer) { p.Report(r) }); err != nil {
+				return err
+			}
+			if err := a.writePage(cmd, page.OfVerify(t, r)); err != nil {
+				return err
+			}
+			return exit(r.ExitCode())
 		},
 	}
 	flags := cmd.Flags()
@@ -48,5 +55,5 @@ could not work; 3 if there is nothing to judge.`,
 	flags.BoolVar(&options.Offline, "offline", false, "ask no forge; remote pins are then unknown")
 	flags.BoolVar(&options.Trust, "trust", false, "run tool probes that this machine has never run")
 	_ = cmd.RegisterFlagCompletionFunc("checkpoint", a.completeIDs(record.KindCheckpoint))
-	return a.withJSON(cmd)
+	return a.withHTML(a.withJSON(cmd))
 }

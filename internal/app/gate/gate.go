@@ -57,8 +57,17 @@ type gate struct {
 	forecast bool
 }
 
+// Result is the gate's report, with what it was judged on.
+type Result struct {
+	Report *report.Report
+	// Base is the commit that the policy came from.
+	Base string
+	// Present is the checkout after any runs, with the policy as its config.
+	Present *observe.Present
+}
+
 // Judge judges the checkout as it is.
-func Judge(ctx context.Context, options Options) (*report.Report, error) {
+func Judge(ctx context.Context, options Options) (*Result, error) {
 	g := &gate{Options: options}
 	tree, err := gitstate.Open(g.Dir)
 	if err != nil {
@@ -84,7 +93,7 @@ func Judge(ctx context.Context, options Options) (*report.Report, error) {
 		return nil, err
 	}
 	r.Finish()
-	return r, nil
+	return &Result{Report: r, Base: g.base.Tip.Commit, Present: g.recorder.Present}, nil
 }
 
 func (g *gate) open(ctx context.Context, root string) (err error) {

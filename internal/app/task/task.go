@@ -62,6 +62,10 @@ func (t *Task) Now(ctx context.Context) *observe.Present {
 	return observe.Now(ctx, t.Project, observe.Options{Offline: o.Offline, Trust: o.Trust, SkipEnvironment: o.SkipEnvironment, Progress: o.Progress})
 }
 
+// Last returns the task's name and the project as the last operation saw them.
+// There must have been one.
+func (t *Task) Last() (string, *observe.Present) { return t.last.Task.Name, t.last.Present }
+
 // operation is the records and the work tree as one operation sees them.
 type operation struct {
 	*recorder.Recorder

@@ -22,7 +22,8 @@ func Change(old, now string) string {
 		return ""
 	}
 	before, after := splitWords(old), splitWords(now)
-	edits := diffWords(before, after)
+	// Edits whose contexts would overlap are told as one.
+	edits := diffWords(before, after, contextWords)
 	if len(edits) == 0 {
 		return spacingChange(old, now)
 	}
@@ -109,9 +110,8 @@ func (e edit) describe(before, after wording) string {
 	return before.quote(e.old) + " is now " + after.quote(e.now)
 }
 
-// diffWords returns the edits, joining those so close that their contexts
-// would overlap.
-func diffWords(before, after wording) []edit {
+// diffWords returns the edits, joining those with at most gap words between them.
+func diffWords(before, after wording, gap int) []edit {
 	// The library compares characters, so each distinct word becomes one.
 	const firstCode = 0xe000 // above the surrogates
 	codes := map[string]rune{}
@@ -133,7 +133,7 @@ func diffWords(before, after wording) []edit {
 			i, j = i+n, j+n
 			continue
 		}
-		if len(edits) == 0 || i-edits[len(edits)-1].old.To > contextWords {
+		if len(edits) == 0 || i-edits[len(edits)-1].old.To > gap {
 			edits = append(edits, edit{Span{i, i}, Span{j, j}})
 		}
 		if d.Type == diffmatchpatch.DiffDelete {
