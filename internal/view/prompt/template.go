@@ -17,7 +17,7 @@ import (
 	"github.com/claimpin/claimpin/report"
 )
 
-const templateHelp = "a template is Go's text/template over the fields of `claimpin verify --json`; see docs/prompt.md"
+const templateHelp = "a template is Go's text/template over the fields of `claimpin verify --json`; see docs/agents.md#your-own-template"
 
 //go:embed builtin.tmpl
 var builtin string
