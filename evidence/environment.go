@@ -163,8 +163,14 @@ func (d Definition) Program(root string) (string, error) {
 	dir := filepath.Join(root, filepath.FromSlash(d.Dir))
 	path, err := process.LookPath(argv[0], dir)
 	if words := strings.Fields(d.Command[0]); err == nil && d.Shell && len(words) > 0 {
-		if program, err := process.LookPath(words[0], dir); err == nil {
-			return program, nil
+		names := words[:1]
+		if argv[0] == "cmd" { // it looks in its directory before PATH
+			names = []string{"./" + words[0], words[0]}
+		}
+		for _, name := range names {
+			if program, err := process.LookPath(name, dir); err == nil {
+				return program, nil
+			}
 		}
 	}
 	return path, err

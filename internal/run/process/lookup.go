@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/claimpin/claimpin/internal/base/hint"
@@ -65,6 +66,8 @@ func LookPath(name, dir string) (string, error) {
 		}
 		switch info, err := os.Stat(candidate); {
 		case err != nil || refused != nil:
+		case !info.IsDir() && runtime.GOOS == "windows":
+			refused = hint.Wrap(errors.New("is no program for Windows"), "put its interpreter in front, as in: sh "+name)
 		case !info.IsDir():
 			refused = hint.Wrap(fs.ErrPermission, "make it executable with: chmod +x "+candidate)
 		case filepath.Base(name) != name:

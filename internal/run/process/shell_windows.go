@@ -11,7 +11,7 @@ var cmdPrefix = []string{"cmd", "/d", "/s", "/c"}
 
 // Shell returns the command that runs script with pipefail, so that a failure
 // is not lost behind "| tail". It takes the sh of Git for Windows. Failing that
-// it takes cmd, which has no pipefail and so refuses a script that has a pipe.
+// it takes cmd, and refuses a script in which cmd could lose a failure.
 func Shell(script string) []string {
 	// Not "bash": on PATH that is often the launcher of another system, WSL.
 	candidates := []string{"sh"}
@@ -23,10 +23,43 @@ func Shell(script string) []string {
 			return []string{sh, "-o", "pipefail", "-c", script}
 		}
 	}
-	if strings.Contains(strings.ReplaceAll(script, "||", ""), "|") {
-		script = "echo cmd has no pipefail, so a failure in the pipe would be lost: install Git for Windows 1>&2 & exit 126"
+	script = strings.TrimSpace(script)
+	if why := whyCmdLosesFailures(script); why != "" {
+		script = "echo " + why + ", so a failure could be lost: join commands with ^&^&, or install Git for Windows 1>&2 & exit 126"
 	}
 	return append(slices.Clone(cmdPrefix), script)
+}
+
+// whyCmdLosesFailures says how cmd would misread a script that was written for sh, if it would.
+func whyCmdLosesFailures(script string) string {
+	operators := withoutCmdQuotes(script)
+	switch {
+	case strings.Contains(script, "\n"):
+		return "cmd runs only the first line of a script"
+	case strings.Contains(strings.ReplaceAll(operators, "||", ""), "|"):
+		return "cmd has no pipefail"
+	case strings.Contains(operators, "; "):
+		return "cmd does not end a command at a semicolon"
+	}
+	return ""
+}
+
+// withoutCmdQuotes leaves out what stands in double quotes or after cmd's escape character, ^.
+func withoutCmdQuotes(script string) string {
+	var rest []byte
+	quoted := false
+	for i := 0; i < len(script); i++ {
+		switch c := script[i]; {
+		case c == '"':
+			quoted = !quoted
+		case quoted:
+		case c == '^':
+			i++
+		default:
+			rest = append(rest, c)
+		}
+	}
+	return string(rest)
 }
 
 // commandLine is the raw command line for a script that Shell gave to cmd,
