@@ -12,8 +12,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/gofrs/flock"
-
+	"github.com/claimpin/claimpin/internal/base/fsdir"
 	"github.com/claimpin/claimpin/internal/base/redact"
 )
 
@@ -129,14 +128,13 @@ func beforeFirstFile(call Call) (string, error) {
 	return listing(top, 0, nil), nil
 }
 
-// lock keeps two edits of one file from losing either. It locks the directory
-// itself, so as to add no file to it. Where the system cannot do that, as on
-// Windows, only this process's calls take turns; each write is still atomic.
+// lock keeps two edits of one file from losing either. Where the file system
+// has no locks, only this process's calls take turns; each write is still atomic.
 func (t *Tool) lock() (unlock func(), err error) {
 	t.mu.Lock()
 	ctx, cancel := context.WithTimeout(context.Background(), lockWait)
 	defer cancel()
-	lock := flock.New(t.dir, flock.SetFlag(os.O_RDONLY))
+	lock := fsdir.NewLock(t.dir)
 	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
 		t.mu.Unlock()
 		return nil, fmt.Errorf("another process has held %s for %s: try again", mount, lockWait)

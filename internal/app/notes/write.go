@@ -8,13 +8,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
-	"github.com/gofrs/flock"
-
 	"github.com/claimpin/claimpin/internal/base/atomicfile"
+	"github.com/claimpin/claimpin/internal/base/fsdir"
 	"github.com/claimpin/claimpin/internal/base/hint"
 	"github.com/claimpin/claimpin/internal/tree/git"
 )
@@ -35,11 +33,7 @@ func (b *Book) locked(edit func() error) error {
 			return hint.Wrap(fmt.Errorf("create %s: %w", Dir, err), "notes need a work tree that can be written to")
 		}
 	}
-	// The folder itself is the lock, so that nothing new shows in git status.
-	lock := flock.New(b.dir, flock.SetFlag(os.O_RDONLY))
-	if runtime.GOOS == "windows" {
-		lock = flock.New(filepath.Join(b.dir, ".lock"))
-	}
+	lock := fsdir.NewLock(b.dir)
 	// Some network file systems refuse. Writes are atomic there too; only two
 	// edits of one note at the same moment could cross.
 	if lock.Lock() == nil {

@@ -100,7 +100,7 @@ func write(in files, path string, parts [][]byte, perm fs.FileMode, durable bool
 	if closeErr := temp.Close(); err == nil {
 		err = closeErr
 	}
-	step(StepRename, func() error { return in.Rename(name, path) })
+	step(StepRename, func() error { return rename(in, name, path) })
 	if err != nil {
 		_ = in.Remove(name)
 		return failure(path, err)

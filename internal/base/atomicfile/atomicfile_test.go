@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestAFailedStepLeavesTheOldContentAndNoLitter(t *testing.T) {
@@ -49,6 +50,29 @@ func TestWriteInStaysInItsRoot(t *testing.T) {
 	}
 	err = WriteIn(root, "file", []byte("text"), 0o600)
 	if got, _ := root.ReadFile("file"); err != nil || string(got) != "text" {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestAWriteOutlastsAReader(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "file")
+	if err := Write(path, []byte("old"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	reader, err := os.Open(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer reader.Close()
+	defer func() { Fault = nil }()
+	Fault = func(step Step, _ string) error {
+		if step == StepRename {
+			time.AfterFunc(100*time.Millisecond, func() { _ = reader.Close() })
+		}
+		return nil
+	}
+	err = Write(path, []byte("new"), 0o600)
+	if got, _ := os.ReadFile(path); err != nil || string(got) != "new" {
 		t.Errorf("got %q, %v", got, err)
 	}
 }
