@@ -64,13 +64,13 @@ func runsNode(command []string) bool {
 
 // pathsInCopy makes the paths in a variable lead into the copy, where it has them.
 func pathsInCopy(value, root, copyRoot string) string {
-	if !strings.Contains(value, root) {
-		return value
-	}
 	paths := strings.Split(value, string(filepath.ListSeparator))
 	for i, path := range paths {
 		relative, inside := treecopy.Within(root, path)
-		if _, err := os.Lstat(filepath.Join(copyRoot, relative)); inside && err == nil {
+		if !inside {
+			continue
+		}
+		if _, err := os.Lstat(filepath.Join(copyRoot, relative)); err == nil {
 			paths[i] = filepath.Join(copyRoot, relative)
 		}
 	}

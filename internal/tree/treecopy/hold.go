@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/claimpin/claimpin/internal/base/hint"
 )
 
 // Files maps each slash-separated path in a tree to the directory to take it
@@ -190,7 +192,15 @@ func (c *Copy) copyLink(source, name string) error {
 	case filepath.IsAbs(target):
 		target = filepath.Join(c.Root, relative)
 	}
-	return os.Symlink(target, c.Path(name))
+	return symlink(target, c.Path(name))
+}
+
+func symlink(target, path string) error {
+	err := os.Symlink(target, path)
+	if err != nil && runtime.GOOS == "windows" {
+		return hint.Wrap(err, "turn on Developer Mode, without which Windows lets only an administrator make links")
+	}
+	return err
 }
 
 // Path returns where a slash-separated path lies in the copy.

@@ -61,5 +61,5 @@ func (c *Copy) Link(name string) error {
 	if err := os.MkdirAll(filepath.Dir(c.Path(name)), 0o755); err != nil {
 		return err
 	}
-	return os.Symlink(filepath.Join(c.source, filepath.FromSlash(name)), c.Path(name))
+	return symlink(filepath.Join(c.source, filepath.FromSlash(name)), c.Path(name))
 }

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 	"time"
@@ -54,18 +55,26 @@ func New(source string) (*Copy, error) {
 	}
 	temp = fsdir.Resolve(temp)
 	if _, inside := Within(source, temp); inside {
-		return nil, hint.Wrap(fmt.Errorf("the temporary directory %s lies in the work tree", temp), "set TMPDIR to a directory outside it")
+		return nil, hint.Wrap(fmt.Errorf("the temporary directory %s lies in the work tree", temp), "set "+tempVariable()+" to a directory outside it")
 	}
 	removeAbandoned(temp)
 	c := &Copy{source: source, placed: map[string]placed{}, kept: map[string]bool{}}
 	if err := c.takeHome(temp); err != nil {
-		return nil, hint.Wrap(fmt.Errorf("make a copy of the work tree: %w", err), "set TMPDIR to a directory with room for one")
+		return nil, hint.Wrap(fmt.Errorf("make a copy of the work tree: %w", err), "set "+tempVariable()+" to a directory with room for one")
 	}
 	c.Root = filepath.Join(c.home, "tree", filepath.Base(source))
 	if err := os.MkdirAll(c.Root, 0o755); err != nil {
 		return nil, errors.Join(err, c.Close())
 	}
 	return c, nil
+}
+
+// tempVariable names the variable that os.TempDir reads.
+func tempVariable() string {
+	if runtime.GOOS == "windows" {
+		return "TMP"
+	}
+	return "TMPDIR"
 }
 
 func (c *Copy) takeHome(temp string) error {

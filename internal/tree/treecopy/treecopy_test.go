@@ -141,7 +141,7 @@ func TestTheNextCopyRemovesOnlyAbandonedOnes(t *testing.T) {
 
 func TestNoCopyInsideTheWorkTree(t *testing.T) {
 	_, c := newCopy(t)
-	if _, err := New(filepath.Dir(c.home)); err == nil || !strings.Contains(err.Error(), "TMPDIR") {
+	if _, err := New(filepath.Dir(c.home)); err == nil || !strings.Contains(err.Error(), tempVariable()) {
 		t.Errorf("got %v", err)
 	}
 }
