@@ -32,7 +32,7 @@ var storyCommands = map[string]func(*testscript.TestScript, bool, []string){
 // TestStories plays each script in a directory and a home of its own.
 func TestStories(t *testing.T) {
 	goCache, err := exec.Command("go", "env", "GOCACHE").Output()
-	if err != nil {
+	if err != nil && !errors.Is(err, exec.ErrNotFound) { // there is no go under Wine
 		t.Fatal(err)
 	}
 	testscript.Run(t, testscript.Params{
@@ -41,7 +41,8 @@ func TestStories(t *testing.T) {
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			home := filepath.Join(env.WorkDir, ".home")
-			env.Vars = append(env.Vars, "HOME="+home, "GOCACHE="+strings.TrimSpace(string(goCache)), "GOTOOLCHAIN=local", "GOFLAGS=-buildvcs=false",
+			env.Vars = append(env.Vars, "HOME="+home, "USERPROFILE="+home, "AppData="+home,
+				"GOCACHE="+strings.TrimSpace(string(goCache)), "GOTOOLCHAIN=local", "GOFLAGS=-buildvcs=false",
 				"GIT_CONFIG_NOSYSTEM=1", "GIT_CEILING_DIRECTORIES="+filepath.Dir(env.WorkDir), "TZ=UTC",
 				"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com")
 			// rustup's cargo finds its toolchain in the user's own home.
@@ -58,6 +59,7 @@ func TestStories(t *testing.T) {
 
 // fixture commits a small project in $WORK/repo, on branch main, and enters it.
 // Files that the script has under repo/ are kept, and committed too.
+// Where there is no git, as under Wine, the project is a plain directory.
 func fixture(ts *testscript.TestScript, _ bool, _ []string) {
 	repo := filepath.Join(ts.Getenv("WORK"), "repo")
 	for name, content := range map[string]string{
@@ -74,6 +76,10 @@ func fixture(ts *testscript.TestScript, _ bool, _ []string) {
 		}
 	}
 	ts.Check(ts.Chdir(repo))
+	if _, err := exec.LookPath("git"); err != nil {
+		ts.Check(os.MkdirAll(filepath.Join(repo, ".claimpin"), 0o755)) // it marks the root
+		return
+	}
 	ts.Check(ts.Exec("git", "init", "-q", "-b", "main"))
 	ts.Check(ts.Exec("git", "add", "-A"))
 	ts.Check(ts.Exec("git", "commit", "-qm", "Start"))
