@@ -75,7 +75,8 @@ type Inputs struct {
 	Before gitstate.Digest `json:"before"`
 	After  gitstate.Digest `json:"after"`
 	Files  int             `json:"files"`
-	// Shared identifies the inputs of a split check that belong to no package.
+	// Shared identifies the inputs of a split check that belong to no package,
+	// less its extra inputs. It only helps to find the run.
 	Shared gitstate.Digest `json:"shared,omitempty"`
 	// Written, Touched and Unreadable name the first few files that changed
 	// during the run, were rewritten with the same bytes, or could not be read.

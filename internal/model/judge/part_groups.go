@@ -88,6 +88,9 @@ func (s *splitCheck) judgeGroup(group []partChoice) *Check {
 			result.Item, result.Run = item, run.Record
 		}
 	}
+	if group[0].outdated { // such a run is not borrowed: it only says what changed
+		result.Item.Warnings = list.Filter(result.Item.Warnings, func(w report.Warning) bool { return w.Kind != report.WarnBorrowed })
+	}
 	return result
 }
 

@@ -3,6 +3,7 @@ package split
 import (
 	"bytes"
 	"crypto/sha256"
+	"encoding/hex"
 	"hash"
 	"slices"
 
@@ -12,7 +13,7 @@ import (
 
 // digestParts gives each part a digest that changes whenever one of its inputs does.
 func (b *builder) digestParts() {
-	d := digester{states: make([]groupState, len(b.groups))}
+	d := digester{states: make([]groupState, len(b.groups)), unowned: sha256.New()}
 	for id := range d.states {
 		d.states[id].listing = sha256.New()
 	}
@@ -20,7 +21,7 @@ func (b *builder) digestParts() {
 	for id := range d.states {
 		d.states[id].listing.Sum(d.states[id].own[:0])
 	}
-	b.SharedDigest = d.states[b.shared.id].own.String()
+	b.SharedDigest = hex.EncodeToString(d.unowned.Sum(nil))
 	for i, part := range b.Parts {
 		if d.states[part.group.id].order == 0 {
 			d.visit(part.group)
@@ -36,13 +37,17 @@ func (b *builder) listInputs(in *dir, shared pathglob.State, d *digester) {
 		if !file.Input {
 			continue
 		}
-		if !shared.File(file.Name) {
+		isExtra := shared.File(file.Name)
+		if !isExtra {
 			owner = b.owner(in, file.Name)
 		}
 		line := append(append(d.text[:0], byte(file.Type)), file.Sum[:]...)
 		line = append(append(line, in.path...), '/')
 		d.text = append(append(line, file.Name...), 0)
 		d.states[owner.id].listing.Write(d.text)
+		if owner == b.shared && !isExtra {
+			d.unowned.Write(d.text)
+		}
 	}
 	for _, sub := range in.subs {
 		b.listInputs(sub, shared.Enter(sub.name), d)
@@ -56,6 +61,8 @@ type digester struct {
 	states  []groupState
 	stack   []*group
 	visited int
+	// unowned is the listing behind Graph.SharedDigest.
+	unowned hash.Hash
 	// text and sums are buffers, kept for reuse.
 	text []byte
 	sums []*merkle.Sum

@@ -69,7 +69,9 @@ type Graph struct {
 	Tool Tool
 	// Parts are sorted by name. There is at least one.
 	Parts []Part
-	// SharedDigest identifies the inputs that belong to no package.
+	// SharedDigest identifies the inputs that belong to no package, so that runs
+	// which may still count can be looked up by it. It leaves out Request.Shared,
+	// such as the marker of installed dependencies, which a fresh clone lacks.
 	SharedDigest string
 	// Unsplit says why the packages could not be told apart. There is then one
 	// part, which stands for all of them and has all the check's inputs.
