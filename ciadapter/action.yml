@@ -19,6 +19,9 @@ inputs:
   artifacts:
     description: Files about to be shipped, one a line. Each must be the output of a verified run.
     default: ""
+  html:
+    description: A file to which the result is also written, as one self-contained page. A later step can upload it.
+    default: ""
   working-directory:
     description: A directory of the checkout to judge.
     default: "."
@@ -55,6 +58,7 @@ runs:
         GATE_ACCEPT_POLICY: ${{ inputs.accept-policy }}
         GATE_REVIEWED: ${{ inputs.reviewed }}
         GATE_ARTIFACTS: ${{ inputs.artifacts }}
+        GATE_HTML: ${{ inputs.html }}
         GATE_BINARY: ${{ inputs.binary }}
         GITHUB_TOKEN: ${{ inputs.token }}
       run: |
@@ -67,8 +71,9 @@ runs:
           GOTOOLCHAIN=auto go build -C "$GITHUB_ACTION_PATH/.." -buildvcs=false -o "$GATE_BINARY" ./cmd/claimpin
         fi
         args=(gate "--run=$GATE_RUN" "--accept-policy=$GATE_ACCEPT_POLICY")
-        # A binary of the first release lacks this flag.
+        # A binary of the first release lacks these two flags.
         if [ "$GATE_REVIEWED" != false ]; then args+=("--reviewed=$GATE_REVIEWED"); fi
+        if [ -n "$GATE_HTML" ]; then args+=("--html=$GATE_HTML"); fi
         if [ -n "$GATE_BASE" ]; then args+=("--base=$GATE_BASE"); fi
         while read -r artifact; do
           if [ -n "$artifact" ]; then args+=("--artifact=$artifact"); fi

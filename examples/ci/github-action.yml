@@ -59,3 +59,13 @@ jobs:
           run: true
           accept-policy: ${{ env.ACCEPT_POLICY }}
           reviewed: ${{ env.REVIEWED }}
+          html: ${{ runner.temp }}/claimpin.html
+
+      - name: Upload the page for reviewers
+        if: ${{ !cancelled() }}
+        continue-on-error: true # only the gate decides
+        uses: actions/upload-artifact@v7
+        with:
+          path: ${{ runner.temp }}/claimpin.html
+          archive: false # so that it opens in the browser
+          if-no-files-found: ignore

@@ -69,4 +69,13 @@ jobs:
         shell: bash
         env:
           GITHUB_TOKEN: ${{ github.token }}
-        run: claimpin gate --run --accept-policy="$ACCEPT_POLICY" --reviewed="$REVIEWED"
+        run: claimpin gate --run --accept-policy="$ACCEPT_POLICY" --reviewed="$REVIEWED" --html "$RUNNER_TEMP/claimpin.html"
+
+      - name: Upload the page for reviewers
+        if: ${{ !cancelled() }}
+        continue-on-error: true # only the gate decides
+        uses: actions/upload-artifact@v7
+        with:
+          path: ${{ runner.temp }}/claimpin.html
+          archive: false # so that it opens in the browser
+          if-no-files-found: ignore

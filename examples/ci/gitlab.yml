@@ -39,9 +39,15 @@ claimpin:
       git -C "$src" checkout -q FETCH_HEAD
       GOTOOLCHAIN=auto go build -C "$src" -o "$bin/claimpin" ./cmd/claimpin
       PATH=$bin:$PATH
-    - claimpin gate --run --base "$base" --accept-policy="$accept" --reviewed="$reviewed" --junit claimpin-junit.xml --codequality claimpin-quality.json
+    - |
+      # An artifact must lie in the checkout. Git ignores this one, so that it is no check's input.
+      mkdir -p .git/info
+      echo /claimpin.html >>.git/info/exclude
+    - claimpin gate --run --base "$base" --accept-policy="$accept" --reviewed="$reviewed" --junit claimpin-junit.xml --codequality claimpin-quality.json --html claimpin.html
   artifacts:
     when: always
+    expose_as: claimpin page
+    paths: [claimpin.html]
     reports:
       junit: claimpin-junit.xml
       codequality: claimpin-quality.json

@@ -70,7 +70,7 @@ func TestTheGitHubJobNeverRunsTheChangesCopy(t *testing.T) {
 		for _, s := range workflow.Jobs["gate"].Steps[1:] {
 			script += strings.ReplaceAll(s.Run, "file://..", dir) + "\n" + `PATH=$(cat "$GITHUB_PATH"):$PATH` + "\n"
 		}
-		if got := bash(t, filepath.Join(dir, "ci"), script, "ACCEPT_POLICY="+c.accept, "REVIEWED=true"); got != c.want+" gate --run --accept-policy="+c.accept+" --reviewed=true" {
+		if got := bash(t, filepath.Join(dir, "ci"), script, "ACCEPT_POLICY="+c.accept, "REVIEWED=true", "RUNNER_TEMP=/temp"); got != c.want+" gate --run --accept-policy="+c.accept+" --reviewed=true --html /temp/claimpin.html" {
 			t.Errorf("from %s: got %q, want the %s's copy", c.from, got, c.want)
 		}
 	}
@@ -84,7 +84,7 @@ func TestTheGitLabJobJudgesTheMerge(t *testing.T) {
 		"not-" + policyLabel: "base gate --run --base " + base + " --accept-policy=false --reviewed=false",
 		"bug," + policyLabel: "change gate --run --base " + base + " --accept-policy=true --reviewed=false",
 	} {
-		got := bash(t, filepath.Join(dir, "ci"), strings.Join(append(job.Script, "test -f moved"), "\n"),
+		got := bash(t, filepath.Join(dir, "ci"), strings.Join(append(job.Script, "test -f moved", "git check-ignore -q claimpin.html"), "\n"),
 			"CI_SERVER_URL=https://gitlab.invalid", "CI_MERGE_REQUEST_TARGET_BRANCH_SHA=", "CI_MERGE_REQUEST_TARGET_BRANCH_NAME=main", "CI_MERGE_REQUEST_LABELS="+labels)
 		if !strings.HasPrefix(got, want) {
 			t.Errorf("labels %s: got %q, want %q", labels, got, want)
@@ -104,8 +104,8 @@ func TestTheActionPassesInputsAsArguments(t *testing.T) {
 		t.Error("an input is expanded inside the script")
 	}
 	got := bash(t, dir, gate.Run, "GITHUB_ACTION_PATH="+filepath.Join(dir, "origin/tools/source/ciadapter"),
-		"GATE_BINARY=", "GATE_RUN=true", "GATE_ACCEPT_POLICY=false", "GATE_REVIEWED=true", "GATE_BASE=$(echo x)", "GATE_ARTIFACTS=dist/a  b\r\n\n  dist/*\n")
-	if want := "base gate --run=true --accept-policy=false --reviewed=true --base=$(echo x) --artifact=dist/a  b --artifact=dist/*"; got != want {
+		"GATE_BINARY=", "GATE_RUN=true", "GATE_ACCEPT_POLICY=false", "GATE_REVIEWED=true", "GATE_HTML=a page.html", "GATE_BASE=$(echo x)", "GATE_ARTIFACTS=dist/a  b\r\n\n  dist/*\n")
+	if want := "base gate --run=true --accept-policy=false --reviewed=true --html=a page.html --base=$(echo x) --artifact=dist/a  b --artifact=dist/*"; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }
