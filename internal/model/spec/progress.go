@@ -57,8 +57,8 @@ func withoutProgress(pin string) string {
 				fence = ""
 			}
 		case strings.Contains(l, "```"):
-			start := l[strings.Index(l, "```"):]
-			fence = start[:len(start)-len(strings.TrimLeft(start, "`"))]
+			_, rest, _ := strings.Cut(l, "```")
+			fence = "```" + rest[:len(rest)-len(strings.TrimLeft(rest, "`"))]
 		case inFrontMatter && key == "updated_date" && !strings.ContainsFunc(value, unicode.IsLetter):
 			continue
 		case strings.HasPrefix(words, "|"):
@@ -121,5 +121,5 @@ func isProgress(status string) bool {
 	for len(words) > 1 && isReference(words[len(words)-1]) {
 		words = words[:len(words)-1]
 	}
-	return strings.Contains(","+progressWords+",", ","+strings.Join(words, " ")+",")
+	return slices.Contains(strings.Split(progressWords, ","), strings.Join(words, " "))
 }

@@ -129,8 +129,8 @@ func Run(ctx context.Context, spec Spec) (*Result, error) {
 // so that it is the same on another machine.
 func cleaner(root string, redactor *redact.Redactor) func(string) string {
 	roots := []string{root + string(filepath.Separator)}
-	if real, err := filepath.EvalSymlinks(root); err == nil && real != root {
-		roots = []string{real + string(filepath.Separator), roots[0]}
+	if resolved, err := filepath.EvalSymlinks(root); err == nil && resolved != root {
+		roots = []string{resolved + string(filepath.Separator), roots[0]}
 	}
 	return func(text string) string {
 		for _, root := range roots {

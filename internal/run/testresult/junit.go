@@ -117,7 +117,7 @@ func (j *junit) count(c junitCase) {
 		result = &j.goTests
 	}
 	// pytest writes an attempt that it repeats as a case that passed.
-	if j.inSuite(pytestRunner) && c.outcome == Passed && c.entry == j.last {
+	if j.fromPytest() && c.outcome == Passed && c.entry == j.last {
 		c.outcome = Flaky
 	}
 	j.last = entry{prefix: c.prefix, name: c.name, outcome: Passed}

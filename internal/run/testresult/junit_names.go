@@ -17,11 +17,11 @@ func (j *junit) identify(t tag) junitCase {
 	var c junitCase
 	top, _, _ := strings.Cut(name, "/")
 	switch {
-	case name == "" && class == "" && t.get("time") != "" && (j.inSuite(pytestRunner) || j.last.name != ""):
+	case name == "" && class == "" && t.get("time") != "" && (j.fromPytest() || j.last.name != ""):
 		c.problem = Problem{Text: "a test case has no name, as pytest writes it when it is stopped part way"}
-	case j.inSuite(pytestRunner) && class == "":
+	case j.fromPytest() && class == "":
 		c.name, c.problem = name, unbuiltProblem("%s could not be collected", strings.ReplaceAll(name, ".", "/")+".py")
-	case j.inSuite(pytestRunner):
+	case j.fromPytest():
 		c.prefix, c.name = pytestID(class, name)
 	case name == "TestMain" && class == "":
 		c.name, c.problem = name, Problem{Text: printable("package " + suite + " failed outside any test")}
@@ -47,7 +47,7 @@ func (j *junit) identify(t tag) junitCase {
 	return c
 }
 
-func (j *junit) inSuite(name string) bool { return slices.Contains(j.suites, name) }
+func (j *junit) fromPytest() bool { return slices.Contains(j.suites, pytestRunner) }
 
 // pytestID makes "tests/test_a.py::TestB::test_c" of the class "tests.test_a.TestB".
 // The report does not say where the file's name ends, so a capital starts a class.

@@ -93,7 +93,8 @@ type parser struct {
 }
 
 func (p parser) takes(file *File) bool {
-	return p.reads(file.Name) && !(file.Ignored && p.skipsIgnored)
+	skipped := file.Ignored && p.skipsIgnored
+	return p.reads(file.Name) && !skipped
 }
 
 // fileParser returns the parser for the one file of that name.
