@@ -117,7 +117,8 @@ func printExcluded(p *render.Printer, excluded *detect.Excluded) {
 
 func printSetUp(p *render.Printer, result setup.Result) {
 	for _, change := range result.Changes {
-		if p.Labelled(string(change.Action), change.Path); change.Detail != "" {
+		p.Labelled(string(change.Action), change.Path)
+		if change.Detail != "" {
 			p.Detail(change.Detail)
 		}
 		if change.Path != config.FileName {

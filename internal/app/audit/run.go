@@ -8,6 +8,7 @@ import (
 
 	"github.com/claimpin/claimpin/internal/app/transcript"
 	"github.com/claimpin/claimpin/internal/base/memo"
+	"github.com/claimpin/claimpin/internal/base/plain"
 	"github.com/claimpin/claimpin/internal/run/testresult"
 	"github.com/claimpin/claimpin/report"
 )
@@ -99,10 +100,4 @@ func (x *execution) judge(s step, about topic) run {
 const pytestNoTests = 5
 
 // someOf lists the first few names.
-func someOf(names []string) string {
-	const shown = 3
-	if len(names) <= shown {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
-}
+func someOf(names []string) string { return plain.Some(names, 3) }

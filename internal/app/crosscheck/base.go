@@ -3,13 +3,13 @@ package crosscheck
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/app/recorder"
 	"github.com/claimpin/claimpin/internal/base/fault"
 	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/base/plain"
 	"github.com/claimpin/claimpin/internal/model/cross"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/state/baseline"
@@ -101,12 +101,9 @@ func describe(files []cross.File) string {
 	if len(files) == 0 {
 		return "none"
 	}
-	text := files[0].Path
-	for _, file := range files[1:min(len(files), most)] {
-		text += ", " + file.Path
+	var paths []string
+	for _, file := range files {
+		paths = append(paths, file.Path)
 	}
-	if len(files) > most {
-		text += fmt.Sprintf(" and %d more", len(files)-most)
-	}
-	return text
+	return plain.Some(paths, most)
 }

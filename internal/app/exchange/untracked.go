@@ -2,7 +2,6 @@ package exchange
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path"
 	"path/filepath"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/base/list"
+	"github.com/claimpin/claimpin/internal/base/plain"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/run/installed"
 	"github.com/claimpin/claimpin/internal/tree/git"
@@ -90,19 +90,12 @@ func untrackedWarning(ctx context.Context, root string, runs []*record.Record, l
 	var sentences []string
 	if len(untracked) > 0 {
 		slices.Sort(untracked)
-		sentences = append(sentences, "untracked inputs, which a clone will lack: "+some(slices.Compact(untracked))+"; `git add` them, or exclude them and run the checks again")
+		sentences = append(sentences, "untracked inputs, which a clone will lack: "+plain.Some(slices.Compact(untracked), maxNamed)+"; `git add` them, or exclude them and run the checks again")
 	}
 	// These may hold secrets, so nobody is told to commit them.
 	if len(private) > 0 {
 		slices.Sort(private)
-		sentences = append(sentences, "extra inputs that stay on this machine: "+some(slices.Compact(private))+"; a clone without them must run the checks itself")
+		sentences = append(sentences, "extra inputs that stay on this machine: "+plain.Some(slices.Compact(private), maxNamed)+"; a clone without them must run the checks itself")
 	}
 	return strings.Join(sentences, "; also ")
-}
-
-func some(names []string) string {
-	if len(names) <= maxNamed {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:maxNamed], ", "), len(names)-maxNamed)
 }

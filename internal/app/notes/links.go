@@ -64,7 +64,8 @@ func (b *Book) successor(n *Note) (*Note, bool) {
 		if name == "" {
 			return n, true
 		}
-		if n = b.Find(name); n == nil {
+		n = b.Find(name)
+		if n == nil {
 			break
 		}
 	}

@@ -82,7 +82,8 @@ func (m *moves) find(old string, holds func(path string) bool) string {
 			dirs = append(dirs, strings.TrimSuffix(to, "/"+below))
 		}
 	}
-	if dirs = list.Distinct(dirs); len(dirs) == 1 {
+	dirs = list.Distinct(dirs)
+	if len(dirs) == 1 {
 		return dirs[0]
 	}
 	content, committed := readBlob(m.ctx, m.root, commit, old)
@@ -97,7 +98,8 @@ func (m *moves) find(old string, holds func(path string) bool) string {
 			found = append(found, file)
 		}
 	}
-	if found = list.Filter(list.Distinct(found), holds); len(found) == 1 {
+	found = list.Filter(list.Distinct(found), holds)
+	if len(found) == 1 {
 		return found[0]
 	}
 	return ""

@@ -81,7 +81,8 @@ func (p *present) source(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if p.quotedBytes += len(text); p.quoted == nil || p.quotedBytes > MaxSourceBytes {
+	p.quotedBytes += len(text)
+	if p.quoted == nil || p.quotedBytes > MaxSourceBytes {
 		p.quoted, p.quotedBytes = map[string]string{}, len(text)
 	}
 	p.quoted[path] = evenSpace(text)

@@ -44,7 +44,8 @@ func Lines(text string) string {
 		for i, cell := range cells {
 			cells[i] = Line(cell)
 		}
-		if out.WriteString(strings.Join(cells, "\t")); body != line {
+		out.WriteString(strings.Join(cells, "\t"))
+		if body != line {
 			out.WriteByte('\n')
 		}
 	}
@@ -55,7 +56,8 @@ func withoutColour(text string) string {
 	var out strings.Builder
 	for {
 		before, after, found := strings.Cut(text, "\x1b[")
-		if out.WriteString(before); !found {
+		out.WriteString(before)
+		if !found {
 			return out.String()
 		}
 		var isColour bool
@@ -94,4 +96,16 @@ func Count(n int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// Some joins at most so many names, and counts the rest: "a, b and 3 more".
+func Some(names []string, most int) string { return SomeOf(names, most, len(names)) }
+
+// SomeOf is Some for a list that holds only the first of a larger total.
+func SomeOf(names []string, most, total int) string {
+	shown := names[:min(len(names), most)]
+	if total > len(shown) {
+		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), total-len(shown))
+	}
+	return strings.Join(shown, ", ")
 }

@@ -16,7 +16,8 @@ const day = 24 * time.Hour
 // "2d" or "3 hours ago", "today", "yesterday", or a weekday, which means the
 // start of the last such day. The empty text gives the zero time.
 func Since(text string, now time.Time) (time.Time, error) {
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		return time.Time{}, nil
 	}
 	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateTime, "2006-01-02 15:04", time.DateOnly} {

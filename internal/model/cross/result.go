@@ -2,10 +2,10 @@ package cross
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/claimpin/claimpin/internal/base/plain"
 	"github.com/claimpin/claimpin/internal/run/testresult"
 	"github.com/claimpin/claimpin/report"
 )
@@ -103,10 +103,4 @@ func (r *Result) KeepAccepted(earlier Result) {
 // Some names the first few of a list, and counts the rest.
 func Some(names []string) string { return someOf(names, len(names)) }
 
-func someOf(names []string, total int) string {
-	shown := min(len(names), maxInSentence)
-	if total > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), total-shown)
-	}
-	return strings.Join(names, ", ")
-}
+func someOf(names []string, total int) string { return plain.SomeOf(names, maxInSentence, total) }

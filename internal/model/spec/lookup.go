@@ -11,6 +11,7 @@ import (
 
 	"github.com/claimpin/claimpin/internal/base/hint"
 	"github.com/claimpin/claimpin/internal/base/list"
+	"github.com/claimpin/claimpin/internal/base/plain"
 )
 
 // lookUp resolves a fragment as people type or paste it, and returns its
@@ -85,12 +86,7 @@ func (d *document) suggest(scope *unit, ref Ref) string {
 const maxCandidates = 12
 
 func candidates(names []string, total int) string {
-	names = list.First(names, maxCandidates)
-	text := "candidates: " + strings.Join(names, ", ")
-	if total > len(names) {
-		text += fmt.Sprintf(" and %d more", total-len(names))
-	}
-	return text
+	return "candidates: " + plain.SomeOf(names, maxCandidates, total)
 }
 
 // closestFirst sorts names by their likeness to what was typed.

@@ -46,7 +46,8 @@ func cutFrontMatter(source string) (front []string, body string) {
 	}
 	matter := frontMatter().FindString(source)
 	for l := range strings.Lines(matter) {
-		if l = strings.TrimRight(l, " \t\n"); l != "" {
+		l = strings.TrimRight(l, " \t\n")
+		if l != "" {
 			front = append(front, l)
 		}
 	}

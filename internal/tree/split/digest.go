@@ -111,7 +111,8 @@ func (d *digester) digestCycle(members []*group) {
 		}
 	}
 	slices.SortFunc(sums, func(a, b *merkle.Sum) int { return bytes.Compare(a[:], b[:]) })
-	text := append(d.text[:0], "claimpin part 1\n"...)
+	text := d.text[:0]
+	text = append(text, "claimpin part 1\n"...)
 	for _, sum := range slices.CompactFunc(sums, func(a, b *merkle.Sum) bool { return *a == *b }) {
 		text = append(text, sum[:]...)
 	}

@@ -23,7 +23,8 @@ func fitting(r *report.Report) (shown []finding, left int) {
 	all, size := findings(r), 0
 	for i, f := range all {
 		file, _ := f.place()
-		if size += perFindingBytes + len(file) + 2*len(f.id) + len(strings.Join(f.body(), "; ")); size > MaxReportBytes {
+		size += perFindingBytes + len(file) + 2*len(f.id) + len(strings.Join(f.body(), "; "))
+		if size > MaxReportBytes {
 			return all[:i], len(all) - i
 		}
 	}

@@ -30,7 +30,8 @@ func (p *Printer) Events(events []report.Event) {
 		if e.Commit != "" {
 			origin += " at " + ShortCommit(e.Commit)
 		}
-		if origin += ", by "; e.Agent != "" {
+		origin += ", by "
+		if e.Agent != "" {
 			origin += e.Agent + " with "
 		}
 		p.Detail(origin + string(e.Trust) + " key " + string(e.Key))
@@ -57,7 +58,8 @@ func (p *Printer) Table(rows [][]string) {
 	for _, row := range rows {
 		var line strings.Builder
 		for column, cell := range row {
-			if line.WriteString(cell); column < len(row)-1 {
+			line.WriteString(cell)
+			if column < len(row)-1 {
 				line.WriteString(strings.Repeat(" ", widths[column]-len([]rune(cell))+2))
 			}
 		}

@@ -137,7 +137,8 @@ func Headline(item report.Item) string {
 	}
 	text := "passed"
 	if run.Tests != nil {
-		if text = plain.Count(run.Tests.Passed, "test") + " passed"; run.Tests.Skipped > 0 {
+		text = plain.Count(run.Tests.Passed, "test") + " passed"
+		if run.Tests.Skipped > 0 {
 			text += fmt.Sprintf(", %d skipped", run.Tests.Skipped)
 		}
 	}
@@ -152,11 +153,7 @@ func Headline(item report.Item) string {
 
 // Tests names the tests that a claim rests on, or is empty.
 func Tests(item report.Item) string {
-	const most = 10
-	text := strings.Join(list.First(item.Tests, most), ", ")
-	if len(item.Tests) > most {
-		text += fmt.Sprintf(" and %d more", len(item.Tests)-most)
-	}
+	text := plain.Some(item.Tests, 10)
 	switch {
 	case item.FailsBefore:
 		return "tests: " + cmp.Or(text, "any") + " (one must fail without the change)"

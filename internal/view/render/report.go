@@ -67,11 +67,8 @@ func Drift(c *report.Checkpoint) string {
 	case d.Head != c.Commit && d.Head != "":
 		parts = append(parts, "HEAD is now "+ShortCommit(d.Head))
 	}
-	switch files := c.Drift.Files; {
-	case len(files) > 3:
-		parts = append(parts, fmt.Sprintf("changed since: %s and %d more", strings.Join(files[:3], ", "), len(files)-3))
-	case len(files) > 0:
-		parts = append(parts, "changed since: "+strings.Join(files, ", "))
+	if len(c.Drift.Files) > 0 {
+		parts = append(parts, "changed since: "+plain.Some(c.Drift.Files, 3))
 	}
 	return strings.Join(parts, "; ")
 }
