@@ -17,7 +17,7 @@ import (
 func storyProcess(ts *testscript.TestScript, dir string, args ...string) *exec.Cmd {
 	cmd := exec.Command("claimpin", args...)
 	cmd.Dir = dir
-	for _, name := range []string{"PATH", "HOME", "TMPDIR", "SYSTEMROOT", "GOCOVERDIR", "GIT_CONFIG_NOSYSTEM", "GIT_CEILING_DIRECTORIES", "CLAIMPIN_DIR"} {
+	for _, name := range []string{"PATH", "HOME", "USERPROFILE", "AppData", "TMPDIR", "TMP", "SYSTEMROOT", "GOCOVERDIR", "GIT_CONFIG_NOSYSTEM", "GIT_CEILING_DIRECTORIES", "CLAIMPIN_DIR"} {
 		cmd.Env = append(cmd.Env, name+"="+ts.Getenv(name))
 	}
 	return cmd
