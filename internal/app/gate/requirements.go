@@ -22,12 +22,7 @@ func (g *gate) reviewRequirements(r *report.Report) {
 			refs = append(refs, ref)
 		}
 	}
-	specs, err := g.recorder.Present.Specs()
-	if err != nil {
-		r.Items = append(r.Items, itemOf(report.TypePolicy, config.FileName, report.Reason{Verdict: report.Unknown, Kind: report.KindRequirement,
-			Detail: "the required files could not be read: " + err.Error()}))
-		return
-	}
+	specs := g.recorder.Present.Specs()
 	wanted := g.specsToCompare()
 	now, tip := specs.EditionOf(wanted, refs...), spec.NewReader(g.base.Tip).EditionOf(wanted, refs...)
 	fork, difference := tip, spec.Compare(tip, now)

@@ -59,10 +59,7 @@ func (t *Task) Outside(ctx context.Context, typed ...string) ([]report.Passage, 
 	if len(typed) == 0 {
 		refs = op.requiredRefs()
 	}
-	specs, err := op.Present.Specs()
-	if err != nil {
-		return nil, err
-	}
+	specs := op.Present.Specs()
 	var passages []report.Passage
 	for _, passage := range specs.Edition(refs...).Outside() {
 		passages = append(passages, report.Passage(passage))

@@ -27,7 +27,7 @@ type Source struct {
 	DigestPath func(path string) (gitstate.Digest, error)
 
 	ctx       context.Context
-	reader    func() (*spec.Reader, error)
+	reader    *spec.Reader
 	forge     func() *forge.Client
 	files     func() []string
 	digests   memo.Map[string, gitstate.Digest]
@@ -40,15 +40,9 @@ func New(ctx context.Context, tree *gitstate.Worktree) *Source {
 	return &Source{
 		DigestPath: tree.DigestPath,
 		ctx:        ctx,
-		reader: sync.OnceValues(func() (*spec.Reader, error) {
-			root, err := os.OpenRoot(tree.Root) // closed when it is collected
-			if err != nil {
-				return nil, err
-			}
-			return spec.NewReader(root.FS()), nil
-		}),
-		forge: sync.OnceValue(func() *forge.Client { return forge.New(os.Getenv) }),
-		files: sync.OnceValue(func() []string { return listFiles(ctx, tree) }),
+		reader:     spec.NewReader(treeFiles(tree.Root)),
+		forge:      sync.OnceValue(func() *forge.Client { return forge.New(os.Getenv) }),
+		files:      sync.OnceValue(func() []string { return listFiles(ctx, tree) }),
 	}
 }
 
@@ -57,11 +51,7 @@ func (s *Source) Requirement(ref spec.Ref) (spec.Requirement, error) {
 	if ref.Remote() {
 		return s.issues.Get(ref, s.issue)
 	}
-	reader, err := s.reader()
-	if err != nil {
-		return spec.Requirement{}, err
-	}
-	return reader.Resolve(ref)
+	return s.reader.Resolve(ref)
 }
 
 // Requirements lists the requirements under a REF.
@@ -70,15 +60,11 @@ func (s *Source) Requirements(ref spec.Ref) ([]spec.Requirement, error) {
 		issue, err := s.Requirement(ref)
 		return []spec.Requirement{issue}, err
 	}
-	reader, err := s.reader()
-	if err != nil {
-		return nil, err
-	}
-	return reader.List(ref)
+	return s.reader.List(ref)
 }
 
 // Specs returns the reader of the work tree's documents.
-func (s *Source) Specs() (*spec.Reader, error) { return s.reader() }
+func (s *Source) Specs() *spec.Reader { return s.reader }
 
 func (s *Source) issue(ref spec.Ref) (spec.Requirement, error) {
 	if s.Offline {
@@ -90,15 +76,14 @@ func (s *Source) issue(ref spec.Ref) (spec.Requirement, error) {
 
 // Moved looks for a requirement's text in its own file, then perhaps in the others.
 func (s *Source) Moved(old pin.Requirement, anywhere bool) (spec.Requirement, bool) {
-	reader, err := s.reader()
-	if err != nil || old.Ref.Remote() {
+	if old.Ref.Remote() {
 		return spec.Requirement{}, false
 	}
 	var others func() []string
 	if anywhere {
 		others = s.files
 	}
-	return reader.Locate(spec.Requirement{Ref: old.Ref, Text: old.Text}, others)
+	return s.reader.Locate(spec.Requirement{Ref: old.Ref, Text: old.Text}, others)
 }
 
 // Digest hashes a file or directory.
