@@ -105,7 +105,9 @@ func TestNoCommandLeavesTheDirectory(t *testing.T) {
 	dir := filepath.Join(outer, "memories")
 	paths := []string{"/memories/../outside.md", "/memories/%2e%2e/outside.md", "/memories/%252E%252e%252foutside.md", `/memories/..\outside.md`,
 		"/memories/．．/outside.md", "/memories/a\x00", "/memories-other/a.md", "outside.md", filepath.Join(outer, "outside.md")}
-	if os.Symlink("..", filepath.Join(dir, "up")) == nil && os.Symlink("../outside.md", filepath.Join(dir, "link")) == nil {
+	_ = os.Symlink("..", filepath.Join(dir, "up"))
+	_ = os.Symlink("../outside.md", filepath.Join(dir, "link"))
+	if _, err := os.Readlink(filepath.Join(dir, "up")); err == nil { // Wine reports success and makes no link
 		paths = append(paths, "/memories/up/outside.md", "/memories/up/new/file.md")
 	}
 	tool, text, line := New(dir, Options{}), "overwritten", 0
