@@ -62,18 +62,11 @@ func Seal(ctx context.Context, payload []byte, s Signer) (*Envelope, error) {
 
 // ParseEnvelope decodes an envelope and checks no signature.
 func ParseEnvelope(data []byte) (*Envelope, error) {
-	var wire struct {
-		PayloadType string  `json:"payloadType"`
-		Payload     *string `json:"payload"`
-		Signatures  []struct {
-			KeyID                KeyID           `json:"keyid"`
-			Sig                  string          `json:"sig"`
-			PublicKey            string          `json:"publicKey"`
-			VerificationMaterial json.RawMessage `json:"verificationMaterial"`
-		} `json:"signatures"`
-	}
-	if err := json.Unmarshal(data, &wire); err != nil {
-		return nil, fmt.Errorf("not a DSSE envelope: %w", err)
+	wire, ok := parseOwnLayout(data)
+	if !ok {
+		if err := json.Unmarshal(data, &wire); err != nil {
+			return nil, fmt.Errorf("not a DSSE envelope: %w", err)
+		}
 	}
 	if wire.PayloadType == "" || wire.Payload == nil {
 		return nil, errors.New("not a DSSE envelope: it lacks payloadType or payload")
@@ -96,6 +89,33 @@ func ParseEnvelope(data []byte) (*Envelope, error) {
 		}
 	}
 	return e, nil
+}
+
+// wireEnvelope is an envelope whose base64 is not yet decoded.
+type wireEnvelope struct {
+	PayloadType string  `json:"payloadType"`
+	Payload     *string `json:"payload"`
+	Signatures  []struct {
+		KeyID                KeyID           `json:"keyid"`
+		Sig                  string          `json:"sig"`
+		PublicKey            string          `json:"publicKey"`
+		VerificationMaterial json.RawMessage `json:"verificationMaterial"`
+	} `json:"signatures"`
+}
+
+// parseOwnLayout reads an envelope that is laid out exactly as this package
+// writes it. It spares the JSON decoder the payload, which is most of the bytes.
+func parseOwnLayout(data []byte) (wireEnvelope, bool) {
+	rest, hasHead := bytes.CutPrefix(data, []byte(`{"payloadType":"`+PayloadType+`","payload":"`))
+	payload, rest, _ := bytes.Cut(rest, []byte(`"`))
+	signatures, hasKey := bytes.CutPrefix(rest, []byte(`,"signatures":`))
+	signatures, hasEnd := bytes.CutSuffix(bytes.TrimSuffix(signatures, []byte("\n")), []byte("}"))
+	needsDecoder := slices.ContainsFunc(payload, func(b byte) bool { return b < ' ' || b > '~' || b == '\\' })
+	wire := wireEnvelope{PayloadType: PayloadType, Payload: new(string(payload))}
+	if !hasHead || !hasKey || !hasEnd || needsDecoder || json.Unmarshal(signatures, &wire.Signatures) != nil {
+		return wireEnvelope{}, false
+	}
+	return wire, true
 }
 
 // decodeBase64 accepts both alphabets, as DSSE demands, with or without padding.

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -176,8 +177,15 @@ func FuzzParseEnvelope(f *testing.F) {
 	key := generate(f, Ed25519)
 	sound, _ := json.Marshal(seal(f, key))
 	f.Add(sound)
+	f.Add(append(slices.Clone(sound[:len(sound)-1]), `,"payload":"AA=="}`...))
 	f.Add([]byte(`{"payloadType":"t","payload":"-_8","signatures":[{"sig":"","verificationMaterial":{}}]}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
+		if quick, ok := parseOwnLayout(data); ok {
+			var decoded wireEnvelope
+			if err := json.Unmarshal(data, &decoded); err != nil || !reflect.DeepEqual(quick, decoded) {
+				t.Fatalf("the JSON decoder reads it otherwise: %v", err)
+			}
+		}
 		e, err := ParseEnvelope(data)
 		if err != nil {
 			return

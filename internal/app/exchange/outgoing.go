@@ -190,11 +190,16 @@ func (o *outgoing) signedRecords(ctx context.Context) ([]signedRecord, error) {
 			continue
 		}
 		result := &signing.Envelope{PayloadType: signing.PayloadType}
-		if result.Payload, err = testResult(r); err == nil && key != nil && r.SignedBy(key.ID()) {
-			err = result.Sign(ctx, key)
-		}
-		if err != nil {
+		if result.Payload, err = testResult(r); err != nil {
 			return nil, err
+		}
+		if key != nil && r.SignedBy(key.ID()) {
+			// Envelope.Sign would verify each signature too, which this machine's own key does not need.
+			signature, err := key.Sign(ctx, result.PayloadType, result.Payload)
+			if err != nil {
+				return nil, err
+			}
+			result.Signatures = []signing.Signature{signature}
 		}
 		signedRecords[i].result = complete(result)
 	}

@@ -45,7 +45,7 @@ func (t *tree) rowList() []row {
 		{name: "`requirements`, 500 merged exports", setUp: t.mergeTasks, subject: t.claimpin(0, "-C", t.mergedProject(), "requirements")},
 		{name: "a claim on one of 200,000 tests against one on the check", setUp: t.recordManyTests, subject: *inTask(0, "test"), against: inTask(0, "whole")},
 		{name: "10,000 records, 1,000 in the task, against ten", setUp: t.fillStores, subject: t.inStore("large"), against: new(t.inStore("small"))},
-	}, t.gateRows(), t.growthRows(), t.forecastRows(), t.crosscheckRows())
+	}, t.gateRows(), t.growthRows(), t.crosscheckRows(), t.forecastRows())
 }
 
 func (t *tree) recordScopes() error {
