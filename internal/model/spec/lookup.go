@@ -33,12 +33,25 @@ func (d *document) lookUp(fragment string) (*unit, string, error) {
 	fragment = norm.NFC.String(collapse(strings.TrimLeft(fragment, "#")))
 	found, isNumber := d.byNumber(strings.ToLower(fragment))
 	if !isNumber {
-		return d.walk(ref, fragment)
+		return d.walkToCanonical(ref, fragment)
 	}
 	if len(found) != 1 {
 		return nil, "", d.noSingleMatch(ref, d.root, found)
 	}
 	return found[0], d.spellNumber(found[0], fragment), nil
+}
+
+// walkToCanonical is walk, but refuses a loose spelling such as "1)" whose
+// canonical form is a number that names something else, or nothing.
+func (d *document) walkToCanonical(ref Ref, fragment string) (*unit, string, error) {
+	walked, spelling, err := d.walk(ref, fragment)
+	if err != nil {
+		return nil, "", err
+	}
+	if found, isNumber := d.byNumber(strings.ToLower(spelling)); isNumber && (len(found) != 1 || found[0] != walked) {
+		return nil, "", d.noSingleMatch(ref, d.root, nil)
+	}
+	return walked, spelling, nil
 }
 
 // walk resolves a fragment step by step, as in "login/notes/2".
