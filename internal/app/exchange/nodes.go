@@ -35,7 +35,7 @@ type directory struct {
 }
 
 // choose returns nodes of the manifests, compressed. The directories in first go
-// before all others, and within each sort the upper levels go first.
+// before all others, one manifest after another. Of the rest, the upper levels go first.
 func (b nodeBudget) choose(roots []gitstate.Digest, first map[string]bool, load gitstate.NodeLoader) map[gitstate.Digest][]byte {
 	var urgent, rest []directory
 	for _, root := range roots {
@@ -67,7 +67,7 @@ func (b nodeBudget) choose(roots []gitstate.Digest, first map[string]bool, load 
 		}
 		for _, below := range subdirectories(dir, node) {
 			if first[below.path] {
-				urgent = append(urgent, below)
+				urgent = append([]directory{below}, urgent...)
 			} else {
 				rest = append(rest, below)
 			}
