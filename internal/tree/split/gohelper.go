@@ -43,7 +43,12 @@ func testsThatStartPrograms(packages []*goPackage) []*goPackage {
 	for _, p := range packages {
 		tested := append(slices.Clip(p.testImports), p)
 		hasTests := len(p.testFacts) > 0
-		if hasTests && (starts(p.testFacts, tested) || slices.ContainsFunc(tested, func(q *goPackage) bool { return throughHelper[q] })) {
+		// What a test imports is its helper if that runs go, even where a command uses it too.
+		importsRunnerOfGo := slices.ContainsFunc(p.testImports, func(q *goPackage) bool {
+			return q != p && canStart[q] && q.sourceFacts.has(factFlag, flagNamesGo)
+		})
+		usesHelper := importsRunnerOfGo || slices.ContainsFunc(tested, func(q *goPackage) bool { return throughHelper[q] })
+		if hasTests && (starts(p.testFacts, tested) || usesHelper) {
 			found = append(found, p)
 		}
 	}

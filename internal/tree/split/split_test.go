@@ -131,6 +131,7 @@ func TestGoEdits(t *testing.T) {
 		{name: "helper starts programs", more: cliTest(`import "example.com/m/help"`).with(project{"help/h.go": `package help; import "os/exec"`}), file: "api/api.go", want: "./api ./cli"},
 		{name: "product starts programs", more: cliSource(`import "os/exec"`).with(project{"main.go": `package main; import "example.com/m/cli"`}), file: "api/api.go", want: "./api"},
 		{name: "test runs go through the product", more: cliSource(`import "os/exec"`).with(cliTest(`var _ = run("go", "build")`)).with(project{"main.go": `package main; import "example.com/m/cli"`}), file: "api/api.go", want: "./api ./cli"},
+		{name: "test imports what runs go, as a command does", more: cliTest(`import "example.com/m/help"`).with(project{"help/h.go": `package help; import "os/exec"; var _ = exec.Command("go", "build")`, "main.go": `package main; import "example.com/m/help"`}), file: "api/api.go", want: "./api ./cli"},
 		{name: "embedded test data", more: project{"core/e.go": "package core\n//go:embed \"all:test*\"\nvar e embed.FS"}, file: "core/testdata/a.txt", want: "./api ./core"},
 		{name: "embedded package", more: cliSource("\n//go:embed a.txt tmpl\n").with(project{"cli/tmpl/t.go": "package t"}), file: "cli/tmpl/t.go", want: "./cli ./cli/tmpl"},
 		{name: "another's test data", more: cliTest(`var _ = read("name", "../core/testdata/a.txt")`), file: "core/testdata/a.txt", want: "./cli ./core"},
