@@ -2,12 +2,12 @@ package exchange
 
 import (
 	"errors"
-	"path/filepath"
 	"slices"
 
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/state/bundle"
+	"github.com/claimpin/claimpin/internal/state/store"
 	"github.com/claimpin/claimpin/signing"
 )
 
@@ -22,27 +22,18 @@ func newContents() *contents {
 }
 
 // contentsOf leaves it to verify to report the files that are damaged.
-func (o *outgoing) contentsOf(paths []string) *contents {
+func contentsOf(s *store.Store, paths []string) *contents {
 	known := newContents()
 	for _, path := range paths {
-		if b, err := o.unpacked.Get(path, unpackFile); err == nil {
+		if b := s.SoundBundle(path); b != nil {
 			known.add(b)
 		}
 	}
 	return known
 }
 
-func unpackFile(path string) (*bundle.Bundle, error) {
-	data, err := bundle.Read(path)
-	if err != nil {
-		return nil, err
-	}
-	b, _, err := unpack(filepath.Base(path), data)
-	return b, err
-}
-
-// add takes a bundle that unpack has accepted. A damaged one counts for nothing,
-// so its records are sent again.
+// add takes a bundle whose signatures were checked. A damaged one counts for
+// nothing, so its records are sent again.
 func (c *contents) add(b *bundle.Bundle) {
 	for _, envelope := range b.Envelopes {
 		if envelope.PayloadType != signing.PayloadType {
@@ -80,12 +71,4 @@ func unpack(name string, data []byte) (*bundle.Bundle, []*record.Record, error) 
 	}
 	records, err := b.Records()
 	return b, records, err
-}
-
-// ofTask returns those of the bundle files that belong to a task.
-func ofTask(task string, paths []string) []string {
-	return slices.DeleteFunc(paths, func(path string) bool {
-		data, err := bundle.Read(path)
-		return err != nil || bundle.TaskOf(data) != task
-	})
 }

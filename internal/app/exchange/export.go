@@ -13,6 +13,7 @@ import (
 
 	"github.com/claimpin/claimpin/internal/base/atomicfile"
 	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/ledger"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/state/bundle"
@@ -31,18 +32,14 @@ const exportMode = 0o644
 // branches never conflict over it. Sent.To is relative to the root.
 func Export(ctx context.Context, present *observe.Present, logs bool) (*report.Sent, error) {
 	p := present.Project
-	o, err := selectOutgoing(ctx, present)
+	o, err := selectOutgoing(ctx, present, p.Store.InWorkTree)
 	if err != nil {
 		return nil, err
 	}
 	dir := p.Store.Exports
-	inTree := func(path string) bool { return filepath.Dir(path) == dir }
-	if err := o.refuseHiddenDamage(inTree); err != nil {
-		return nil, err
-	}
-	earlier := slices.DeleteFunc(p.Store.Bundles(), func(path string) bool { return !inTree(path) })
+	earlier := list.Filter(p.Store.BundlesOf(o.task.Name), p.Store.InWorkTree)
 	o.nodes = nodeBudget{bytes: nodesInCommit, elsewhere: p.Store.ExportedByOthers(o.task.Name)}
-	data, sent, err := o.pack(ctx, o.contentsOf(ofTask(o.task.Name, earlier)), logs)
+	data, sent, err := o.pack(ctx, contentsOf(p.Store, earlier), logs)
 	if err != nil || data == nil {
 		return sent, err
 	}
@@ -77,8 +74,10 @@ func markAsGenerated(dir string) error {
 // holds, or an export there is not committed. Checkpoints do not count, since
 // the hooks write one after every export.
 func Pending(ctx context.Context, p *project.Project, task *ledger.Task) bool {
-	inTree := func(file string) bool { return filepath.Dir(file) == p.Store.Exports }
-	if slices.ContainsFunc(task.SinceClose, func(r *record.Record) bool { return r.Checkpoint == nil && !slices.ContainsFunc(r.Bundles, inTree) }) {
+	unexported := func(r *record.Record) bool {
+		return r.Checkpoint == nil && !slices.ContainsFunc(r.Bundles, p.Store.InWorkTree)
+	}
+	if slices.ContainsFunc(task.SinceClose, unexported) {
 		return true
 	}
 	out, err := git.Output(ctx, p.Tree.Root, "status", "--porcelain", "--untracked-files=all", "--", store.TreeDir+"/*"+bundle.Suffix)
@@ -100,7 +99,8 @@ func ExportFile(ctx context.Context, present *observe.Present, typed string, log
 		return nil, err
 	}
 	sent.To = typed
-	if inside, err := p.Path(typed); err == nil && !strings.HasPrefix(inside, store.TreeDir+"/") && !strings.HasPrefix(inside, ".git/") && !ignored(ctx, p, inside) {
+	inside, err := p.Path(typed)
+	if err == nil && !strings.HasPrefix(inside, store.TreeDir+"/") && !strings.HasPrefix(inside, ".git/") && !ignored(ctx, p, inside) {
 		warn(sent, inside+" is now an input of every check that names no inputs; write it outside the work tree, or have git ignore it")
 	}
 	return sent, nil
@@ -116,17 +116,12 @@ func ExportStream(ctx context.Context, present *observe.Present, out io.Writer, 
 }
 
 func whole(ctx context.Context, present *observe.Present, logs bool) ([]byte, *report.Sent, error) {
-	o, err := selectOutgoing(ctx, present)
-	if err == nil {
-		err = o.refuseHiddenDamage(noFile)
-	}
+	o, err := selectOutgoing(ctx, present, noFile)
 	if err != nil {
 		return nil, nil, err
 	}
 	return o.pack(ctx, newContents(), logs)
 }
-
-func noFile(string) bool { return false }
 
 // writeFile writes through a link, a pipe or a device, which a rename would replace.
 func writeFile(path string, data []byte) error {

@@ -126,7 +126,7 @@ func newImporter(p *project.Project) *importer {
 	in := &importer{p, map[string]string{}, map[string]map[record.ID]bool{}, map[string]int{}}
 	for _, path := range p.Store.Bundles() {
 		// An export in the work tree goes with its branch, so it does not count.
-		if filepath.Dir(path) != p.Store.Exports {
+		if !p.Store.InWorkTree(path) {
 			in.imported[filepath.Base(path)] = path
 		}
 	}

@@ -13,11 +13,9 @@ import (
 
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/base/fault"
-	"github.com/claimpin/claimpin/internal/base/memo"
 	"github.com/claimpin/claimpin/internal/model/config"
 	"github.com/claimpin/claimpin/internal/model/ledger"
 	"github.com/claimpin/claimpin/internal/model/record"
-	"github.com/claimpin/claimpin/internal/state/bundle"
 	"github.com/claimpin/claimpin/internal/state/observe"
 	"github.com/claimpin/claimpin/internal/state/project"
 	"github.com/claimpin/claimpin/report"
@@ -26,8 +24,6 @@ import (
 
 // outgoing is the records that travel with the current task.
 type outgoing struct {
-	// unpacked holds the bundle files that were read, by path.
-	unpacked memo.Map[string, *bundle.Bundle]
 	// nodes says how much of the manifests is sent.
 	nodes   nodeBudget
 	project *project.Project
@@ -40,7 +36,9 @@ type outgoing struct {
 	counting []*record.Record
 }
 
-func selectOutgoing(ctx context.Context, present *observe.Present) (*outgoing, error) {
+// selectOutgoing chooses the records. alsoSent reports whether the reader gets
+// the export at a path beside them.
+func selectOutgoing(ctx context.Context, present *observe.Present, alsoSent func(path string) bool) (*outgoing, error) {
 	p := present.Project
 	task, err := p.LoadTask(ctx)
 	if err != nil {
@@ -62,8 +60,10 @@ func selectOutgoing(ctx context.Context, present *observe.Present) (*outgoing, e
 	if len(o.records) == 0 {
 		return nil, fault.New(fault.ErrNotFound, "task "+task.Name+" has no records", "run a check first, or choose a task from `claimpin task list` with --task")
 	}
-	return o, nil
+	return o, o.refuseHiddenDamage(alsoSent)
 }
+
+func noFile(string) bool { return false }
 
 // findDeciding finds the deciding runs, and returns them with all that the judge
 // compared with them. It need not ask a forge or run a probe: a run that another
@@ -139,12 +139,11 @@ func (o *outgoing) matchingRuns(records []*record.Record) []*record.Record {
 
 // refuseHiddenDamage keeps a damaged record from vanishing on the way, which
 // would make the copy look better than the original. A reader notices the gap
-// if a later record names the damaged one, or if seen says that the reader
-// gets the damaged file too.
-func (o *outgoing) refuseHiddenDamage(seen func(path string) bool) error {
+// if a later record names the damaged one, or if the damaged file is also sent.
+func (o *outgoing) refuseHiddenDamage(alsoSent func(path string) bool) error {
 	heads := o.task.Heads()
 	for _, d := range o.task.UndroppedDamage() {
-		if d.Bundle && !seen(d.Path) || !d.Bundle && slices.Contains(heads, d.ID) {
+		if d.Bundle && !alsoSent(d.Path) || !d.Bundle && slices.Contains(heads, d.ID) {
 			return fault.New(fault.ErrDamaged, d.Path+" "+d.Detail+", and a reader would not notice that it is left out",
 				"`claimpin verify` says how to clear it")
 		}
@@ -163,12 +162,12 @@ type signedRecord struct {
 }
 
 func (o *outgoing) signedRecords(ctx context.Context) ([]signedRecord, error) {
-	paths := ofTask(o.task.Name, o.project.Store.Bundles())
+	paths := o.project.Store.BundlesOf(o.task.Name)
 	for _, r := range o.records {
 		paths = append(paths, r.Bundles...)
 	}
 	slices.Sort(paths)
-	known := o.contentsOf(slices.Compact(paths))
+	known := contentsOf(o.project.Store, slices.Compact(paths))
 	complete := func(e *signing.Envelope) *signing.Envelope {
 		if other := known.envelopes[record.IDOf(e.Payload)]; other != nil {
 			e.Merge(other)

@@ -23,16 +23,16 @@ func (o *outgoing) pack(ctx context.Context, known *contents, logs bool) ([]byte
 	}
 	sent := &report.Sent{Task: o.task.Name, Warnings: []string{}}
 	b := &bundle.Bundle{Task: o.task.Name, Blobs: o.detailBlobs()}
-	for _, p := range signedRecords {
-		if known.lacks(p.envelope) {
-			b.Envelopes = append(b.Envelopes, p.envelope)
+	for _, s := range signedRecords {
+		if known.lacks(s.envelope) {
+			b.Envelopes = append(b.Envelopes, s.envelope)
 			sent.Records++
-			if p.record.Task != o.task.Name {
+			if s.record.Task != o.task.Name {
 				sent.Borrowed++
 			}
 		}
-		if p.result != nil && len(p.result.Signatures) > 0 && known.lacks(p.result) {
-			b.Envelopes = append(b.Envelopes, p.result)
+		if s.result != nil && len(s.result.Signatures) > 0 && known.lacks(s.result) {
+			b.Envelopes = append(b.Envelopes, s.result)
 		}
 	}
 	o.addTestOutcomes(b.Blobs)

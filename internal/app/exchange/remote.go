@@ -22,10 +22,7 @@ func Push(ctx context.Context, present *observe.Present, name string, logs bool)
 	if err != nil {
 		return nil, err
 	}
-	o, err := selectOutgoing(ctx, present)
-	if err == nil {
-		err = o.refuseHiddenDamage(noFile)
-	}
+	o, err := selectOutgoing(ctx, present, noFile)
 	if err != nil {
 		return nil, err
 	}

@@ -38,10 +38,7 @@ type Signed struct {
 // passes are signed would mislead the gate.
 func Sign(ctx context.Context, present *observe.Present, signer signing.Signer, trust bool) (*Signed, error) {
 	p := present.Project
-	o, err := selectOutgoing(ctx, present)
-	if err == nil {
-		err = o.refuseHiddenDamage(noFile)
-	}
+	o, err := selectOutgoing(ctx, present, noFile)
 	if err != nil {
 		return nil, err
 	}
@@ -55,15 +52,17 @@ func Sign(ctx context.Context, present *observe.Present, signer signing.Signer, 
 	}
 	signed := &Signed{Task: o.task.Name, Signer: signer.ID(), Commands: []string{}}
 	b := &bundle.Bundle{Task: o.task.Name}
-	for _, p := range signedRecords {
-		if has, _ := p.envelope.Verify(); slices.Contains(has, signer.ID()) {
+	for _, s := range signedRecords {
+		signers, _ := s.envelope.Verify() // without any, the signer is not among them
+		if slices.Contains(signers, signer.ID()) {
 			continue
 		}
-		if !trust && !p.record.SignedBy(own) {
-			signed.Foreign, signed.Commands = signed.Foreign+1, append(signed.Commands, commands(p.record)...)
+		if !trust && !s.record.SignedBy(own) {
+			signed.Foreign++
+			signed.Commands = append(signed.Commands, commands(s.record)...)
 			continue
 		}
-		for _, envelope := range []*signing.Envelope{p.envelope, p.result} {
+		for _, envelope := range []*signing.Envelope{s.envelope, s.result} {
 			if envelope == nil {
 				continue
 			}

@@ -75,7 +75,7 @@ func newestInHistory(runs []*record.Record, commit *baseline.Commit, start Start
 
 // InWorkTree reports whether a record was read from an export in the work tree.
 func (p *Present) InWorkTree(r *record.Record) bool {
-	return slices.ContainsFunc(r.Bundles, func(path string) bool { return filepath.Dir(path) == p.Project.Store.Exports })
+	return slices.ContainsFunc(r.Bundles, p.Project.Store.InWorkTree)
 }
 
 // FailingAtBase returns those of a run's failed tests that also failed in a run

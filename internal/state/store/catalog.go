@@ -69,6 +69,21 @@ func (s *Store) Bundles() []string {
 	return paths
 }
 
+// BundlesOf is Bundles for one task.
+func (s *Store) BundlesOf(task string) []string {
+	var paths []string
+	for _, e := range s.catalog(bundles) {
+		if e.Task == task {
+			paths = append(paths, e.Path)
+		}
+	}
+	return paths
+}
+
+// InWorkTree reports whether the bundle at a path is an export in the work tree,
+// and not an import.
+func (s *Store) InWorkTree(path string) bool { return filepath.Dir(path) == s.Exports }
+
 // TaskDirs returns the paths of the directories that hold records.
 func (s *Store) TaskDirs() []string {
 	var paths []string

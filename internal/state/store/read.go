@@ -109,7 +109,7 @@ func (s *Store) tasksWhere(wanted func(entry) bool) []string {
 func (s *Store) Exported() map[string]string {
 	tasks := map[string]string{}
 	for _, e := range s.catalog(bundles) {
-		if filepath.Dir(e.Path) == s.Exports && e.Task != "" {
+		if s.InWorkTree(e.Path) && e.Task != "" {
 			tasks[filepath.Base(e.Path)] = e.Task
 		}
 	}
@@ -197,7 +197,7 @@ func (s *Store) envelopesIn(path string) map[record.ID][]*signing.Envelope {
 // ExportedByOthers returns the test for a blob that an export of another task
 // holds in the work tree.
 func (s *Store) ExportedByOthers(task string) func(gitstate.Digest) bool {
-	others := list.Filter(s.catalog(bundles), func(e entry) bool { return e.Task != task && filepath.Dir(e.Path) == s.Exports })
+	others := list.Filter(s.catalog(bundles), func(e entry) bool { return e.Task != task && s.InWorkTree(e.Path) })
 	return func(blob gitstate.Digest) bool {
 		wanted := blobMark(blob)
 		return slices.ContainsFunc(others, func(e entry) bool { return e.holds(wanted) })

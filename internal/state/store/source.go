@@ -250,6 +250,16 @@ func (s *Store) readBundle(path string) *source {
 	return src
 }
 
+// SoundBundle returns the bundle at a path, or nil if it is damaged. It checks no
+// signature that the store has checked already.
+func (s *Store) SoundBundle(path string) *bundle.Bundle {
+	b, err := s.bundle(path)
+	if err != nil || len(s.source(path).damage) > 0 {
+		return nil
+	}
+	return b
+}
+
 // bundle reads and decodes a bundle, and compares its digest with its name.
 func (s *Store) bundle(path string) (*bundle.Bundle, error) {
 	if b, ok := s.sources.bundles[path]; ok {
