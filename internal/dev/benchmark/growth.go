@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/claimpin/claimpin/internal/state/store"
 )
 
 // growthRows compare a task of 10,000 runs with one of 1,000. Work that is
@@ -24,6 +26,9 @@ func (t *tree) growthRows() []row {
 			return err
 		}
 		return errors.Join(t.fill("long", 1, 10_000, model, key), t.fill("short", 1, 1000, model, key))
+	}
+	removeCaches := func() error {
+		return errors.Join(os.RemoveAll(filepath.Join(t.storeNamed("long"), store.CacheDir)), os.RemoveAll(filepath.Join(t.storeNamed("short"), store.CacheDir)))
 	}
 
 	// The reader has another key, and lists the author's as a signer.
@@ -47,6 +52,7 @@ func (t *tree) growthRows() []row {
 	}
 	return []row{
 		{name: "`export`, 10,000 runs against 1,000", setUp: fill, subject: export("long"), against: new(export("short")), maxRounds: 3},
+		{name: "`export`, 10,000 runs against 1,000, no cache", setUp: fill, change: removeCaches, subject: export("long"), against: new(export("short")), maxRounds: 3},
 		{name: "`history`, 10,000 imported runs against 1,000", setUp: importBoth, subject: asReader("long", "history"), against: new(asReader("short", "history")), maxRounds: 3},
 	}
 }
