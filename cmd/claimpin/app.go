@@ -20,6 +20,13 @@ import (
 	"github.com/claimpin/claimpin/report"
 )
 
+// The help of flags that several commands have.
+const (
+	trustCommandsUsage = "allow a command that another machine recorded"
+	trustProbesUsage   = "run tool probes that this machine has never run"
+	offlineUsage       = "ask no forge; remote pins are then unknown"
+)
+
 // app is what all commands share: the streams and the common flags.
 type app struct {
 	stdin          io.Reader
@@ -31,8 +38,13 @@ type app struct {
 
 // open opens the task that the common flags choose.
 func (a *app) open(options task.Options) (*task.Task, error) {
+	options.Streams = evidence.Streams{Stdin: a.stdin, Stdout: a.stdout, Stderr: a.stderr}
+	return a.openQuietly(options)
+}
+
+// openQuietly is open for a command that does not pass on its checks' output.
+func (a *app) openQuietly(options task.Options) (*task.Task, error) {
 	options.Dir, options.Task, options.Progress = a.dir, a.task, progress.Bar(a.stderr)
-	options.Streams = a.streams()
 	return task.Open(options)
 }
 
@@ -52,10 +64,6 @@ func (a *app) present(ctx context.Context) (*observe.Present, error) {
 
 // warnOf prints warnings on standard error, where --json leaves them visible.
 func (a *app) warnOf(warnings ...string) { render.New(a.stderr).Warnings(warnings...) }
-
-func (a *app) streams() evidence.Streams {
-	return evidence.Streams{Stdin: a.stdin, Stdout: a.stdout, Stderr: a.stderr}
-}
 
 // withJSON gives a command the --json flag, which emit obeys.
 func (a *app) withJSON(cmd *cobra.Command) *cobra.Command {

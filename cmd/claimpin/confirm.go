@@ -35,6 +35,6 @@ code and tests match the new words. The exit status is as for run.`,
 			return exit(result.Status())
 		},
 	}
-	cmd.Flags().BoolVar(&trust, "trust", false, "allow a command that another machine recorded")
+	cmd.Flags().BoolVar(&trust, "trust", false, trustCommandsUsage)
 	return relaying(cmd)
 }

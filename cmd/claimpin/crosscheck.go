@@ -57,6 +57,6 @@ work; 3 if there is no check.`,
 	flags.StringArrayVar(&options.Accept, "accept", nil, "accept the findings about the tests that match `GLOB`; the gate still wants a reviewer")
 	flags.StringVar(&options.Why, "why", "", "the `TEXT` that tells the reviewer why")
 	flags.BoolVar(&options.Inputs, "inputs", false, "run the check on its inputs alone")
-	flags.BoolVar(&trust, "trust", false, "allow a command that another machine recorded")
+	flags.BoolVar(&trust, "trust", false, trustCommandsUsage)
 	return a.withJSON(cmd)
 }

@@ -37,12 +37,13 @@ work. What only a reviewer can clear is named, and leaves the status at 0.`,
 				*report.Report
 				Done bool `json:"done"`
 			}{done.Report, done.Finished}
-			if err := emit(a, result, func(p *render.Printer) { p.Done(done.Report, done.Exported, done.Finished) }); err != nil || done.Finished {
+			err = emit(a, result, func(p *render.Printer) { p.Done(done.Report, done.Exported, done.Finished) })
+			if err != nil || done.Finished {
 				return err
 			}
 			return exit(1)
 		},
 	}
-	cmd.Flags().BoolVar(&trust, "trust", false, "allow a command that another machine recorded")
+	cmd.Flags().BoolVar(&trust, "trust", false, trustCommandsUsage)
 	return a.withJSON(withSaveTexts(cmd))
 }

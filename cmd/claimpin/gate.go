@@ -69,7 +69,7 @@ work; 3 if the policy has no required check, require or protect.`,
 	flags.StringArrayVar(&options.Artifacts, "artifact", nil, "want `PATH` to be the output of a verified run (repeatable)")
 	flags.BoolVar(&options.AcceptPolicy, "accept-policy", false, "take the change's own policy, protected files and removals; for a maintainer")
 	flags.BoolVar(&options.Reviewed, "reviewed", false, "pass what waits for a reviewer, such as a loosened test; for one head commit")
-	flags.BoolVar(&options.Offline, "offline", false, "ask no forge; remote pins are then unknown")
+	flags.BoolVar(&options.Offline, "offline", false, offlineUsage)
 	flags.StringVar(&output.format, "format", "text", "print as `FORMAT`: text, json, markdown, junit or codequality")
 	flags.StringVar(&output.junit, "junit", "", "also write a JUnit report to `FILE`")
 	flags.StringVar(&output.codeQuality, "codequality", "", "also write a Code Quality report to `FILE`")

@@ -6,7 +6,6 @@ import (
 
 	"github.com/claimpin/claimpin/internal/app/task"
 	"github.com/claimpin/claimpin/internal/base/plain"
-	"github.com/claimpin/claimpin/internal/base/progress"
 	"github.com/claimpin/claimpin/internal/view/render"
 	"github.com/claimpin/claimpin/report"
 )
@@ -16,12 +15,6 @@ const (
 	logEndLines     = 30
 	logEndLineBytes = 400
 )
-
-// openQuietly is open for a command that does not pass on its checks' output.
-func (a *app) openQuietly(options task.Options) (*task.Task, error) {
-	options.Dir, options.Task, options.Progress = a.dir, a.task, progress.Bar(a.stderr)
-	return task.Open(options)
-}
 
 // printFailureLogs prints the end of the log of each run that did not pass.
 func (a *app) printFailureLogs(ctx context.Context, t *task.Task, outcomes []report.Outcome) {

@@ -39,7 +39,7 @@ claims cite. The exit status is that of verify.`,
 			return exit(r.ExitCode())
 		},
 	}
-	cmd.Flags().BoolVar(&options.Offline, "offline", false, "ask no forge; remote pins are then unknown")
-	cmd.Flags().BoolVar(&options.Trust, "trust", false, "run tool probes that this machine has never run")
+	cmd.Flags().BoolVar(&options.Offline, "offline", false, offlineUsage)
+	cmd.Flags().BoolVar(&options.Trust, "trust", false, trustProbesUsage)
 	return a.withHTML(a.withJSON(cmd))
 }

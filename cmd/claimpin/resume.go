@@ -46,6 +46,6 @@ a prompt was printed. With --json, the report has the prompt as one more field.`
 	}
 	cmd.Flags().StringVar(&options.Template, "template", "", "render the Go text/template in `FILE`")
 	cmd.Flags().IntVar(&options.MaxBytes, "max-bytes", 0, "keep the prompt within `N` bytes, leaving out verified items first")
-	cmd.Flags().BoolVar(&offline, "offline", false, "ask no forge; remote pins are then unknown")
+	cmd.Flags().BoolVar(&offline, "offline", false, offlineUsage)
 	return a.withJSON(cmd)
 }

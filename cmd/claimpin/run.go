@@ -83,7 +83,7 @@ time-out; 125 for claimpin's own errors.`,
 	a.addTestFlags(cmd, &f.claim)
 	flags.BoolVar(&f.stale, "stale", false, "run only what is not verified, or what the gate will ask for")
 	flags.BoolVarP(&f.quiet, "quiet", "q", false, "show only the verdicts, and the end of a failure's output")
-	flags.BoolVar(&f.trust, "trust", false, "allow a command that another machine recorded")
+	flags.BoolVar(&f.trust, "trust", false, trustCommandsUsage)
 	return relaying(cmd)
 }
 

@@ -52,8 +52,8 @@ could not work; 3 if there is nothing to judge.`,
 	flags := cmd.Flags()
 	flags.StringVar(&earlier, "checkpoint", "", "judge only what the checkpoint with this `ID` covers")
 	flags.BoolVar(&options.Rehash, "rehash", false, "read every file and record, and believe no cache")
-	flags.BoolVar(&options.Offline, "offline", false, "ask no forge; remote pins are then unknown")
-	flags.BoolVar(&options.Trust, "trust", false, "run tool probes that this machine has never run")
+	flags.BoolVar(&options.Offline, "offline", false, offlineUsage)
+	flags.BoolVar(&options.Trust, "trust", false, trustProbesUsage)
 	_ = cmd.RegisterFlagCompletionFunc("checkpoint", a.completeIDs(record.KindCheckpoint))
 	return a.withHTML(a.withJSON(cmd))
 }
