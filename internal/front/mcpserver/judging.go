@@ -2,6 +2,7 @@ package mcpserver
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -9,6 +10,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/claimpin/claimpin/internal/app/task"
+	"github.com/claimpin/claimpin/internal/base/hint"
 	"github.com/claimpin/claimpin/internal/base/plain"
 	"github.com/claimpin/claimpin/internal/base/when"
 	"github.com/claimpin/claimpin/report"
@@ -18,7 +20,8 @@ func (s *server) addJudging() {
 	addTaskTool(s, "verify", reads, "Say which of the task's claims and checks hold on the present content and, for the others, "+
 		"why not and what clears each. Runs nothing. Only ok: true is a pass.", verify)
 	addTaskTool(s, "resume", reads, "Get the recovery prompt: where the task stands, what needs no rerun, what is stale, and the next action.", resume)
-	addTaskTool(s, "show", reads, "Show one claim, check, effect or record with its history, or read its stored log instead of running it again.", show)
+	addTaskTool(s, "show", reads, "Show one claim, check, effect or record with its history. "+
+		"Or read its stored log instead of running it again, or list its tests, whose names a claim can cite.", show)
 	addTaskTool(s, "history", reads, "List what was recorded in the task, newest first, including what was superseded or dropped.", history)
 	s.sdk.AddPrompt(&mcp.Prompt{Name: "resume", Title: "Resume the task", Description: "What holds now, what is stale, and the next action."}, s.recoveryPrompt)
 }
@@ -83,27 +86,26 @@ func (s *server) recoveryPrompt(ctx context.Context, _ *mcp.GetPromptRequest) (*
 }
 
 type showInput struct {
-	ID  string `json:"id" jsonschema:"an item's ID, or the start of a record's"`
-	Log bool   `json:"log,omitempty" jsonschema:"return the stored output instead; a long one loses its middle"`
+	ID    string `json:"id" jsonschema:"an item's ID, or the start of a record's"`
+	Log   bool   `json:"log,omitempty" jsonschema:"return the stored output instead; a long one loses its middle"`
+	Tests bool   `json:"tests,omitempty" jsonschema:"list the full name and the outcome of each test instead"`
 }
 
 type showOutput struct {
 	report.Shown
-	Log string `json:"log,omitempty"`
+	Log   string           `json:"log,omitempty"`
+	Tests *report.TestList `json:"tests,omitempty"`
 	Bounded
 }
 
 func show(c *call, t *task.Task, in showInput) (*showOutput, error) {
-	if in.Log {
-		log, err := t.Log(c.ctx, in.ID)
-		if err != nil {
-			return nil, err
-		}
-		whole := plain.Lines(string(log))
-		out := &showOutput{Shown: report.Shown{ID: in.ID, History: []report.Event{}}, Log: logExcerpt(whole, MaxProseBytes)}
-		out.Truncated = out.Log != whole
-		c.text.WriteString(out.Log)
-		return out, nil
+	switch {
+	case in.Log && in.Tests:
+		return nil, hint.Wrap(errors.New("log and tests are both set"), "ask for one at a time")
+	case in.Log:
+		return showLog(c, t, in.ID)
+	case in.Tests:
+		return showTests(c, t, in.ID)
 	}
 	shown, err := t.Show(c.ctx, in.ID)
 	if err != nil {
@@ -112,6 +114,27 @@ func show(c *call, t *task.Task, in showInput) (*showOutput, error) {
 	slices.Reverse(shown.History)
 	c.Shown(shown)
 	return &showOutput{Shown: shown}, nil
+}
+
+func showLog(c *call, t *task.Task, id string) (*showOutput, error) {
+	log, err := t.Log(c.ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	whole := plain.Lines(string(log))
+	out := &showOutput{Shown: report.Shown{ID: id, History: []report.Event{}}, Log: logExcerpt(whole, MaxProseBytes)}
+	out.Truncated = out.Log != whole
+	c.text.WriteString(out.Log)
+	return out, nil
+}
+
+func showTests(c *call, t *task.Task, id string) (*showOutput, error) {
+	tests, err := t.Outcomes(c.ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	c.TestList(tests)
+	return &showOutput{Shown: report.Shown{ID: id, History: []report.Event{}}, Tests: tests}, nil
 }
 
 // logExcerpt favours the end, where runners put failures and totals.
