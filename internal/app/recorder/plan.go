@@ -25,14 +25,22 @@ type Plan struct {
 	Parts []string
 }
 
+// Defined returns a check's definition: the config's, else that of its last run.
+func (r *Recorder) Defined(name string) (judge.Defined, bool) {
+	definitions := judge.Definitions(r.Project.Config, r.Task, name)
+	if len(definitions) == 0 {
+		return judge.Defined{}, false
+	}
+	return definitions[len(definitions)-1], true
+}
+
 // Plan returns the way to run a check by its name. A command from a record is
 // taken only if this machine signed it, or if the caller trusts it.
 func (r *Recorder) Plan(name string) (Plan, error) {
-	definitions := judge.Definitions(r.Project.Config, r.Task, name)
-	if len(definitions) == 0 {
-		return Plan{}, r.noSuchCheck(name)
+	defined, ok := r.Defined(name)
+	if !ok {
+		return Plan{}, r.NoSuchCheck(name)
 	}
-	defined := definitions[len(definitions)-1]
 	if defined.From == nil {
 		return Plan{Name: name, Definition: defined.Definition, Timeout: r.Project.Config.Checks[name].Timeout}, nil
 	}
@@ -54,7 +62,8 @@ func (r *Recorder) Plan(name string) (Plan, error) {
 	return Plan{Name: name, Definition: from.Run.Definition, Timeout: from.Run.Timeout}, nil
 }
 
-func (r *Recorder) noSuchCheck(name string) error {
+// NoSuchCheck is the error for a name that nothing defines.
+func (r *Recorder) NoSuchCheck(name string) error {
 	problem := fmt.Sprintf("there is no check %q in task %s or in %s", name, r.Task.Name, config.FileName)
 	if names := r.Project.CheckNames(r.Task); len(names) > 0 {
 		problem += " (there are: " + report.Command(list.First(names, maxChecksNamed)).String() + ")"

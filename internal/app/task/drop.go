@@ -16,7 +16,7 @@ func (t *Task) Drop(ctx context.Context, why string, ids ...string) ([]report.Dr
 	if err != nil {
 		return nil, err
 	}
-	judged, err := t.Judge(ctx)
+	judged, err := t.judgeWithoutForecast(ctx)
 	if err != nil {
 		return nil, err
 	}

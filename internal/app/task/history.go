@@ -33,12 +33,11 @@ func (t *Task) History(ctx context.Context, since time.Time) ([]report.Event, er
 
 // Show returns the item with that ID, or the record whose ID starts with it.
 func (t *Task) Show(ctx context.Context, id string) (report.Shown, error) {
-	judged, err := t.Judge(ctx)
+	judged, found, err := t.lookUp(ctx, id)
 	if err != nil {
 		return report.Shown{}, err
 	}
-	found, err := judged.lookUp(id)
-	return report.Shown{ID: found.id, Item: found.item, History: events(judged.judge, found.records)}, err
+	return report.Shown{ID: found.id, Item: found.item, History: events(judged.judge, found.records)}, nil
 }
 
 // subject is what an ID names: an item, records, or both.
@@ -48,7 +47,17 @@ type subject struct {
 	records []*record.Record
 }
 
-func (j *Judgement) lookUp(id string) (subject, error) {
+// lookUp judges the task, and finds what the ID names in it.
+func (t *Task) lookUp(ctx context.Context, id string) (*Judgement, subject, error) {
+	judged, err := t.judgeWithoutForecast(ctx)
+	if err != nil {
+		return nil, subject{}, err
+	}
+	found, err := judged.subject(id)
+	return judged, found, err
+}
+
+func (j *Judgement) subject(id string) (subject, error) {
 	task := j.op.Task
 	if ref, err := j.op.Project.Ref(id); err == nil && j.item(id) == nil && j.item(string(ref)) != nil {
 		id = string(ref)
@@ -67,11 +76,11 @@ func (j *Judgement) lookUp(id string) (subject, error) {
 	}
 	switch len(found.records) {
 	case 0:
-		return subject{id: id}, j.op.notFound("item or record", id, j.op.ids(ItemKinds))
+		return subject{}, j.op.notFound("item or record", id, j.op.ids(ItemKinds))
 	case 1:
 		return found, nil
 	default:
-		return subject{id: id}, fault.New(fault.ErrNotFound, fmt.Sprintf("%d records have an ID that starts with %s", len(found.records), id), "give more of it")
+		return subject{}, fault.New(fault.ErrNotFound, fmt.Sprintf("%d records have an ID that starts with %s", len(found.records), id), "give more of it")
 	}
 }
 

@@ -6,39 +6,66 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"strings"
 
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/base/fault"
 	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/base/plain"
+	"github.com/claimpin/claimpin/internal/model/judge"
 	"github.com/claimpin/claimpin/internal/model/record"
 )
 
 // Log returns the stored output of a check, a run, an effect, or a claim's checks.
 func (t *Task) Log(ctx context.Context, id string) ([]byte, error) {
-	judged, err := t.Judge(ctx)
+	judged, found, err := t.lookUp(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	found, err := judged.lookUp(id)
-	if err != nil {
-		return nil, err
-	}
-	sources := judged.executions(found)
+	sources := judged.shares(found)
 	if len(sources) == 0 {
 		return nil, fault.New(fault.ErrNotFound, id+" has no run, and so no log", "`claimpin show "+id+"` says what it has")
 	}
 	var all []byte
-	for _, r := range sources {
-		log, err := judged.op.logOf(r)
+	for _, source := range sources {
+		log, err := judged.op.logOf(source.Run)
 		if err != nil {
 			return nil, err
 		}
 		if len(sources) > 1 {
-			all = fmt.Appendf(all, "==> %s <==\n", r.Item())
+			all = fmt.Appendf(all, "==> %s <==\n", headingOf(source))
 		}
 		all = append(all, log...)
 	}
 	return all, nil
+}
+
+// maxPartsInHeading bounds the parts that the line above a log names.
+const maxPartsInHeading = 5
+
+func headingOf(source judge.Share) string {
+	var parts []string
+	for _, part := range source.Parts {
+		parts = append(parts, part.Name)
+	}
+	return strings.TrimSpace(source.Run.Item() + " " + plain.Some(parts, maxPartsInHeading))
+}
+
+// shares is executions with every run on which a split check rests, and the
+// parts that each decides.
+func (j *Judgement) shares(found subject) []judge.Share {
+	var shares []judge.Share
+	for _, r := range j.executions(found) {
+		var ofParts []judge.Share
+		if found.item != nil && r.Run != nil && len(r.Run.Parts) > 0 {
+			ofParts = j.judge.Check(j.op.Task, r.Item()).Shares
+		}
+		if len(ofParts) == 0 {
+			ofParts = []judge.Share{{Run: r}}
+		}
+		shares = append(shares, ofParts...)
+	}
+	return shares
 }
 
 // executions returns the runs, or the step of an effect, behind a subject.

@@ -10,38 +10,24 @@ import (
 	"github.com/claimpin/claimpin/internal/base/hint"
 	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/judge"
-	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/run/testresult"
 	"github.com/claimpin/claimpin/report"
 )
 
 // Outcomes lists the tests of a check, a run, or a claim's checks.
 func (t *Task) Outcomes(ctx context.Context, id string) (*report.TestList, error) {
-	judged, err := t.Judge(ctx)
+	judged, found, err := t.lookUp(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	found, err := judged.lookUp(id)
-	if err != nil {
-		return nil, err
-	}
-	runs := list.Filter(judged.executions(found), func(r *record.Record) bool { return r.Run != nil })
-	if len(runs) == 0 {
+	shares := list.Filter(judged.shares(found), func(share judge.Share) bool { return share.Run.Run != nil })
+	if len(shares) == 0 {
 		return nil, fault.New(fault.ErrNotFound, id+" has no run, and so no tests", "`claimpin show "+id+"` says what it has")
 	}
 	all := &report.TestList{ID: id, Complete: true, Tests: []report.TestOutcome{}}
-	for _, r := range runs {
-		shares := []judge.Share{{Run: r}}
-		// The parts of a split check may come from several runs.
-		if found.item != nil && len(r.Run.Parts) > 0 {
-			if ofParts := judged.judge.Check(judged.op.Task, r.Item()).Shares; len(ofParts) > 0 {
-				shares = ofParts
-			}
-		}
-		for _, share := range shares {
-			if err := judged.op.addOutcomes(all, share); err != nil {
-				return nil, err
-			}
+	for _, share := range shares {
+		if err := judged.op.addOutcomes(all, share); err != nil {
+			return nil, err
 		}
 	}
 	return all, nil

@@ -13,11 +13,7 @@ import (
 // Without REFs it takes those that the policy or this task requires, and all that
 // claims cite.
 func (t *Task) Overview(ctx context.Context, typed ...string) (*report.Requirements, error) {
-	op, err := t.begin(ctx)
-	if err != nil {
-		return nil, err
-	}
-	refs, err := pinAll(typed, op.canonicalRef)
+	op, refs, err := t.beginOnRefs(ctx, typed)
 	if err != nil {
 		return nil, err
 	}

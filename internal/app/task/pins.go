@@ -7,7 +7,6 @@ import (
 
 	"github.com/claimpin/claimpin/internal/base/fault"
 	"github.com/claimpin/claimpin/internal/base/list"
-	"github.com/claimpin/claimpin/internal/model/judge"
 	"github.com/claimpin/claimpin/internal/model/pin"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/model/spec"
@@ -69,8 +68,7 @@ func (op *operation) pinEvidence(ref string) (pin.Evidence, error) {
 // pinCheck pins a check's present command, if it has one.
 func (op *operation) pinCheck(name string) record.CheckPin {
 	p := record.CheckPin{Name: name}
-	if definitions := judge.Definitions(op.Project.Config, op.Task, name); len(definitions) > 0 {
-		defined := definitions[len(definitions)-1]
+	if defined, ok := op.Defined(name); ok {
 		p.Command = defined.Identity.Command
 		p.Shown, _ = cleanText("command", record.CommandLine(defined.Definition))
 	}

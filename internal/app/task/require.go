@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/model/spec"
 	"github.com/claimpin/claimpin/report"
@@ -11,11 +12,7 @@ import (
 
 // Requirements returns what Require would ask for, as judged now, and records nothing.
 func (t *Task) Requirements(ctx context.Context, typed ...string) ([]report.Item, error) {
-	op, err := t.begin(ctx)
-	if err != nil {
-		return nil, err
-	}
-	refs, err := pinAll(typed, op.canonicalRef)
+	op, refs, err := t.beginOnRefs(ctx, typed)
 	if err != nil {
 		return nil, err
 	}
@@ -24,11 +21,7 @@ func (t *Task) Requirements(ctx context.Context, typed ...string) ([]report.Item
 
 // Require asks for a verified claim on every requirement under the REFs.
 func (t *Task) Require(ctx context.Context, typed ...string) ([]report.Item, error) {
-	op, err := t.begin(ctx)
-	if err != nil {
-		return nil, err
-	}
-	refs, err := pinAll(typed, op.canonicalRef)
+	op, refs, err := t.beginOnRefs(ctx, typed)
 	if err != nil {
 		return nil, err
 	}
@@ -52,19 +45,28 @@ func (t *Task) Outside(ctx context.Context, typed ...string) ([]report.Passage, 
 	if err != nil {
 		return nil, err
 	}
-	refs, err := pinAll(typed, op.Project.Ref)
+	refs, err := list.Convert(typed, op.Project.Ref)
 	if err != nil {
 		return nil, err
 	}
 	if len(typed) == 0 {
 		refs = op.requiredRefs()
 	}
-	specs := op.Present.Specs()
 	var passages []report.Passage
-	for _, passage := range specs.Edition(refs...).Outside() {
+	for _, passage := range op.Present.Specs().Edition(list.Distinct(refs)...).Outside() {
 		passages = append(passages, report.Passage(passage))
 	}
 	return passages, nil
+}
+
+// beginOnRefs begins an operation, and returns each typed REF once, as its file spells it.
+func (t *Task) beginOnRefs(ctx context.Context, typed []string) (*operation, []spec.Ref, error) {
+	op, err := t.begin(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	refs, err := list.Convert(typed, op.canonicalRef)
+	return op, list.Distinct(refs), err
 }
 
 func (op *operation) requiredRefs() []spec.Ref {

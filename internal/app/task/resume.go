@@ -9,7 +9,6 @@ import (
 	"github.com/claimpin/claimpin/internal/base/limit"
 	"github.com/claimpin/claimpin/internal/base/textfile"
 	"github.com/claimpin/claimpin/internal/model/config"
-	"github.com/claimpin/claimpin/internal/model/judge"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/state/project"
 	"github.com/claimpin/claimpin/internal/view/prompt"
@@ -50,8 +49,8 @@ func (j *Judgement) staleCommands() map[string]string {
 		if item.Type != report.TypeCheck || item.Verdict.Passes() {
 			continue
 		}
-		if definitions := judge.Definitions(j.op.Project.Config, j.op.Task, item.ID); len(definitions) > 0 {
-			commands[item.ID] = record.CommandLine(definitions[len(definitions)-1].Definition)
+		if defined, ok := j.op.Defined(item.ID); ok {
+			commands[item.ID] = record.CommandLine(defined.Definition)
 		}
 	}
 	return commands

@@ -6,7 +6,6 @@ import (
 
 	"github.com/claimpin/claimpin/internal/app/rewording"
 	"github.com/claimpin/claimpin/internal/model/inputs"
-	"github.com/claimpin/claimpin/internal/model/judge"
 	"github.com/claimpin/claimpin/internal/model/pin"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/state/baseline"
@@ -57,7 +56,7 @@ func (op *operation) inheritFromEarlierTasks(ctx context.Context, draft *record.
 // claim, also for a check that this task has not run.
 func (op *operation) pinPresentInputs(draft *record.Claim) {
 	for i, p := range draft.Checks {
-		for _, defined := range judge.Definitions(op.Project.Config, op.Task, p.Name) {
+		if defined, ok := op.Defined(p.Name); ok {
 			draft.Checks[i].Inputs = op.Present.Content(inputs.Of(op.Project.Config, defined.Definition)).Root
 		}
 	}

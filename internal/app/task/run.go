@@ -81,7 +81,21 @@ func (op *operation) plans(options RunOptions) ([]recorder.Plan, error) {
 		definition, err := op.define(names[0], *options.Definition)
 		return []recorder.Plan{{Name: names[0], Definition: definition}}, err
 	case options.Stale:
-		return nil, nil // they are planned once they are found to be stale
+		return nil, op.refuseUndefined(names) // they are planned once they are found to be stale
 	}
 	return list.Convert(names, op.Plan)
+}
+
+func (op *operation) refuseUndefined(checks []string) error {
+	for _, name := range checks {
+		if !op.isDefined(name) {
+			return op.NoSuchCheck(name)
+		}
+	}
+	return nil
+}
+
+func (op *operation) isDefined(check string) bool {
+	_, ok := op.Defined(check)
+	return ok
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/claimpin/claimpin/internal/app/recorder"
 	"github.com/claimpin/claimpin/internal/base/list"
-	"github.com/claimpin/claimpin/internal/model/judge"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/report"
 )
@@ -40,7 +39,7 @@ func (e *execution) runStale(ctx context.Context, only []string) error {
 // stalePlans plans those of the stale checks that are worth running. It notes
 // in refused those that cannot be run, so that each is reported once.
 func (e *execution) stalePlans(stale []string, refused map[string]bool) ([]recorder.Plan, error) {
-	defined := list.Filter(stale, func(name string) bool { return len(judge.Definitions(e.op.Project.Config, e.op.Task, name)) > 0 })
+	defined := list.Filter(stale, e.op.isDefined)
 	// A check that is cited but defined nowhere is passed over, unless there is no
 	// other. The caller then gets the error that says how to define it.
 	if len(defined) > 0 || len(e.outcomes) > 0 {

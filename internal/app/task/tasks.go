@@ -48,7 +48,7 @@ func (t *Task) Use(name string) error {
 
 // Close retires all the task's records, and returns the last report on them.
 func (t *Task) Close(ctx context.Context) (*report.Report, error) {
-	judged, err := t.Judge(ctx)
+	judged, err := t.judgeWithoutForecast(ctx)
 	if err != nil {
 		return nil, err
 	}

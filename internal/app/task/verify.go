@@ -82,18 +82,36 @@ func (op *operation) findCheckpoint(prefix string) (*record.Record, error) {
 	return nil, fault.New(fault.ErrNotFound, fmt.Sprintf("%q names %d checkpoints of task %s", prefix, len(found), op.Task.Name), way)
 }
 
+// verify is judgeTask with the gate's forecast.
 func (op *operation) verify(ctx context.Context) (*Judgement, error) {
+	forecast := gate.StartForecast(ctx, op.Recorder)
+	defer forecast.Close()
+	judged, err := op.judgeTask(ctx)
+	if err != nil {
+		return nil, err
+	}
+	forecast.AddTo(ctx, judged.Report)
+	return judged, nil
+}
+
+// judgeWithoutForecast is Judge for an operation that needs only the task's own items.
+func (t *Task) judgeWithoutForecast(ctx context.Context) (*Judgement, error) {
+	op, err := t.begin(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return op.judgeTask(ctx)
+}
+
+func (op *operation) judgeTask(ctx context.Context) (*Judgement, error) {
 	j, err := op.Present.Judge()
 	if err != nil {
 		return nil, err
 	}
-	forecast := gate.StartForecast(ctx, op.Recorder)
-	defer forecast.Close()
 	r, err := op.report(ctx, j)
 	if err != nil {
 		return nil, err
 	}
-	forecast.AddTo(ctx, r)
 	return &Judgement{Report: r, op: op, judge: j}, nil
 }
 
