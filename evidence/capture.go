@@ -14,6 +14,7 @@ import (
 	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/base/redact"
 	"github.com/claimpin/claimpin/internal/run/checkrun"
+	"github.com/claimpin/claimpin/internal/tree/split"
 )
 
 // maxNamed bounds each list of file or test names in a Run.
@@ -33,19 +34,14 @@ type Request struct {
 	// Timeout is zero for none.
 	Timeout time.Duration
 	Streams Streams
-	// Project holds the excludes and outputs that apply to every check.
+	// Project is what the project adds to the definition's inputs, such as the
+	// excludes and outputs that apply to every check. See [Definition.Scope].
 	Project gitstate.Scope
-	// Scope, if set, is the check's inputs, in place of Definition.Scope(Project).
-	Scope *gitstate.Scope
-	// Built lists the artifacts of the checks in Definition.Needs.
-	Built []string
 	// Key is needed only if Definition.Env names a secret.
 	Key Key
 	// Published says that the definition stands in a shared file, so that its
 	// digest gives no secret away. Otherwise the redacted form is digested.
 	Published bool
-	// Selection says which parts to run, if the check is split.
-	Selection *Selection
 	// Earlier is the result of the check's last run, if any, and EarlierSeen
 	// the content of its Seen blob. They reveal tests that no longer run.
 	Earlier     *Tests
@@ -68,6 +64,7 @@ type Result struct {
 // nothing to record. Capture catches no signal: cancel ctx to end the command.
 func Capture(ctx context.Context, tree *gitstate.Worktree, before *gitstate.Snapshot, request Request) (*Result, error) {
 	c := capture{Request: request, tree: tree, redactor: redact.New(os.Environ())}
+	c.scope, c.extras = request.Definition.Scope(request.Project), checkrun.ExtrasOf(ctx)
 	c.Result = Result{Run: Run{Check: request.Check, Timeout: request.Timeout}, Blobs: map[gitstate.Digest][]byte{}}
 	c.Definition.Dir = cmp.Or(c.Definition.Dir, ".")
 	if err := c.prepare(ctx, before); err != nil {
@@ -96,6 +93,8 @@ type capture struct {
 	Result
 	tree     *gitstate.Worktree
 	redactor *redact.Redactor
+	scope    gitstate.Scope
+	extras   checkrun.Extras
 	// plainRoot is the root of the inputs that Inputs.Exclude and Inputs.Outputs describe.
 	plainRoot gitstate.Digest
 }
@@ -122,18 +121,22 @@ func (c *capture) prepare(ctx context.Context, before *gitstate.Snapshot) error 
 	if err := c.pinInputs(before); err != nil {
 		return err
 	}
-	c.findOtherCheckouts()
-	return c.pinEnvironment(ctx)
+	if err := c.pinEnvironment(ctx); err != nil {
+		return err
+	}
+	return c.pinProgram()
 }
 
 func (c *capture) execute(ctx context.Context) (*checkrun.Result, error) {
 	d := c.Definition
 	spec := checkrun.Spec{
 		Command: d.Command, Shell: d.Shell, Root: c.tree.Root, Dir: d.Dir, Report: d.Report,
-		AllowCache: d.Cache == CacheAllow, Timeout: c.Timeout,
+		AllowCache: d.Cache == CacheAllow, Timeout: c.Timeout, Split: c.extras.Split,
 		Stdin: c.Streams.Stdin, Stdout: c.Streams.Stdout, Stderr: c.Streams.Stderr,
 	}
-	c.selectParts(&spec)
+	if c.isSplit() {
+		spec.Command = split.Expand(d.Command, d.Shell, spec.Split.Arguments)
+	}
 	ran, err := checkrun.Run(ctx, spec)
 	if err != nil {
 		return nil, err

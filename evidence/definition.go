@@ -77,34 +77,37 @@ type Identity struct {
 
 // Identity returns the digests that runs of this definition share.
 func (d Definition) Identity() Identity {
-	command := appendLists(nil, d.Command, []string{strconv.FormatBool(d.Shell), d.Dir})
-	whole := appendLists(command, set(d.Inputs), set(d.Exclude), set(d.Env), d.Tools, []string{d.Report}, set(d.Artifacts))
+	command := digest.AppendLists(nil, d.Command, []string{strconv.FormatBool(d.Shell), d.Dir})
+	whole := digest.AppendLists(command, set(d.Inputs), set(d.Exclude), set(d.Env), d.Tools, []string{d.Report}, set(d.Artifacts))
 	// A key that is absent adds nothing, so stored runs without it keep their digest.
 	if d.Cache != CacheOff {
-		whole = appendLists(whole, []string{"cache"}, []string{string(d.Cache)})
+		whole = digest.AppendLists(whole, []string{"cache"}, []string{string(d.Cache)})
 	}
 	if len(d.Needs) > 0 {
-		whole = appendLists(whole, []string{"needs"}, set(d.Needs))
+		whole = digest.AppendLists(whole, []string{"needs"}, set(d.Needs))
 	}
 	if len(d.ExtraInputs) > 0 {
-		whole = appendLists(whole, []string{"extra_inputs"}, set(d.ExtraInputs))
+		whole = digest.AppendLists(whole, []string{"extra_inputs"}, set(d.ExtraInputs))
 	}
 	if d.Split != NoSplit {
-		whole = appendLists(whole, []string{"split"}, []string{string(d.Split)})
+		whole = digest.AppendLists(whole, []string{"split"}, []string{string(d.Split)})
 	}
 	return Identity{Command: digestOf(command), Definition: digestOf(whole)}
 }
 
-// Scope returns the files that count as inputs, given the excludes and outputs
-// that hold for every check of the project.
+// Scope returns the files that count as inputs: the project's scope with this
+// definition's Inputs in place of its Include, and with the definition's
+// excludes, outputs and extra inputs added.
 func (d Definition) Scope(project gitstate.Scope) gitstate.Scope {
 	outputs := slices.Concat(project.Outputs, d.Artifacts)
 	if d.Report != "" {
 		outputs = append(outputs, d.Report)
 	}
-	return gitstate.Scope{
-		Include: set(d.Inputs), Exclude: set(slices.Concat(project.Exclude, d.Exclude)), Outputs: set(outputs), Extra: set(d.ExtraInputs),
-	}
+	scope := project
+	scope.Include, scope.Outputs = set(d.Inputs), set(outputs)
+	scope.Exclude = set(slices.Concat(project.Exclude, d.Exclude))
+	scope.Extra = set(slices.Concat(project.Extra, d.ExtraInputs))
+	return scope
 }
 
 func (d Definition) redacted(r *redact.Redactor) Definition {
@@ -114,18 +117,6 @@ func (d Definition) redacted(r *redact.Redactor) Definition {
 		d.Tools[i] = r.Args([]string{tool})[0]
 	}
 	return d
-}
-
-// appendLists writes each list as its length and its items, each number in
-// decimal followed by a colon and each item behind its length in bytes.
-func appendLists(out []byte, lists ...[]string) []byte {
-	for _, list := range lists {
-		out = append(strconv.AppendInt(out, int64(len(list)), 10), ':')
-		for _, item := range list {
-			out = append(append(strconv.AppendInt(out, int64(len(item)), 10), ':'), item...)
-		}
-	}
-	return out
 }
 
 func set(list []string) []string {

@@ -1,32 +1,20 @@
 package evidence
 
 import (
-	"bytes"
 	"context"
-	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"strconv"
-	"strings"
-	"time"
 
 	"github.com/claimpin/claimpin/gitstate"
-	"github.com/claimpin/claimpin/internal/base/clip"
-	"github.com/claimpin/claimpin/internal/base/hint"
 	"github.com/claimpin/claimpin/internal/base/keyid"
-	"github.com/claimpin/claimpin/internal/base/redact"
 	"github.com/claimpin/claimpin/internal/run/checkrun"
-	"github.com/claimpin/claimpin/internal/run/process"
-)
-
-const (
-	probeTimeout = 30 * time.Second
-	// maxShown bounds how much of a probe's output is kept as text.
-	maxShown = 120
+	"github.com/claimpin/claimpin/internal/run/envpin"
+	"github.com/claimpin/claimpin/internal/run/installed"
+	"github.com/claimpin/claimpin/internal/tree/git"
 )
 
 // KeyID names a key. It is the same type as signing.KeyID.
@@ -53,16 +41,7 @@ func (v Variable) Holds(key Key) (holds, known bool) {
 	if v.Key != "" && (key == nil || key.ID() != v.Key) {
 		return false, false
 	}
-	return v.digestNow(key) == v.Digest, true
-}
-
-func (v Variable) digestNow(key Key) string {
-	value, isSet := os.LookupEnv(v.Name)
-	data := appendLists(nil, []string{v.Salt, v.Name, strconv.FormatBool(isSet), value})
-	if v.Key != "" {
-		return key.MAC(data)
-	}
-	return string(digestOf(data))
+	return envpin.Variable(v).DigestNow(key) == v.Digest, true
 }
 
 // Tool pins the output of the probe at the same place in Definition.Tools.
@@ -76,24 +55,12 @@ type Tool struct {
 // Probe runs a tool's command in dir. If the command fails, the error comes
 // with a Tool that differs from that of any success.
 func Probe(ctx context.Context, dir, command string) (Tool, error) {
-	stdout, stderr := clip.New(), clip.New()
-	outcome, err := process.Run(ctx, process.Spec{Argv: process.Shell(command), Dir: dir, Timeout: probeTimeout, Stdout: stdout, Stderr: stderr})
-	if err != nil {
-		return Tool{}, err
-	}
-	if outcome.TimedOut || outcome.Interrupted {
-		return Tool{}, fmt.Errorf("it was stopped, or took more than %s", probeTimeout)
-	}
-	out, errOut := stdout.Bytes(), stderr.Bytes()
-	shown, _, _ := strings.Cut(redact.New(os.Environ()).String(string(bytes.TrimSpace(append(out[:len(out):len(out)], errOut...)))), "\n")
-	tool := Tool{
-		Digest: digestOf(appendLists(nil, []string{strconv.Itoa(outcome.Status), string(out), string(errOut)})),
-		Shown:  strings.ToValidUTF8(strings.TrimSpace(shown[:min(len(shown), maxShown)]), ""),
-	}
-	if outcome.Status != 0 {
-		return tool, fmt.Errorf("it exited with status %d: %s", outcome.Status, tool.Shown)
-	}
-	return tool, nil
+	tool, err := envpin.Probe(ctx, dir, command)
+	return storedTool(tool), err
+}
+
+func storedTool(tool envpin.Tool) Tool {
+	return Tool{Digest: gitstate.Digest(tool.Digest), Shown: tool.Shown}
 }
 
 // Executable pins the program that a command starts.
@@ -101,6 +68,14 @@ type Executable struct {
 	// Path is relative to the root where the program lies in the work tree.
 	Path   string          `json:"path"`
 	Digest gitstate.Digest `json:"digest"`
+}
+
+// OtherCheckout is a way by which a run may have loaded code from another
+// worktree of the repository, whose files it does not pin.
+type OtherCheckout struct {
+	// Through is a variable's name, or the path of an editable install or a link.
+	Through string `json:"through"`
+	Root    string `json:"root"`
 }
 
 // HashExecutable returns the digest that an Executable at path would have now.
@@ -120,66 +95,31 @@ func HashExecutable(path string) (gitstate.Digest, error) {
 	return gitstate.Digest(hex.EncodeToString(hash.Sum(nil))), nil
 }
 
-// PinEnvironment pins the variables and tools that a definition names, as a run
-// does before its command starts. The key is needed only for a secret.
-func PinEnvironment(ctx context.Context, tree *gitstate.Worktree, d Definition, key Key) (variables []Variable, tools []Tool, err error) {
-	for _, name := range set(d.Env) {
-		variable := Variable{Name: name, Salt: rand.Text()}
-		if redact.Secret(name, os.Getenv(name)) {
-			if key == nil {
-				return nil, nil, fmt.Errorf("%s looks like a secret, and there is no key to digest it with", name)
-			}
-			variable.Key = key.ID()
-		}
-		variable.Digest = variable.digestNow(key)
-		variables = append(variables, variable)
-	}
-	for i, command := range d.Tools {
-		tool, err := Probe(ctx, filepath.Join(tree.Root, filepath.FromSlash(d.Dir)), command)
-		if err != nil {
-			shown := d.redacted(redact.New(os.Environ())).Tools[i]
-			return nil, nil, hint.Wrap(fmt.Errorf("tool probe %q: %w", shown, err), `give a command that succeeds and prints a version, such as "go version"`)
-		}
-		tools = append(tools, tool)
-	}
-	return variables, tools, nil
-}
-
-func (c *capture) pinEnvironment(ctx context.Context) (err error) {
-	if c.Run.Env, c.Run.Tools, err = PinEnvironment(ctx, c.tree, c.Definition, c.Key); err != nil {
-		return err
-	}
-	return c.pinExecutable()
-}
-
-// Program returns the absolute path of the program that the command would start
-// now in the work tree at root. For a script that is its first word, where that
-// names a program, since the shell itself says little about the result.
-func (d Definition) Program(root string) (string, error) {
-	argv, err := checkrun.Argv(d.Command, d.Shell)
-	if err != nil {
-		return "", err
-	}
-	dir := filepath.Join(root, filepath.FromSlash(d.Dir))
-	path, err := process.LookPath(argv[0], dir)
-	if words := strings.Fields(d.Command[0]); err == nil && d.Shell && len(words) > 0 {
-		names := words[:1]
-		if argv[0] == "cmd" { // it looks in its directory before PATH
-			names = []string{"./" + words[0], words[0]}
-		}
-		for _, name := range names {
-			if program, err := process.LookPath(name, dir); err == nil {
-				return program, nil
-			}
-		}
-	}
-	return path, err
-}
-
-func (c *capture) pinExecutable() error {
-	path, err := c.Definition.Program(c.tree.Root)
+// pinEnvironment pins the variables and the tools that the definition names.
+func (c *capture) pinEnvironment(ctx context.Context) error {
+	variables, err := envpin.Variables(c.Definition.Env, c.Key)
 	if err != nil {
 		return err
+	}
+	for _, variable := range variables {
+		c.Run.Env = append(c.Run.Env, Variable(variable))
+	}
+	tools, err := envpin.Tools(ctx, c.dir(), c.Definition.Tools)
+	for _, tool := range tools {
+		c.Run.Tools = append(c.Run.Tools, storedTool(tool))
+	}
+	return err
+}
+
+// pinProgram pins the program that the command starts, and notes how that may
+// load code from another worktree.
+func (c *capture) pinProgram() error {
+	path, err := checkrun.Program(c.Definition.Command, c.Definition.Shell, c.dir())
+	if err != nil {
+		return err
+	}
+	for _, link := range first(installed.OtherCheckouts(git.Location(*c.tree), c.dir(), path)) {
+		c.Run.OtherCheckouts = append(c.Run.OtherCheckouts, OtherCheckout{Through: link.From, Root: link.To})
 	}
 	// A program that may be executed but not read stays unpinned.
 	if sum, err := HashExecutable(path); err == nil {

@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path"
@@ -13,7 +14,6 @@ import (
 	"github.com/claimpin/claimpin/internal/base/hint"
 	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/run/installed"
-	"github.com/claimpin/claimpin/internal/tree/git"
 	"github.com/claimpin/claimpin/internal/tree/pathglob"
 )
 
@@ -27,21 +27,6 @@ const maxUntrackedRecorded = 200
 // fileClockLag is how far the times of files may lag behind the clock.
 const fileClockLag = 10 * time.Millisecond
 
-// UnmatchedError says that patterns of Definition.Inputs choose no file.
-type UnmatchedError struct{ Patterns []string }
-
-func (e *UnmatchedError) Error() string {
-	return "no file matches the input pattern " + strings.Join(e.Patterns, ", ")
-}
-
-// OtherCheckout is a way by which a run may have loaded code from another
-// worktree of the repository, whose files it does not pin.
-type OtherCheckout struct {
-	// Through is a variable's name, or the path of an editable install or a link.
-	Through string `json:"through"`
-	Root    string `json:"root"`
-}
-
 // RecordedScope returns the scope whose root is Inputs.Before.
 func (r *Run) RecordedScope() gitstate.Scope {
 	if r.Inputs.Scope != nil {
@@ -50,21 +35,14 @@ func (r *Run) RecordedScope() gitstate.Scope {
 	return gitstate.Scope{Include: set(r.Definition.Inputs), Exclude: r.Inputs.Exclude, Outputs: r.Inputs.Outputs}
 }
 
-func (c *capture) scope() gitstate.Scope {
-	if c.Scope != nil {
-		return *c.Scope
-	}
-	return c.Definition.Scope(c.Project)
-}
-
 // pinInputs reads the inputs, ignored ones too, before the command can change them.
 func (c *capture) pinInputs(before *gitstate.Snapshot) (err error) {
-	scope := c.scope()
+	scope := c.scope
 	if c.Inputs, err = before.Select(scope); err != nil {
 		return err
 	}
 	if unmatched := c.Inputs.Unmatched(); len(unmatched) > 0 {
-		return hint.Wrap(&UnmatchedError{unmatched}, unmatchedAdvice(scope, unmatched[0]))
+		return hint.Wrap(errors.New("no file matches the input pattern "+strings.Join(unmatched, ", ")), unmatchedAdvice(scope, unmatched[0]))
 	}
 	c.Run.Inputs = Inputs{Rules: inputRules, Exclude: scope.Exclude, Outputs: set(slices.Concat(scope.Outputs, scope.Generated))}
 	plain, err := before.Select(c.Run.RecordedScope())
@@ -72,7 +50,7 @@ func (c *capture) pinInputs(before *gitstate.Snapshot) (err error) {
 		return err
 	}
 	c.plainRoot = plain.Root()
-	c.Run.Inputs.Built = c.digestArtifacts(before, c.Built)
+	c.Run.Inputs.Built = c.digestArtifacts(before, c.extras.Built)
 	c.Run.Inputs.Unpinned = c.unpinnedDirs(scope)
 	return nil
 }
@@ -94,7 +72,7 @@ func unmatchedAdvice(scope gitstate.Scope, pattern string) string {
 
 // compareInputs completes Run.Inputs once the command has ended.
 func (c *capture) compareInputs() error {
-	after, err := c.After.Select(c.scope())
+	after, err := c.After.Select(c.scope)
 	if err != nil {
 		return err
 	}
@@ -111,7 +89,7 @@ func (c *capture) compareInputs() error {
 		written, touched = changedPaths(c.Inputs, after), after.Touched(c.Inputs)
 	}
 	// A command may install its own dependencies, as `uv run` does. It then ran with those.
-	extra, _ := pathglob.Compile(c.scope().Extra) // Select has checked them
+	extra, _ := pathglob.Compile(c.scope.Extra) // Select has checked them
 	isInstalled := func(path string) bool { return installed.Dir(path) != "" && pathglob.Matches(extra, path) }
 	if len(written) > 0 && len(list.Filter(written, isInstalled)) == len(written) {
 		c.Inputs, written = after, nil
@@ -124,7 +102,7 @@ func (c *capture) compareInputs() error {
 	}
 	inputs.Unreadable, inputs.Hidden = first(set(inputs.Unreadable)), hidesInputs(after)
 	inputs.Unpinned = first(slices.DeleteFunc(inputs.Unpinned, c.isOutputDir))
-	if inputs.Before != c.plainRoot || len(c.scope().Extra)+len(c.scope().Also) > 0 {
+	if inputs.Before != c.plainRoot || len(c.scope.Extra)+len(c.scope.Also) > 0 {
 		inputs.Scope = new(c.scopeToRecord())
 	}
 	return nil
@@ -140,7 +118,7 @@ func (c *capture) keptItsTime(name string) bool {
 // scopeToRecord returns a scope that chooses the files which the run pinned.
 func (c *capture) scopeToRecord() gitstate.Scope {
 	// The command's other words may hold a secret.
-	scope := withoutNamed(c.scope())
+	scope := withoutNamed(c.scope)
 	for _, named := range c.Inputs.Named() {
 		scope.Named = append(scope.Named, pathglob.Escape(named))
 	}
@@ -235,15 +213,8 @@ func (c *capture) isOutputDir(dir string) bool {
 // the extra inputs, that do not match their lock file.
 func (c *capture) installsThatDiffer() []string {
 	var dirs []string
-	for _, pattern := range c.scope().Extra {
+	for _, pattern := range c.scope.Extra {
 		dirs = append(dirs, installed.Dir(pattern))
 	}
 	return slices.DeleteFunc(set(dirs), func(dir string) bool { return dir == "" || !installed.DiffersFromLock(os.DirFS(c.tree.Root), dir) })
-}
-
-func (c *capture) findOtherCheckouts() {
-	program, _ := c.Definition.Program(c.tree.Root) // pinExecutable reports a failure
-	for _, link := range first(installed.OtherCheckouts(git.Location(*c.tree), c.dir(), program)) {
-		c.Run.OtherCheckouts = append(c.Run.OtherCheckouts, OtherCheckout{Through: link.From, Root: link.To})
-	}
 }

@@ -6,8 +6,6 @@ import (
 
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/run/checkrun"
-	"github.com/claimpin/claimpin/internal/run/testresult"
-	"github.com/claimpin/claimpin/internal/tree/split"
 )
 
 // Part is one package of a split check, as a run tested it.
@@ -30,16 +28,6 @@ type Part struct {
 
 // Suite is what the full names of the part's tests start with.
 func (p Part) Suite() string { return cmp.Or(p.ImportPath, p.Name) }
-
-// Selection says which parts of a split check to run.
-type Selection struct {
-	// Parts are sorted by name, and have no results yet.
-	Parts []Part
-	// Arguments replace {packages} in the command.
-	Arguments []string
-	// Shared identifies the inputs that belong to no package.
-	Shared gitstate.Digest
-}
 
 // Part returns the part of that name, or nil if the run did not cover it.
 func (r *Run) Part(name string) *Part {
@@ -66,33 +54,25 @@ func (r *Run) Overlaps(other *Run) bool {
 	})
 }
 
-// selectParts narrows a command to the selected parts, if there are any.
-func (c *capture) selectParts(spec *checkrun.Spec) {
-	if c.Selection == nil {
-		return
-	}
-	spec.Command = split.Expand(spec.Command, spec.Shell, c.Selection.Arguments)
-	spec.Split.Tool = split.Tool(c.Definition.Split)
-	for _, part := range c.Selection.Parts {
-		if part.Dir != "" {
-			spec.Split.Packages = append(spec.Split.Packages, testresult.Package{Suite: part.Suite(), Dir: part.Dir})
-		}
-	}
-}
+func (c *capture) isSplit() bool { return len(c.extras.Split.Parts) > 0 }
 
-// recordParts notes the selected parts, and what the run says of each.
+// recordParts notes the parts that ran, and what the run says of each.
 func (c *capture) recordParts(ran *checkrun.Result) {
-	if c.Selection == nil {
-		return
+	chosen := c.extras.Split
+	c.Run.Inputs.Shared = gitstate.Digest(chosen.SharedDigest)
+	byPart := c.Run.Tests != nil && ran.Packages != nil
+	if byPart {
+		c.Run.Tests.ByPart = true
 	}
-	c.Run.Inputs.Shared, c.Run.Parts = c.Selection.Shared, slices.Clone(c.Selection.Parts)
-	if c.Run.Tests == nil || ran.Packages == nil {
-		return
-	}
-	c.Run.Tests.ByPart = true
-	for i := range c.Run.Parts {
-		part := &c.Run.Parts[i]
-		result := ran.Packages[part.Suite()]
-		part.Passed, part.Failed, part.Skipped, part.PassedAlone = result.Passed, result.Failed, result.Skipped, result.PassedAlone
+	for _, from := range chosen.Parts {
+		part := Part{Name: from.Name, Inputs: gitstate.Digest(from.Digest), ImportPath: from.ImportPath}
+		if len(chosen.Packages) > 0 {
+			part.Dir = from.Dir
+		}
+		if byPart {
+			result := ran.Packages[part.Suite()]
+			part.Passed, part.Failed, part.Skipped, part.PassedAlone = result.Passed, result.Failed, result.Skipped, result.PassedAlone
+		}
+		c.Run.Parts = append(c.Run.Parts, part)
 	}
 }

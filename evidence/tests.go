@@ -33,7 +33,7 @@ func (c *capture) recordTests(ran *checkrun.Result) {
 		Failing: clean(result.Names(testresult.Failed, maxNamed)), Problems: clean(result.ProblemTexts()),
 		Outcomes: c.keep(ran.Outcomes.Bytes()),
 	}
-	if c.Selection != nil && ran.Packages == nil {
+	if c.isSplit() && ran.Packages == nil {
 		c.EarlierSeen = nil // those names start with their packages', and these do not
 	}
 	c.findLostTests(ran.Outcomes)
@@ -64,7 +64,7 @@ func (c *capture) findLostTests(now *testresult.Outcomes) {
 // compareNames notes the tests that are lost, and adds to seen all that ran
 // earlier and did not now.
 func (c *capture) compareNames(now *testresult.Outcomes, seen []byte) []byte {
-	if c.Earlier.Outcomes == "" && c.Selection == nil { // such a run has short names, which match none of today's
+	if c.Earlier.Outcomes == "" && !c.isSplit() { // such a run has short names, which match none of today's
 		return seen
 	}
 	tests := c.Run.Tests

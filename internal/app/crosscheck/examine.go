@@ -16,6 +16,7 @@ import (
 	"github.com/claimpin/claimpin/internal/model/cross"
 	"github.com/claimpin/claimpin/internal/model/ledger"
 	"github.com/claimpin/claimpin/internal/model/record"
+	"github.com/claimpin/claimpin/internal/run/envpin"
 	"github.com/claimpin/claimpin/internal/state/baseline"
 	"github.com/claimpin/claimpin/internal/tree/treecopy"
 	"github.com/claimpin/claimpin/internal/view/render"
@@ -118,10 +119,6 @@ func (e *examination) examine(ctx context.Context, base Base) error {
 
 // pin notes all that the result will depend on.
 func (e *examination) pin(ctx context.Context, base Base) error {
-	key, err := e.rec.Project.EnsureKey()
-	if err != nil {
-		return err
-	}
 	definition := e.plan.Definition
 	patterns := cross.Patterns{TestFiles: e.settings.TestFiles, CodeFiles: e.settings.CodeFiles}
 	isOldTest := func(path string) bool { return e.inputs.Covers(path) && patterns.IsTest(path) }
@@ -131,9 +128,26 @@ func (e *examination) pin(ctx context.Context, base Base) error {
 			Commit: base.Commit, Default: base.Default, Inputs: BaseInputs(e.base.Tip, e.inputs), Tests: gitstate.Digest(e.base.Tip.Digest(isOldTest)),
 		},
 	}
-	e.result.Env, e.result.Tools, err = evidence.PinEnvironment(ctx, e.rec.Project.Tree, definition, key)
-	for _, tool := range definition.Tools {
-		e.rec.Present.AllowProbe(definition.Dir, tool)
+	return e.pinEnvironment(ctx)
+}
+
+func (e *examination) pinEnvironment(ctx context.Context) error {
+	key, err := e.rec.Project.EnsureKey()
+	if err != nil {
+		return err
+	}
+	definition := e.plan.Definition
+	variables, err := envpin.Variables(definition.Env, key)
+	if err != nil {
+		return err
+	}
+	for _, variable := range variables {
+		e.result.Env = append(e.result.Env, evidence.Variable(variable))
+	}
+	tools, err := envpin.Tools(ctx, e.rec.Project.InTree(definition.Dir), definition.Tools)
+	for i, tool := range tools {
+		e.result.Tools = append(e.result.Tools, evidence.Tool{Digest: gitstate.Digest(tool.Digest), Shown: tool.Shown})
+		e.rec.Present.AllowProbe(definition.Dir, definition.Tools[i])
 	}
 	return err
 }

@@ -1,7 +1,6 @@
 package crosscheck
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -12,7 +11,6 @@ import (
 	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/cross"
 	"github.com/claimpin/claimpin/internal/run/checkrun"
-	"github.com/claimpin/claimpin/internal/run/testresult"
 	"github.com/claimpin/claimpin/internal/state/parts"
 	"github.com/claimpin/claimpin/internal/tree/split"
 )
@@ -70,15 +68,9 @@ func (p *partChooser) job(ctx context.Context) (_ *job, err error) {
 
 // jobForParts also returns the parts that the job selects, which may be more than wanted.
 func jobForParts(plan recorder.Plan, graph *split.Graph, wanted []split.Part) (job, []split.Part) {
-	words, selected := graph.Arguments(wanted)
-	plan.Definition.Command = split.Expand(plan.Definition.Command, plan.Definition.Shell, words)
-	next := job{Plan: plan, split: checkrun.Split{Tool: graph.Tool}}
-	for _, part := range selected {
-		if part.Dir != "" {
-			next.split.Packages = append(next.split.Packages, testresult.Package{Suite: cmp.Or(part.ImportPath, part.Name), Dir: part.Dir})
-		}
-	}
-	return next, selected
+	chosen := checkrun.SplitOf(graph, wanted)
+	plan.Definition.Command = split.Expand(plan.Definition.Command, plan.Definition.Shell, chosen.Arguments)
+	return job{Plan: plan, split: chosen}, chosen.Parts
 }
 
 func (r *runner) partsInWorkTree() *split.Graph {

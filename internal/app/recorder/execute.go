@@ -10,6 +10,7 @@ import (
 	"github.com/claimpin/claimpin/internal/model/inputs"
 	"github.com/claimpin/claimpin/internal/model/judge"
 	"github.com/claimpin/claimpin/internal/model/record"
+	"github.com/claimpin/claimpin/internal/run/checkrun"
 	"github.com/claimpin/claimpin/report"
 )
 
@@ -34,7 +35,7 @@ func (e *Executed) Status() int {
 // The run's parents are the records that were there when it started. So a run
 // that ends meanwhile is concurrent with it, and the worse of the two counts.
 func (r *Recorder) Execute(ctx context.Context, plan Plan, streams evidence.Streams) (*Executed, error) {
-	request, err := r.request(plan, streams)
+	request, extras, err := r.request(plan, streams)
 	if err != nil {
 		return nil, err
 	}
@@ -46,7 +47,7 @@ func (r *Recorder) Execute(ctx context.Context, plan Plan, streams evidence.Stre
 	if err != nil {
 		return nil, err
 	}
-	result, err := evidence.Capture(ctx, r.Project.Tree, before, request)
+	result, err := evidence.Capture(checkrun.WithExtras(ctx, extras), r.Project.Tree, before, request)
 	if err != nil {
 		return nil, fmt.Errorf("check %s: %w", plan.Name, err)
 	}
@@ -66,22 +67,23 @@ func (r *Recorder) Execute(ctx context.Context, plan Plan, streams evidence.Stre
 	return r.judgeRun(plan, &draft.Record)
 }
 
-func (r *Recorder) request(plan Plan, streams evidence.Streams) (evidence.Request, error) {
+func (r *Recorder) request(plan Plan, streams evidence.Streams) (evidence.Request, checkrun.Extras, error) {
 	key, err := r.Project.EnsureKey()
 	if err != nil {
-		return evidence.Request{}, err
+		return evidence.Request{}, checkrun.Extras{}, err
 	}
 	_, configured := r.Project.Config.Checks[plan.Name]
 	request := evidence.Request{
 		Check: plan.Name, Definition: plan.Definition, Timeout: plan.Timeout, Streams: streams,
-		Scope: new(inputs.Of(r.Project.Config, plan.Definition)), Built: inputs.Built(r.Project.Config, plan.Definition), Key: key, Published: configured,
+		Project: inputs.Of(r.Project.Config, plan.Definition), Key: key, Published: configured,
 	}
+	extras := checkrun.Extras{Built: inputs.Built(r.Project.Config, plan.Definition)}
 	if plan.Definition.Split != evidence.NoSplit {
-		err = r.selectParts(plan, &request)
-		return request, err
+		extras.Split, err = r.selectParts(plan, &request)
+		return request, extras, err
 	}
-	request.Earlier, request.EarlierSeen = r.earlierTests(plan, *request.Scope)
-	return request, nil
+	request.Earlier, request.EarlierSeen = r.earlierTests(plan, request.Project)
+	return request, extras, nil
 }
 
 // newestOnSameContent returns the task's newest runs of the same check on the

@@ -9,32 +9,25 @@ import (
 	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/judge"
 	"github.com/claimpin/claimpin/internal/model/record"
+	"github.com/claimpin/claimpin/internal/run/checkrun"
 	"github.com/claimpin/claimpin/internal/run/testresult"
 	"github.com/claimpin/claimpin/internal/tree/split"
 )
 
-// selectParts says in a request which parts of a split check to run, and which
-// tests ran in them before.
-func (r *Recorder) selectParts(plan Plan, request *evidence.Request) error {
-	graph, err := r.Present.Parts(plan.Definition, *request.Scope)
+// selectParts returns the parts of a split check to run, and says in the request
+// which tests ran in them before.
+func (r *Recorder) selectParts(plan Plan, request *evidence.Request) (checkrun.Split, error) {
+	graph, err := r.Present.Parts(plan.Definition, request.Project)
 	if err != nil {
-		return err
+		return checkrun.Split{}, err
 	}
 	wanted := list.Filter(graph.Parts, func(part split.Part) bool { return slices.Contains(plan.Parts, part.Name) })
 	if len(wanted) == 0 {
 		wanted = graph.Parts
 	}
-	arguments, selected := graph.Arguments(wanted)
-	request.Selection = &evidence.Selection{Arguments: arguments, Shared: gitstate.Digest(graph.SharedDigest)}
-	for _, part := range selected {
-		pinned := evidence.Part{Name: part.Name, Inputs: gitstate.Digest(part.Digest), ImportPath: part.ImportPath}
-		if graph.Unsplit == nil {
-			pinned.Dir = part.Dir
-		}
-		request.Selection.Parts = append(request.Selection.Parts, pinned)
-	}
-	request.Earlier, request.EarlierSeen = r.earlierPartTests(plan, *request.Scope, graph, selected)
-	return nil
+	chosen := checkrun.SplitOf(graph, wanted)
+	request.Earlier, request.EarlierSeen = r.earlierPartTests(plan, request.Project, graph, chosen.Parts)
+	return chosen, nil
 }
 
 // earlierPartTests is earlierTests for each of the selected parts. The counts

@@ -58,19 +58,6 @@ type Result struct {
 	Clean func(string) string
 }
 
-// Argv returns the program and the arguments that run a command.
-func Argv(command []string, shell bool) ([]string, error) {
-	switch {
-	case len(command) == 0:
-		return nil, errors.New("the check has no command")
-	case !shell:
-		return command, nil
-	case len(command) > 1:
-		return nil, errors.New("a command for the shell must be one script, and this one has several words: join them, or run them without a shell")
-	}
-	return process.Shell(command[0]), nil
-}
-
 // Run runs the command to its end. One that fails is a Result like any other;
 // the error is for one that could not be run.
 func Run(ctx context.Context, spec Spec) (*Result, error) {

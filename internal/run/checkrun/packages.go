@@ -1,6 +1,7 @@
 package checkrun
 
 import (
+	"cmp"
 	"io"
 	"io/fs"
 	"maps"
@@ -12,12 +13,31 @@ import (
 	"github.com/claimpin/claimpin/internal/tree/split"
 )
 
-// Split names the packages that a split check's command tests.
+// Split says which parts of a split check a run covers.
 type Split struct {
 	Tool split.Tool
+	// Parts are sorted by name.
+	Parts []split.Part
+	// Arguments select them on the tool's command line.
+	Arguments []string
 	// Packages are in the order in which the command names them. There are none
-	// where the check is not split, or its packages are not known.
+	// where the parts could not be told apart.
 	Packages []testresult.Package
+	// SharedDigest identifies the inputs that belong to no package.
+	SharedDigest string
+}
+
+// SplitOf selects the wanted parts, and those that the tool runs along with them.
+func SplitOf(graph *split.Graph, wanted []split.Part) Split {
+	s := Split{Tool: graph.Tool, SharedDigest: graph.SharedDigest}
+	s.Arguments, s.Parts = graph.Arguments(wanted)
+	if graph.Unsplit != nil {
+		return s
+	}
+	for _, part := range s.Parts {
+		s.Packages = append(s.Packages, testresult.Package{Suite: cmp.Or(part.ImportPath, part.Name), Dir: part.Dir})
+	}
+	return s
 }
 
 // PackageResult is what a run says of one of its packages.

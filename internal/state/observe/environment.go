@@ -9,6 +9,7 @@ import (
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/base/fsdir"
 	"github.com/claimpin/claimpin/internal/model/judge"
+	"github.com/claimpin/claimpin/internal/run/checkrun"
 	"github.com/claimpin/claimpin/internal/state/keys"
 	"github.com/claimpin/claimpin/internal/state/store"
 )
@@ -78,7 +79,7 @@ func (p *Present) Executable(path string) (gitstate.Digest, error) {
 // that is the one at ran. Two virtual environments link to one interpreter and
 // still differ, so only the links to a program's directory are followed.
 func (p *Present) Program(d evidence.Definition, ran string) (path string, same bool) {
-	path, err := d.Program(p.Project.Tree.Root)
+	path, err := checkrun.Program(d.Command, d.Shell, p.Project.InTree(d.Dir))
 	if err != nil {
 		return "", false
 	}
