@@ -37,7 +37,8 @@ func fuzzFormat(f *testing.F, file string, seeds ...string) {
 
 func FuzzDocument(f *testing.F) {
 	fuzzFormat(f, "s.md", client, specKit, specKitty, kiro, kiroTasks, bmadEpics, bmadStory, backlog,
-		"1. 1. X-1: a\n> # b\n\n[^1]: - X-1: [^1]\n\n[^1]\n\n# 1\n# 1\n#\n1. c", "##\u00a0a\n-\u200b [ ] 1. b")
+		"1. 1. X-1: a\n> # b\n\n[^1]: - X-1: [^1]\n\n[^1]\n\n# 1\n# 1\n#\n1. c", "##\u00a0a\n-\u200b [ ] 1. b",
+		"---\nid: TASK-7\n- [ ] #1 a\n\n## Definition of Done\n- [ ] #1 b\n\n## Plan\n\n1. c\n")
 }
 
 func FuzzGherkin(f *testing.F) {

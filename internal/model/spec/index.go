@@ -201,10 +201,17 @@ func (d *document) name(u *unit) string {
 		return prefix + key
 	}
 	count := strconv.Itoa(n)
-	for len(d.matches(scope, lower+"-"+count)) > 0 { // a heading is called that
+	for d.taken(scope, lower+"-"+count) {
 		count = "0" + count
 	}
 	return prefix + key + "-" + count
+}
+
+// taken reports whether a step already names something, as "ac-1" may name a
+// criterion and so cannot be the second heading "AC".
+func (d *document) taken(scope *unit, step string) bool {
+	_, isNumber := d.byNumber(step)
+	return len(d.matches(scope, step)) > 0 || isNumber && scope == d.root
 }
 
 func (d *document) refs(units []*unit) []string {

@@ -2,6 +2,7 @@ package spec_test
 
 import (
 	"errors"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -106,6 +107,36 @@ func TestARefNeverPinsOtherText(t *testing.T) {
 	} {
 		if got, err := reader(c[0], c[1]).Resolve(spec.NewRef(c[0], c[2])); !errors.Is(err, spec.ErrNotFound) {
 			t.Errorf("#%s: got %q, %v", c[2], got.Text, err)
+		}
+	}
+}
+
+// A list's REF that named nothing would be a dead end. One that named other text
+// would let a claim on that text answer the requirement.
+func TestEveryListedRefResolvesToItsText(t *testing.T) {
+	pieces := []string{
+		"- [ ] #1 box", "- [ ] #2 box", "- [ ] 1.1 box", "- [ ] 1. box", "1. [ ] step", "1. item\n2. item", "- AC-1: item", "- AC1: item", "text",
+		"## Acceptance Criteria", "## Definition of Done", "## AC", "### AC", "## 1", "## 1.1 Login", "## Story 1.1",
+		"## Requirement 1", "## Requirement 2", "### Requirement 3", "### Notes", "#### Notes",
+	}
+	for seed := range uint64(5000) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		var text strings.Builder
+		for range 1 + random.IntN(9) {
+			text.WriteString(pieces[random.IntN(len(pieces))] + "\n\n")
+		}
+		r := reader("s.md", text.String())
+		found := r.Edition("s.md").Requirements()
+		for _, typed := range []spec.Ref{"s.md#1", "s.md#1.", "s.md#1.1", "s.md#2.1", "s.md#AC1", "s.md#ac-1"} {
+			if requirement, err := r.Resolve(typed); err == nil {
+				found = append(found, requirement)
+			}
+		}
+		for _, want := range found {
+			got, err := r.Resolve(want.Ref)
+			if err != nil || got.Span != want.Span {
+				t.Fatalf("seed %d: %s of line %d resolves to line %d, %v in:\n%s", seed, want.Ref, want.Line, got.Line, err, &text)
+			}
 		}
 	}
 }

@@ -155,9 +155,8 @@ func (d *document) byNumber(fragment string) (found []*unit, isNumber bool) {
 	if match == nil {
 		return nil, false
 	}
-	named := len(d.index.anywhere[fragment]) > 0 || len(d.index.children[childKey{d.root, numberKey(fragment)}]) > 0
 	switch {
-	case named: // a heading, an ID, or an item above all headings
+	case d.namesAtTop(fragment):
 		return nil, false
 	case match[1] != "":
 		found = numbers.units["ac"+match[2]]
@@ -167,9 +166,18 @@ func (d *document) byNumber(fragment string) (found []*unit, isNumber bool) {
 	return found, len(found) > 0 || numbers.exclusive
 }
 
+// namesAtTop reports a key of a heading, of an ID, or of an item above all
+// headings. These have no longer name, so the key stays theirs.
+func (d *document) namesAtTop(key string) bool {
+	return len(d.index.anywhere[key]) > 0 ||
+		len(d.index.children[childKey{d.root, numberKey(key)}]) > 0 ||
+		len(d.index.children[childKey{d.root, boxKey(key)}]) > 0
+}
+
 // spellNumber returns the canonical fragment of a unit that byNumber found.
 func (d *document) spellNumber(u *unit, typed string) string {
-	if requirement := enclosingRequirement(u); requirement != nil && dotted(typed) != "" {
+	requirement := enclosingRequirement(u)
+	if requirement != nil && dotted(typed) != "" && len(d.matches(requirement, u.number)) == 1 {
 		return d.name(requirement) + "/" + u.number
 	}
 	return cmp.Or(d.name(u), typed)
