@@ -118,9 +118,9 @@ func matchParts(before, after *Edition) *matching {
 	for _, p := range news {
 		m.byRef[p.Ref] = p
 	}
-	// onlyOnce keeps a text from pairing two REFs that both editions have:
+	// ifMoved keeps a text from pairing two REFs that both editions have:
 	// equal wording in two places is no move.
-	onlyOnce := func(p *part, key string) string {
+	ifMoved := func(p *part, key string) string {
 		if inEditions[p.Ref] > 1 {
 			return ""
 		}
@@ -132,28 +132,42 @@ func matchParts(before, after *Edition) *matching {
 		}
 		return p.Ref.Series() + "\x00" + key
 	}
+	// The surest likeness comes first. Each step pairs what the earlier ones left.
 	for _, key := range []func(*part) string{
+		// The same REF and words.
 		func(p *part) string { return string(p.Ref) + "\x00" + m.words[p] },
+		// The same words under another number.
 		func(p *part) string { return inSeries(p, m.words[p]) },
-		// An OpenSpec delta pairs with its copy in the archive, not with that in the main spec.
-		func(p *part) string { return onlyOnce(p, mainSpec(p.Ref.Path())+"\x00"+m.words[p]) },
-		func(p *part) string { return onlyOnce(p, m.words[p]) },
+		// An OpenSpec delta and its copy in the archive, rather than that in the main spec.
+		func(p *part) string { return ifMoved(p, mainSpec(p.Ref.Path())+"\x00"+m.words[p]) },
+		// The same words anywhere.
+		func(p *part) string { return ifMoved(p, m.words[p]) },
+		// The same body under another heading or ID: in the same series, then anywhere.
 		func(p *part) string { return inSeries(p, withoutName(m.words[p])) },
-		func(p *part) string { return onlyOnce(p, withoutName(m.words[p])) },
+		func(p *part) string { return ifMoved(p, withoutName(m.words[p])) },
+		// The same REF with other words.
 		func(p *part) string { return string(p.Ref) },
 	} {
 		m.pair(olds, news, key)
 	}
-	copies := map[[2]string]bool{}
+	m.markMerged(olds, news)
+	return m
+}
+
+// markMerged finds, in the main specs, the words of the OpenSpec changes that
+// were open in the earlier edition and are gone from their place in the later.
+func (m *matching) markMerged(olds, news []*part) {
+	type wordsIn struct{ file, words string }
+	copies := map[wordsIn]bool{}
 	for _, old := range olds {
-		if main := mainSpec(old.Ref.Path()); main != "" && m.byRef[old.Ref] == nil {
-			copies[[2]string{main, m.words[old]}] = true
+		main := mainSpec(old.Ref.Path())
+		if main != "" && !archived(old.Ref.Path()) && m.byRef[old.Ref] == nil {
+			copies[wordsIn{main, m.words[old]}] = true
 		}
 	}
 	for _, p := range news {
-		m.merged[p] = copies[[2]string{p.Ref.Path(), m.words[p]}]
+		m.merged[p] = copies[wordsIn{p.Ref.Path(), m.words[p]}]
 	}
-	return m
 }
 
 // pair matches, in order, the unmatched parts that have the same key. An empty

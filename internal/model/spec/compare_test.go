@@ -85,6 +85,8 @@ func TestCompareFiles(t *testing.T) {
 		{"moved to another file", []string{"a.md", short + "## A\na", "b.md", "## B\nb"}, []string{"a.md", "## A\na", "b.md", short + "## B\nb"}, "outside a.md, outside b.md"},
 		{"archived", []string{delta, added, main, barcode}, []string{archived, added, main, barcode + weight}, ""},
 		{"archived with other words", []string{delta, added, main, barcode}, []string{archived, added, main, barcode + weight + "Never.\n"}, "added " + main + "#requirement-weight"},
+		{"set back to the words of an old archive", []string{archived, added, main, barcode + weight + "In grams.\n"},
+			[]string{strings.Replace(archived, "01-05", "01-06", 1), added, main, barcode + weight}, "edited " + main + "#requirement-weight"},
 		{"an entry inserted", []string{"l.json", featuresWithoutIDs}, []string{"l.json", `[{"passes":true,"a":"b"},` + featuresWithoutIDs[1:]}, "added l.json#1"},
 		{"a background", []string{"a.feature", feature}, []string{"a.feature", strings.Replace(feature, "a printer", "a pen", 1)}, "edited a.feature#heavy-parcel, edited a.feature#void"},
 	} {

@@ -2,6 +2,9 @@ package spec
 
 import "strings"
 
+// archived reports a file of an OpenSpec change that has been merged already.
+func archived(file string) bool { return strings.Contains("/"+file, "/changes/archive/") }
+
 // mainSpec returns the file into which OpenSpec's archive step merges a change's
 // delta, or "" for any other file.
 // For both of these it is openspec/specs/labels/spec.md:
