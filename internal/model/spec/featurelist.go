@@ -192,9 +192,12 @@ func withoutProgressKeys(value any) any {
 	return value
 }
 
-// oneLine writes plain text as it is, and any other value as compact JSON.
+// oneLine writes plain text without its stray and unusual spaces, and any other
+// value as compact JSON. So is text that would read as JSON, such as "30".
 func oneLine(value any) string {
-	if text, ok := value.(string); ok && !strings.ContainsFunc(text, unicode.IsControl) && !json.Valid([]byte(text)) {
+	text, isText := value.(string)
+	text = strings.Trim(strings.Map(plainSpace, text), " ")
+	if isText && !strings.ContainsFunc(text, unicode.IsControl) && !json.Valid([]byte(text)) {
 		return norm.NFC.String(text)
 	}
 	var out strings.Builder

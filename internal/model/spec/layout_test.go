@@ -164,6 +164,7 @@ func TestProgressIsNoChange(t *testing.T) {
 		{"feature_list.json#2", features, "pending", "done", true},
 		{"feature_list.json#2", features, "pending", "cancelled", false},
 		{"feature_list.json#F1", features, `"id": "F1", "description": "Print a`, `"description": "Pr\u0069nt a label", "id": "F1", "description": "Print a`, true},
+		{"feature_list.json#F1", features, `"Print a`, `" Print\u00a0a`, true},
 		{"other.json", `{"passes": false}`, "false", "true", false},
 		{"s.feature#heavy-parcel", feature, "\n  ", "\n    ", true},
 		{"s.feature#heavy-parcel", feature, "a printer", "no printer", false},
@@ -202,8 +203,8 @@ func TestStoredPinsStillMatch(t *testing.T) {
 }
 
 func TestAMalformedFileIsPinnedWholeAndItsPartsAreNotGone(t *testing.T) {
-	r := reader("a.feature", "Scenario: no feature\n", "feature_list.json", "[\n{\"passes\": true,}]")
-	for file, says := range map[string]string{"a.feature": "not valid Gherkin: (1:1)", "feature_list.json": "not valid JSON at line 2"} {
+	r := reader("a.feature", "Scenario: no feature\n", "feature_list.json", "[\n{\"passes\": true,}]", "nul.md", "# 1\x00")
+	for file, says := range map[string]string{"nul.md": "a binary file", "a.feature": "not valid Gherkin: (1:1)", "feature_list.json": "not valid JSON at line 2"} {
 		if title := resolve(t, r, spec.Ref(file)).Title; !strings.Contains(title, says) {
 			t.Errorf("%s has the title %q", file, title)
 		}

@@ -88,7 +88,7 @@ func (r *Reader) specsUnder(dir string, wanted func(file string) bool) ([]scope,
 			return nil
 		}
 		doc, err := r.document(name)
-		otherJSON := isJSON(name) && !namedFeatureList(name) && (err != nil || doc.format != featureList)
+		otherJSON := !namedAsSpec(name) && (err != nil || doc.format != featureList)
 		if otherJSON {
 			return nil
 		}
@@ -140,22 +140,33 @@ func (r *Reader) load(name string) (*document, error) {
 	if err != nil {
 		return nil, fmt.Errorf("read %s: %w", name, err)
 	}
-	kind := "a large file"
-	if len(data) <= MaxFileSize {
+	kind := "a binary file"
+	switch {
+	case len(data) <= MaxFileSize:
 		text, err := textfile.Decode(data)
 		if err == nil {
 			return parse(name, text)
 		}
-		kind = "a binary file"
-	} else if isMarkdown(name) {
+	case isMarkdown(name):
 		return nil, hint.Wrap(fmt.Errorf("%s is larger than the limit of %d MiB", name, MaxFileSize>>20), "split it, or pin it with --file")
+	default:
+		kind = "a large file"
 	}
 	sum := sha256.New()
 	sum.Write(data)
 	if _, err := io.Copy(sum, file); err != nil {
 		return nil, fmt.Errorf("read %s: %w", name, err)
 	}
-	return undivided(name, kind, fmt.Sprintf("%s with SHA-256 %x", kind, sum.Sum(nil))), nil
+	pin := fmt.Sprintf("%s with SHA-256 %x", kind, sum.Sum(nil))
+	if namedAsSpec(name) {
+		return malformed(name, kind, pin), nil
+	}
+	return undivided(name, kind, pin), nil
+}
+
+// namedAsSpec reports a file whose name alone says that it has parts.
+func namedAsSpec(file string) bool {
+	return isMarkdown(file) || isGherkin(file) || namedFeatureList(file)
 }
 
 // parse reads a text file in the format that its name stands for.
@@ -202,7 +213,7 @@ func (r *Reader) neighbours(name string) string {
 	if info, err := fs.Stat(r.fsys, dir); err == nil && info.IsDir() {
 		entries, _ := fs.ReadDir(r.fsys, dir) // an error only shortens the list
 		for _, entry := range entries {
-			if isMarkdown(entry.Name()) || isGherkin(entry.Name()) || namedFeatureList(entry.Name()) || strings.EqualFold(entry.Name(), path.Base(name)) {
+			if namedAsSpec(entry.Name()) || strings.EqualFold(entry.Name(), path.Base(name)) {
 				names = append(names, path.Join(dir, entry.Name()))
 			}
 		}
