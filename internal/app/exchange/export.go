@@ -31,17 +31,39 @@ const exportMode = 0o644
 // lack, and none if they lack nothing. The file is named by its digest, so
 // branches never conflict over it. Sent.To is relative to the root.
 func Export(ctx context.Context, present *observe.Present, logs bool) (*report.Sent, error) {
-	p := present.Project
-	o, err := selectOutgoing(ctx, present, p.Store.InWorkTree)
+	lacking, err := packForCommit(ctx, present, logs)
 	if err != nil {
 		return nil, err
 	}
-	dir := p.Store.Exports
-	earlier := list.Filter(p.Store.BundlesOf(o.task.Name), p.Store.InWorkTree)
-	o.nodes = nodeBudget{bytes: nodesInCommit, elsewhere: p.Store.ExportedByOthers(o.task.Name)}
-	data, sent, err := o.pack(ctx, contentsOf(p.Store, earlier), logs)
-	if err != nil || data == nil {
-		return sent, err
+	return lacking.addToWorkTree(ctx, present.Project)
+}
+
+// ExportEvidence is Export, except that it returns nil where the task's exports
+// lack nothing but checkpoints.
+func ExportEvidence(ctx context.Context, present *observe.Present) (*report.Sent, error) {
+	lacking, err := packForCommit(ctx, present, false)
+	if err != nil || lacking.onlyCheckpoints {
+		return nil, err
+	}
+	return lacking.addToWorkTree(ctx, present.Project)
+}
+
+// packForCommit packs what the task's exports in the work tree lack.
+func packForCommit(ctx context.Context, present *observe.Present, logs bool) (packedFile, error) {
+	s := present.Project.Store
+	o, err := selectOutgoing(ctx, present, s.InWorkTree)
+	if err != nil {
+		return packedFile{}, err
+	}
+	earlier := list.Filter(s.BundlesOf(o.task.Name), s.InWorkTree)
+	o.nodes = nodeBudget{bytes: nodesInCommit, elsewhere: s.ExportedByOthers(o.task.Name)}
+	return o.pack(ctx, contentsOf(s, earlier), logs)
+}
+
+func (file packedFile) addToWorkTree(ctx context.Context, p *project.Project) (*report.Sent, error) {
+	data, sent, dir := file.data, file.sent, p.Store.Exports
+	if data == nil {
+		return sent, nil
 	}
 	if info, err := os.Lstat(dir); err == nil && !info.IsDir() {
 		return nil, hint.Wrap(fmt.Errorf("%s is not a directory, so a commit would not hold the export", store.TreeDir), "move it away, or export with -o FILE")
@@ -91,13 +113,14 @@ func ExportFile(ctx context.Context, present *observe.Present, typed string, log
 	if bundle.IsName(filepath.Base(path)) {
 		return nil, hint.Wrap(errors.New("a name of that form promises the digest of the file's content"), "choose another, such as task"+bundle.Suffix)
 	}
-	data, sent, err := whole(ctx, present, logs)
+	whole, err := packWhole(ctx, present, logs)
 	if err != nil {
 		return nil, err
 	}
-	if err := writeFile(path, data); err != nil {
+	if err := writeFile(path, whole.data); err != nil {
 		return nil, err
 	}
+	sent := whole.sent
 	sent.To = typed
 	inside, err := p.Path(typed)
 	if err == nil && !strings.HasPrefix(inside, store.TreeDir+"/") && !strings.HasPrefix(inside, ".git/") && !ignored(ctx, p, inside) {
@@ -108,17 +131,17 @@ func ExportFile(ctx context.Context, present *observe.Present, typed string, log
 
 // ExportStream writes the whole task to out.
 func ExportStream(ctx context.Context, present *observe.Present, out io.Writer, logs bool) (*report.Sent, error) {
-	data, sent, err := whole(ctx, present, logs)
+	whole, err := packWhole(ctx, present, logs)
 	if err == nil {
-		_, err = out.Write(data)
+		_, err = out.Write(whole.data)
 	}
-	return sent, err
+	return whole.sent, err
 }
 
-func whole(ctx context.Context, present *observe.Present, logs bool) ([]byte, *report.Sent, error) {
+func packWhole(ctx context.Context, present *observe.Present, logs bool) (packedFile, error) {
 	o, err := selectOutgoing(ctx, present, noFile)
 	if err != nil {
-		return nil, nil, err
+		return packedFile{}, err
 	}
 	return o.pack(ctx, newContents(), logs)
 }

@@ -15,17 +15,28 @@ import (
 	"github.com/claimpin/claimpin/report"
 )
 
-// pack returns a bundle of what known lacks, or nil if that is nothing.
-func (o *outgoing) pack(ctx context.Context, known *contents, logs bool) ([]byte, *report.Sent, error) {
+// packedFile is a bundle that is ready to be sent.
+type packedFile struct {
+	// data is nil where there is nothing to send.
+	data []byte
+	sent *report.Sent
+	// onlyCheckpoints says that the bundle has no other kind of record.
+	onlyCheckpoints bool
+}
+
+// pack makes a bundle of what known lacks.
+func (o *outgoing) pack(ctx context.Context, known *contents, logs bool) (packedFile, error) {
 	signedRecords, err := o.signedRecords(ctx)
 	if err != nil {
-		return nil, nil, err
+		return packedFile{}, err
 	}
 	sent := &report.Sent{Task: o.task.Name, Warnings: []string{}}
 	b := &bundle.Bundle{Task: o.task.Name, Blobs: o.detailBlobs()}
+	onlyCheckpoints := true
 	for _, s := range signedRecords {
 		if known.lacks(s.envelope) {
 			b.Envelopes = append(b.Envelopes, s.envelope)
+			onlyCheckpoints = onlyCheckpoints && s.record.Checkpoint != nil
 			sent.Records++
 			if s.record.Task != o.task.Name {
 				sent.Borrowed++
@@ -45,14 +56,14 @@ func (o *outgoing) pack(ctx context.Context, known *contents, logs bool) ([]byte
 	}
 	warn(sent, untrackedWarning(ctx, o.project.Tree.Root, o.deciding, o.project.Store.Blob))
 	if len(b.Envelopes)+len(b.Blobs) == 0 {
-		return nil, sent, nil
+		return packedFile{sent: sent, onlyCheckpoints: true}, nil
 	}
 	data, err := b.Encode()
 	if err != nil {
-		return nil, nil, hint.Wrap(err, "leave out --logs, or start the task afresh with `claimpin task close`")
+		return packedFile{}, hint.Wrap(err, "leave out --logs, or start the task afresh with `claimpin task close`")
 	}
 	sent.Bytes = len(data)
-	return data, sent, nil
+	return packedFile{data: data, sent: sent, onlyCheckpoints: onlyCheckpoints}, nil
 }
 
 // detailBlobs returns the blobs that let a report elsewhere name changed files and
@@ -75,8 +86,8 @@ func (o *outgoing) detailBlobs() map[gitstate.Digest][]byte {
 			continue
 		}
 		if names, err := o.project.Store.Blob(r.Run.Tests.Seen); err == nil {
-			if packed := store.Compress(names); len(packed) <= maxTestList {
-				blobs[r.Run.Tests.Seen] = packed
+			if compressed := store.Compress(names); len(compressed) <= maxTestList {
+				blobs[r.Run.Tests.Seen] = compressed
 			}
 		}
 	}

@@ -50,13 +50,14 @@ func Push(ctx context.Context, present *observe.Present, name string, logs bool)
 		}
 		known.add(b)
 	}
-	data, sent, err := o.pack(ctx, known, logs)
-	if err == nil && data != nil {
-		err = set.Add(ctx, bundle.Name(data), data)
+	lacking, err := o.pack(ctx, known, logs)
+	if err == nil && lacking.data != nil {
+		err = set.Add(ctx, bundle.Name(lacking.data), lacking.data)
 	}
 	if err != nil {
 		return nil, err
 	}
+	sent := lacking.sent
 	sent.To, sent.Ref, sent.Warnings = remote.Name, recordref.Ref(o.task.Name), append(sent.Warnings, warnings...)
 	return sent, nil
 }

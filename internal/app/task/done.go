@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/claimpin/claimpin/internal/app/exchange"
 	"github.com/claimpin/claimpin/internal/base/hint"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/report"
@@ -47,7 +48,12 @@ func (t *Task) Done(ctx context.Context, options SaveOptions) (Done, error) {
 		detail := strings.TrimSuffix(problem+"; "+way, "; ")
 		judged.Report.Warnings = append(judged.Report.Warnings, report.Warning{Kind: report.WarnNotRun, Detail: detail})
 	}
-	if done.Saved, err = judged.save(ctx, options); err != nil {
+	export := exportAll
+	if options.Summary == nil && options.Next == nil {
+		// Otherwise each done after a commit would leave one more file to commit.
+		export = exchange.ExportEvidence
+	}
+	if done.Saved, err = judged.save(ctx, options, export); err != nil {
 		return done, err
 	}
 	items := done.Report.WithForecast()

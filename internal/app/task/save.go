@@ -11,6 +11,7 @@ import (
 	"github.com/claimpin/claimpin/internal/base/digest"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/model/spec"
+	"github.com/claimpin/claimpin/internal/state/observe"
 	"github.com/claimpin/claimpin/report"
 )
 
@@ -34,10 +35,17 @@ func (t *Task) Save(ctx context.Context, options SaveOptions) (Saved, error) {
 	if err != nil {
 		return Saved{}, err
 	}
-	return judged.save(ctx, options)
+	return judged.save(ctx, options, exportAll)
 }
 
-func (j *Judgement) save(ctx context.Context, options SaveOptions) (saved Saved, err error) {
+// exporter adds an export to the work tree. It returns nil if it leaves that for later.
+type exporter func(context.Context, *observe.Present) (*report.Sent, error)
+
+func exportAll(ctx context.Context, present *observe.Present) (*report.Sent, error) {
+	return exchange.Export(ctx, present, false)
+}
+
+func (j *Judgement) save(ctx context.Context, options SaveOptions, export exporter) (saved Saved, err error) {
 	if err := j.writeCheckpoint(ctx, options); err != nil {
 		return saved, err
 	}
@@ -45,8 +53,11 @@ func (j *Judgement) save(ctx context.Context, options SaveOptions) (saved Saved,
 	if !j.op.Project.Config.Export {
 		return saved, nil
 	}
-	if saved.Exported, err = exchange.Export(ctx, j.op.Present, false); err != nil {
+	if saved.Exported, err = export(ctx, j.op.Present); err != nil {
 		return saved, fmt.Errorf("the checkpoint is saved, but not exported: %w", err)
+	}
+	if saved.Exported == nil {
+		return saved, nil
 	}
 	for _, warning := range saved.Exported.Warnings {
 		j.Report.Warnings = append(j.Report.Warnings, report.Warning{Kind: report.WarnExport, Detail: warning})
