@@ -12,6 +12,7 @@ import (
 	"github.com/claimpin/claimpin/internal/base/plain"
 	"github.com/claimpin/claimpin/internal/model/config"
 	"github.com/claimpin/claimpin/internal/state/baseline"
+	"github.com/claimpin/claimpin/internal/state/project"
 	"github.com/claimpin/claimpin/internal/tree/pathglob"
 	"github.com/claimpin/claimpin/report"
 )
@@ -34,7 +35,7 @@ func readPolicies(base *baseline.Base, root string, accept bool) (policies, erro
 		}
 		p.base = &config.Config{Exists: true}
 	}
-	if p.own, p.ownErr = config.Load(root); p.ownErr != nil {
+	if p.own, p.ownErr = project.LoadConfig(root); p.ownErr != nil {
 		if accept {
 			return p, p.ownErr
 		}

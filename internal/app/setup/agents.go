@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/claimpin/claimpin/internal/base/hint"
-	"github.com/claimpin/claimpin/internal/model/config"
 	"github.com/claimpin/claimpin/internal/state/keys"
+	"github.com/claimpin/claimpin/internal/state/project"
 	"github.com/claimpin/claimpin/internal/view/agenthost"
 )
 
@@ -62,7 +62,7 @@ func (p *Project) addAgents(request Request, result *Result) error {
 
 // checkNames lists the checks of the config, which a dry run has not written.
 func (p *Project) checkNames(result *Result) []string {
-	if loaded, err := config.Load(p.Root); err == nil && loaded.Exists {
+	if loaded, err := project.LoadConfig(p.Root); err == nil && loaded.Exists {
 		return slices.Collect(maps.Keys(loaded.Checks))
 	}
 	var names []string

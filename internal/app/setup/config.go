@@ -12,6 +12,7 @@ import (
 	"github.com/claimpin/claimpin/internal/app/setup/detect"
 	"github.com/claimpin/claimpin/internal/model/config"
 	"github.com/claimpin/claimpin/internal/state/parts"
+	"github.com/claimpin/claimpin/internal/state/project"
 )
 
 // addConfig writes the first config. One that exists is kept, except that split
@@ -22,7 +23,7 @@ func (p *Project) addConfig(ctx context.Context, split bool, result *Result) err
 		return err
 	}
 	if old != nil {
-		_, invalid := config.Load(p.Root)
+		_, invalid := project.LoadConfig(p.Root)
 		if invalid != nil {
 			result.Steps = append(result.Steps, "correct "+invalid.Error())
 		}

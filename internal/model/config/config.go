@@ -1,15 +1,9 @@
-// Package config reads claimpin.toml. Whatever it returns has been checked:
+// Package config parses claimpin.toml. Whatever it returns has been checked:
 // keys are known, durations are positive, and paths are slash-separated and
 // stay inside the work tree.
 package config
 
 import (
-	"errors"
-	"fmt"
-	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/claimpin/claimpin/evidence"
@@ -118,33 +112,4 @@ type Retention struct {
 // its Issuer.
 type Signer struct {
 	Name, Key, Identity, Issuer, TrustRoot string
-}
-
-// Load reads the config at root. A project without one gets the defaults.
-func Load(root string) (*Config, error) {
-	name := filepath.Join(root, FileName)
-	info, err := os.Stat(name)
-	if errors.Is(err, fs.ErrNotExist) {
-		// A dangling link must not pass for "no policy".
-		if target, err := os.Readlink(name); err == nil {
-			return nil, &Error{File: FileName, Problem: "is a link to " + target + ", which does not exist", Hint: "restore the target, or remove the link"}
-		}
-		return &Config{}, nil
-	}
-	if err != nil {
-		return nil, fmt.Errorf("read config: %w", err)
-	}
-	if !info.Mode().IsRegular() {
-		return nil, &Error{File: FileName, Problem: "is not a regular file", Hint: "replace it with a TOML file, or remove it"}
-	}
-	file, err := os.Open(name)
-	if err != nil {
-		return nil, fmt.Errorf("read config: %w", err)
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, MaxSize+1))
-	if err != nil {
-		return nil, fmt.Errorf("read config: %w", err)
-	}
-	return Parse(FileName, data)
 }

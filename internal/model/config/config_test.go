@@ -2,8 +2,6 @@ package config
 
 import (
 	"errors"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -178,26 +176,6 @@ func TestStringsAndCommentsDoNotNest(t *testing.T) {
 	text := strings.ReplaceAll("# it's D\n[checks.a]\ncommand = ['D', \"\\\"D\", '''\n'D''']", "D", deep)
 	if _, err := Parse(FileName, []byte(text)); err != nil {
 		t.Error(err)
-	}
-}
-
-func TestLoad(t *testing.T) {
-	root := t.TempDir()
-	if config, err := Load(root); err != nil || config.Exists || config.Hooks.Stop != StopBlock {
-		t.Errorf("no file: got %+v, %v", config, err)
-	}
-	name := filepath.Join(root, FileName)
-	if err := os.Symlink("shared.toml", name); err != nil {
-		t.Skip("no symbolic links here:", err)
-	}
-	if _, err := Load(root); err == nil {
-		t.Error("a dangling link passed for no config")
-	}
-	if err := os.WriteFile(filepath.Join(root, "shared.toml"), []byte(unit), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	if config, err := Load(root); err != nil || config.Checks["unit"].Script != "true" {
-		t.Errorf("got %+v, %v", config, err)
 	}
 }
 

@@ -66,7 +66,7 @@ func Open(options Options) (*Project, error) {
 		return nil, err
 	}
 	if p.Config == nil {
-		if p.Config, err = config.Load(p.Tree.Root); err != nil {
+		if p.Config, err = LoadConfig(p.Tree.Root); err != nil {
 			return nil, fault.Mark(fault.ErrConfig, err)
 		}
 	}
