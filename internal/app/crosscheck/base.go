@@ -77,14 +77,10 @@ func keptBase(ctx context.Context, rec *recorder.Recorder, check, head string) s
 
 // changedFiles lists the inputs at which the work tree is not the base.
 func changedFiles(base *baseline.Base, dirty []gitstate.DirtyFile, inputs *gitstate.Manifest) []cross.File {
-	paths := make([]string, len(dirty))
-	for i, file := range dirty {
-		paths[i] = file.Path
-	}
 	var files []cross.File
-	for _, d := range base.Differences(paths) {
-		if inputs.Covers(d.Path) || d.Submodule && inputs.CoversBelow(d.Path) {
-			files = append(files, cross.File{Path: d.Path, Added: !base.Tip.Has(d.Path), Deleted: d.How == "deleted", Submodule: d.Submodule})
+	for _, d := range base.Differences(dirty) {
+		if d.Among(inputs) {
+			files = append(files, cross.File{Path: d.Path, Added: !base.Tip.Has(d.Path), Deleted: d.How == gitstate.Deleted, Submodule: d.Submodule})
 		}
 	}
 	return files

@@ -36,7 +36,7 @@ func (g *gate) affects(name string) bool {
 func (g *gate) inputsOf(name string) func(baseline.Difference) bool {
 	manifest, err := g.recorder.Present.Manifest(inputs.Of(g.project.Config, g.project.Config.Checks[name].Definition()))
 	return func(d baseline.Difference) bool {
-		return err != nil || manifest.Covers(d.Path) || d.Submodule && manifest.CoversBelow(d.Path)
+		return err != nil || d.Among(manifest)
 	}
 }
 

@@ -156,11 +156,7 @@ func (g *gate) compareWithBase() (*report.Report, error) {
 	if g.dirty, err = g.recorder.Present.Dirty(); err != nil {
 		return nil, err
 	}
-	paths := make([]string, len(g.dirty))
-	for i, file := range g.dirty {
-		paths[i] = file.Path
-	}
-	g.differences = g.base.Differences(paths)
+	g.differences = g.base.Differences(g.dirty)
 	g.checks = g.requiredChecks()
 	g.rules = judge.Policy{
 		ListedSignersOnly: true, ConfiguredChecksOnly: true, AllRuns: true, SkipArtifacts: true,

@@ -96,7 +96,7 @@ func (g *gate) reviewPolicy(r *report.Report) {
 	for _, d := range g.differences {
 		if !d.Behind && d.Path != config.FileName && protected.match(d) {
 			r.Items = append(r.Items, g.forMaintainer(report.TypePolicy, d.Path,
-				report.Reason{Verdict: report.Changed, Kind: report.KindFile, Subject: d.Path, Detail: "is protected, and was " + d.How}))
+				report.Reason{Verdict: report.Changed, Kind: report.KindFile, Subject: d.Path, Detail: "is protected, and was " + string(d.How)}))
 		}
 	}
 	for _, pattern := range g.project.Config.Gate.Protect {

@@ -85,9 +85,7 @@ func (f *Finder) editsEvidence(present *observe.Present, task *ledger.Task, clai
 			if err != nil {
 				continue // the check cannot verify either
 			}
-			restsOn = append(restsOn, func(d baseline.Difference) bool {
-				return files.Covers(d.Path) || d.Submodule && files.CoversBelow(d.Path)
-			})
+			restsOn = append(restsOn, func(d baseline.Difference) bool { return d.Among(files) })
 		}
 	}
 	for _, p := range claim.Files {

@@ -39,11 +39,7 @@ func (op *operation) inheritFromEarlierTasks(ctx context.Context, draft *record.
 	if err != nil {
 		return
 	}
-	paths := make([]string, len(dirty))
-	for i, file := range dirty {
-		paths[i] = file.Path
-	}
-	for _, found := range rewording.New(base, base.Differences(paths), nil).Find(op.Present, op.Task, *draft) {
+	for _, found := range rewording.New(base, base.Differences(dirty), nil).Find(op.Present, op.Task, *draft) {
 		at := slices.IndexFunc(draft.Requirements, func(p pin.Requirement) bool { return p.Ref == found.Now.Ref })
 		if found.EarlierTask != "" && at >= 0 {
 			draft.Requirements[at] = pin.Requirement{Ref: found.Now.Ref, Title: found.Old.Title, Text: found.Old.Text}

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+
+	"github.com/claimpin/claimpin/gitstate"
 )
 
 // repository has main, and a branch fix that is checked out.
@@ -48,10 +50,17 @@ func open(t *testing.T, root, name string) *Base {
 	return b
 }
 
+func dirtyFiles(paths string) (files []gitstate.DirtyFile) {
+	for path := range strings.FieldsSeq(paths) {
+		files = append(files, gitstate.DirtyFile{Path: path})
+	}
+	return files
+}
+
 func describe(differences []Difference) string {
 	var words []string
 	for _, d := range differences {
-		words = append(words, d.Path+" "+d.How+map[bool]string{true: " behind"}[d.Behind]+map[bool]string{true: " submodule"}[d.Submodule])
+		words = append(words, d.Path+" "+string(d.How)+map[bool]string{true: " behind"}[d.Behind]+map[bool]string{true: " submodule"}[d.Submodule])
 	}
 	return strings.Join(words, ", ")
 }
@@ -78,7 +87,7 @@ func TestDifferences(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			root := repository(t, "")
 			sh(t, root, c.script)
-			if got := describe(open(t, root, "main").Differences(strings.Fields(c.dirty))); got != c.want {
+			if got := describe(open(t, root, "main").Differences(dirtyFiles(c.dirty))); got != c.want {
 				t.Errorf("got %q, want %q", got, c.want)
 			}
 		})
@@ -88,7 +97,7 @@ func TestDifferences(t *testing.T) {
 func TestSHA256Repository(t *testing.T) {
 	root := repository(t, "--object-format=sha256")
 	sh(t, root, "echo x >>test.sh")
-	if got := describe(open(t, root, "main").Differences([]string{"src/a", "test.sh"})); got != "test.sh edited" {
+	if got := describe(open(t, root, "main").Differences(dirtyFiles("src/a test.sh"))); got != "test.sh edited" {
 		t.Error(got)
 	}
 }

@@ -16,31 +16,38 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+
+	"github.com/claimpin/claimpin/gitstate"
 )
 
 // Difference is a path at which the work tree is not the base.
 type Difference struct {
 	Path string
-	// How is "edited", "added" or "deleted", going from the base to the work tree.
-	How string
+	// How goes from the base to the work tree.
+	How gitstate.Op
 	// Submodule means anything under Path may differ.
 	Submodule bool
 	// Behind means the change left the path alone, and the base has moved on.
 	Behind bool
 }
 
+// Among reports whether the path is or was one of a check's inputs.
+func (d Difference) Among(inputs *gitstate.Manifest) bool {
+	return inputs.Covers(d.Path) || d.Submodule && inputs.CoversBelow(d.Path)
+}
+
 // Differences compares the work tree with the base's tip, sorted by path. dirty
-// lists the paths at which the work tree is not HEAD.
+// lists the files at which the work tree is not HEAD.
 //
 // Committed content is compared as git stores it, so converted line ends and
 // large-file pointers raise no false alarm. The exception is under a
 // .gitattributes that the change edits: that can alter a file's checked-out
 // bytes while its object stays the same, so the bytes are compared.
-func (b *Base) Differences(dirty []string) []Difference {
+func (b *Base) Differences(dirty []gitstate.DirtyFile) []Difference {
 	names, onDisk := map[string]bool{}, map[string]entry{}
 	b.Tip.differingFiles(".", b.Tip.root, b.Head.root, names)
-	for _, name := range dirty {
-		names[name], onDisk[name] = true, b.onDisk(name)
+	for _, file := range dirty {
+		names[file.Path], onDisk[file.Path] = true, b.onDisk(file.Path)
 	}
 	here := func(name string) entry {
 		if e, isDirty := onDisk[name]; isDirty {
@@ -67,12 +74,12 @@ func (b *Base) Differences(dirty []string) []Difference {
 		if now == then {
 			continue
 		}
-		d := Difference{Path: name, How: "edited", Submodule: now.mode == modeSubmodule || then.mode == modeSubmodule, Behind: now == b.Fork.file(name)}
+		d := Difference{Path: name, How: gitstate.Edited, Submodule: now.mode == modeSubmodule || then.mode == modeSubmodule, Behind: now == b.Fork.file(name)}
 		switch (entry{}) {
 		case now:
-			d.How = "deleted"
+			d.How = gitstate.Deleted
 		case then:
-			d.How = "added"
+			d.How = gitstate.Added
 		}
 		differences = append(differences, d)
 	}
