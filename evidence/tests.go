@@ -9,9 +9,6 @@ import (
 	"github.com/claimpin/claimpin/internal/run/testresult"
 )
 
-// maxSeenSize keeps the Seen blob within what a store takes.
-const maxSeenSize = 60 << 20
-
 // recordTests keeps the reports, the counts and each test's outcome.
 func (c *capture) recordTests(ran *checkrun.Result) {
 	for _, report := range ran.Reports {
@@ -43,41 +40,43 @@ func (c *capture) recordTests(ran *checkrun.Result) {
 // running twice does not hide a test that was skipped.
 func (c *capture) findLostTests(now *testresult.Outcomes) {
 	tests := c.Run.Tests
-	size := 0
-	for test := range now.All() {
-		size += len(test.Name) + 1
-	}
-	seen := make([]byte, 0, min(size, maxSeenSize))
-	for test := range now.All() {
-		if test.Outcome != testresult.Skipped && len(seen) < maxSeenSize {
-			seen = append(append(seen, test.Name...), '\n')
-		}
-	}
 	tests.MostRan = tests.Ran()
-	if c.Earlier != nil && (c.Earlier.Format == tests.Format || len(seen) == 0) {
+	var absent []byte
+	if c.Earlier != nil && (c.Earlier.Format == tests.Format || !namesOneThatRan(now)) {
 		tests.MostRan = max(tests.MostRan, c.Earlier.MostRan)
-		seen = c.compareNames(now, seen)
+		absent = c.compareNames(now)
 	}
-	tests.Seen = c.keep(seen)
+	tests.Seen = c.keep(now.AppendRan(absent, nil))
 }
 
-// compareNames notes the tests that are lost, and adds to seen all that ran
-// earlier and did not now.
-func (c *capture) compareNames(now *testresult.Outcomes, seen []byte) []byte {
+// compareNames notes the tests that are lost. It returns a line for each that
+// ran earlier and is not known to have run now.
+func (c *capture) compareNames(now *testresult.Outcomes) (absent []byte) {
 	if c.Earlier.Outcomes == "" && !c.isSplit() { // such a run has short names, which match none of today's
-		return seen
+		return nil
 	}
 	tests := c.Run.Tests
 	for line := range bytes.Lines(c.EarlierSeen) {
 		name := strings.TrimSuffix(string(line), "\n")
 		test, isNamed := now.Find(name)
-		if isNamed && test.Outcome != testresult.Skipped || len(seen) >= maxSeenSize {
+		if isNamed && test.Outcome != testresult.Skipped {
 			continue
 		}
-		seen = append(append(seen, name...), '\n')
+		if len(absent) < testresult.MaxNamesSize {
+			absent = append(append(absent, name...), '\n')
+		}
 		if len(tests.Lost) < maxNamed && (now.Complete() || isNamed) {
 			tests.Lost = append(tests.Lost, name)
 		}
 	}
-	return seen
+	return absent
+}
+
+func namesOneThatRan(outcomes *testresult.Outcomes) bool {
+	for test := range outcomes.All() {
+		if test.Outcome != testresult.Skipped {
+			return true
+		}
+	}
+	return false
 }

@@ -35,13 +35,15 @@ func (r *Recorder) earlierTests(plan Plan, scope gitstate.Scope) (tests *evidenc
 	// What that run's own task had lost before it is not this work's doing.
 	tests = new(*start.Run.Tests)
 	tests.MostRan = tests.Ran()
-	outcomes, _ := r.Present.TestOutcomes(tests.Outcomes)
-	for test := range outcomes.All() {
-		if test.Outcome != testresult.Skipped {
-			names = append(append(names, test.Name...), '\n')
-		}
-	}
-	return tests, names
+	return tests, r.outcomesOf(tests).AppendRan(nil, nil)
+}
+
+// outcomesOf returns nil if the list is lost. Unlike Present.TestOutcomes it does
+// not hold on to the list, which may be as large as that of the run to come.
+func (r *Recorder) outcomesOf(tests *evidence.Tests) *testresult.Outcomes {
+	data, _ := r.Project.Store.Blob(tests.Outcomes)
+	outcomes, _ := testresult.ParseOutcomes(data)
+	return outcomes
 }
 
 // start says which runs this work may have started from.

@@ -10,7 +10,6 @@ import (
 	"github.com/claimpin/claimpin/internal/model/judge"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/run/checkrun"
-	"github.com/claimpin/claimpin/internal/run/testresult"
 	"github.com/claimpin/claimpin/internal/tree/split"
 )
 
@@ -87,13 +86,7 @@ func (r *Recorder) appendTestNames(names []byte, share judge.Share, orEarlier bo
 		}
 		return names
 	}
-	outcomes, _ := r.Present.TestOutcomes(tests.Outcomes)
-	for test := range outcomes.All() {
-		if test.Outcome != testresult.Skipped && inShare(test.Name) {
-			names = append(append(names, test.Name...), '\n')
-		}
-	}
-	return names
+	return r.outcomesOf(tests).AppendRan(names, inShare)
 }
 
 // newestForEachPart returns the newest of some runs or, for a run of a split

@@ -102,6 +102,7 @@ func (r *Recorder) Append(ctx context.Context, d *Draft) error {
 	if err := store.Append(&d.Record, envelope); err != nil {
 		return err
 	}
+	d.Blobs = nil // the task holds on to the draft, and these may be large
 	r.Task = ledger.New(r.Task.Name, append(slices.Clip(r.Task.All), &d.Record), r.Task.Damage)
 	return nil
 }

@@ -49,6 +49,8 @@ func (op *operation) addOutcomes(all *report.TestList, share judge.Share) error 
 		return fault.New(fault.ErrNotFound, "the tests of "+r.Item()+" stayed on the machine that ran it", "run it here")
 	case err != nil:
 		return hint.Wrap(fmt.Errorf("the tests of %s cannot be read: %w", r.Item(), err), "run it again")
+	case outcomes.LeftOut() != 0:
+		all.Complete, all.Advice = false, testresult.TooManyAdvice
 	case !outcomes.Complete():
 		all.Complete, all.Advice = false, testresult.NamingAdvice(tests.Format)
 	}

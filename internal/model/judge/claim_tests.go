@@ -198,8 +198,8 @@ func (r testResult) judgeMatches(name string) (verdict report.Verdict, detail, a
 		return report.NeverRun, "was skipped" + which(name, r.Skipped), "make it run"
 	case testresult.HasWildcard(name) && failed(r.run):
 		return report.Unknown, "has a wildcard, and the run failed, which may have kept some matches from running", failureAdvice(r.run)
-	case !r.Complete && (testresult.HasWildcard(name) || r.NamedNotPassed < tests.Failed+tests.Skipped):
-		return report.Unknown, "may match more tests than the run names", testresult.NamingAdvice(tests.Format)
+	case r.LeftOut >= testresult.Skipped, !r.Complete && (testresult.HasWildcard(name) || r.NamedNotPassed < tests.Failed+tests.Skipped):
+		return report.Unknown, "may match more tests than the run names", r.namingAdvice()
 	default:
 		return report.Verified, "", ""
 	}
@@ -218,7 +218,7 @@ func (r testResult) judgeAbsence() (verdict report.Verdict, detail, advice strin
 	case !r.named():
 		return report.Unknown, "cannot be looked up: an earlier release recorded the run, without the tests' outcomes", ""
 	case !r.Complete:
-		return report.Unknown, "cannot be looked up: the run does not name all its tests", testresult.NamingAdvice(tests.Format)
+		return report.Unknown, "cannot be looked up: the run does not name all its tests", r.namingAdvice()
 	}
 	detail, advice = "matches no test that ran", "write it; if it has another name, state the claim again with that and confirm it"
 	if len(r.Nearest) > 0 {
@@ -228,6 +228,14 @@ func (r testResult) judgeAbsence() (verdict report.Verdict, detail, advice strin
 		advice = "a failure may have ended the run early: " + failureAdvice(r.run)
 	}
 	return report.NeverRun, detail, advice
+}
+
+// namingAdvice says how to get a run that names all its tests.
+func (r testResult) namingAdvice() string {
+	if r.LeftOut != 0 {
+		return testresult.TooManyAdvice
+	}
+	return testresult.NamingAdvice(r.run.Tests.Format)
 }
 
 // mostTelling picks, of runs that all lack a test, the one to report. One that

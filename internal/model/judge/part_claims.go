@@ -22,7 +22,7 @@ func (m TestMatch) inParts(run *evidence.Run) (TestMatch, []string) {
 		}
 		return m, nil
 	}
-	narrowed := TestMatch{Complete: m.Complete, NamedNotPassed: m.NamedNotPassed}
+	narrowed := TestMatch{Complete: m.Complete, NamedNotPassed: m.NamedNotPassed, LeftOut: m.LeftOut}
 	var holders []string
 	for _, part := range run.Parts {
 		own, holds := m.ByPackage[part.Suite()]

@@ -38,6 +38,8 @@ type TestMatch struct {
 	// failed and skipped ones that it names, whether they match or not.
 	Complete       bool
 	NamedNotPassed int
+	// LeftOut is the worst outcome among the tests for which the run had no room.
+	LeftOut testresult.Outcome
 }
 
 // Found reports whether any test matches.
@@ -45,7 +47,7 @@ func (m TestMatch) Found() bool { return m.Passed+len(m.Failed)+len(m.Skipped) >
 
 // MatchTests looks names up in the outcomes of a run.
 func MatchTests(outcomes *testresult.Outcomes, names []string) map[string]TestMatch {
-	run := TestMatch{Complete: outcomes.Complete()}
+	run := TestMatch{Complete: outcomes.Complete(), LeftOut: outcomes.LeftOut()}
 	for test := range outcomes.All() {
 		if !test.Outcome.Passes() {
 			run.NamedNotPassed++

@@ -17,7 +17,7 @@ type deno struct {
 }
 
 func (d *deno) firstBytes() string   { return "roFUe." }
-func (d *deno) needsEveryLine() bool { return d.started || d.names.tests.entries > 0 }
+func (d *deno) needsEveryLine() bool { return d.started || d.names.tests.count > 0 }
 
 func (d *deno) read(l line) {
 	text := l.text

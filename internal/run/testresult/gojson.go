@@ -95,7 +95,7 @@ func (g *goEvents) read(text string) bool {
 		g.result.goUnbuilt(strings.TrimSuffix(strings.TrimSuffix(name, ".test"), "_test"))
 	case "start", "run":
 		p := g.open(event.Package)
-		if _, isRunning := p.running[event.Test]; event.Test != "" && !isRunning && g.running < maxRunning {
+		if _, isRunning := p.running[event.Test]; event.Test != "" && !isRunning && g.running < maxTracked {
 			p.running[event.Test] = ""
 			g.running++
 		}
@@ -164,7 +164,7 @@ func (p *goPackage) count(outcome Outcome, test string) {
 }
 
 func (g *goEvents) open(name string) *goPackage {
-	if len(g.packages) >= maxRunning && g.packages[name] == nil {
+	if len(g.packages) >= maxTracked && g.packages[name] == nil {
 		name = ""
 	}
 	if g.packages == nil {

@@ -5,9 +5,9 @@ import (
 	"strings"
 )
 
-// maxRunning bounds the tests and packages that are tracked from their start
+// maxTracked bounds the tests and packages that are tracked from their start
 // to their end.
-const maxRunning = 100_000
+const maxTracked = 10_000
 
 // goUnbuilt reads a line such as "FAIL\tpkg [build failed]".
 func goUnbuilt(text string) (pkg string, ok bool) {
@@ -75,15 +75,11 @@ func (r *Result) markIdleGoParents(filterDepth int) {
 			idle[e.fullName()] = true
 		}
 	}
-	var ran []entry
 	for e := range r.tests.all() {
 		if e.outcome == Failed || e.outcome.Passes() && !idle[e.fullName()] {
-			ran = append(ran, e)
-		}
-	}
-	for _, e := range ran {
-		for parent := range goParents(e.name) {
-			delete(idle, e.prefix+parent)
+			for parent := range goParents(e.name) {
+				delete(idle, e.prefix+parent)
+			}
 		}
 	}
 	r.markIdle(idle)
@@ -92,10 +88,13 @@ func (r *Result) markIdleGoParents(filterDepth int) {
 // skippedGoParents returns the full names of the tests above a skipped one.
 func (r *Result) skippedGoParents() map[string]bool {
 	parents := map[string]bool{}
+	if r.tests.worst < Skipped {
+		return parents
+	}
 	for e := range r.tests.all() {
 		if e.outcome == Skipped {
 			for parent := range goParents(e.name) {
-				parents[e.prefix+parent] = true
+				parents[strings.Clone(e.prefix+parent)] = true
 			}
 		}
 	}

@@ -36,6 +36,9 @@ type goTestPackage struct {
 	tests, settled Result
 	// running holds the last message of each test that has started and not ended.
 	running map[string]string
+	// untracked counts those for which it had no room. The subtests of one parent
+	// are all in it, since their results are printed after the parent's.
+	untracked int
 	// speaker is the test to which the next message belongs.
 	speaker    string
 	verbose    bool // "=== RUN" was seen
@@ -93,8 +96,10 @@ func (g *goTest) start(name string) {
 	if len(p.running) == 0 {
 		p.settled = p.tests
 	}
-	if len(p.running) < maxRunning {
+	if len(p.running) < maxTracked {
 		p.running[name] = ""
+	} else {
+		p.untracked++
 	}
 	p.speaker = name
 	delete(g.unfinished, name)
@@ -133,6 +138,8 @@ func (g *goTest) endTest(text string) bool {
 	case wasUnfinished && at == 0:
 		p.running, p.tests, p.verbose = g.unfinished, g.beforeHeld, true
 		g.unfinished, g.held = nil, Result{}
+	case p.untracked > 0:
+		p.untracked--
 	case p.verbose || strings.TrimSpace(text[:at]) != "":
 		return true
 	default:

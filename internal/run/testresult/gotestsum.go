@@ -80,8 +80,10 @@ func (g *gotestsum) recap(text string) {
 	if g.listed == nil {
 		g.listed = map[int][]entry{}
 	}
-	if len(g.listed[rerun]) < maxRunning && rerun < maxReruns {
+	if len(g.listed[rerun]) < maxTracked && rerun < maxReruns {
 		g.listed[rerun], g.failing = append(g.listed[rerun], test), test
+	} else {
+		g.next.name(Failed, test.prefix, test.name)
 	}
 }
 

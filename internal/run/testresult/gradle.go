@@ -62,7 +62,7 @@ func (g *gradle) task(text string) {
 	at := strings.LastIndexByte(path, ':')
 	project, name := path[:at], path[at+1:]
 	g.sawTask = true
-	if strings.HasPrefix(name, "test") && strings.HasSuffix(name, "UnitTest") && len(g.variants) < maxRunning {
+	if strings.HasPrefix(name, "test") && strings.HasSuffix(name, "UnitTest") && len(g.variants) < maxTracked {
 		if g.variants == nil {
 			g.variants = map[string]bool{}
 		}

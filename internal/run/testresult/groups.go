@@ -85,7 +85,7 @@ func (s *subtests) add(indent int, outcome Outcome, name string) {
 		e.name = printableName(name + groupMark + e.name)
 		level.result.tests.add(e)
 	}
-	level.result.tests.cut = level.result.tests.cut || children.cut
+	level.result.tests.leftOut = max(level.result.tests.leftOut, children.leftOut)
 	level.result.name(outcome, "", name)
 	level.ran = level.ran || outcome != Skipped
 }
@@ -122,8 +122,10 @@ func (a *attempts) note(r *Result, outcome Outcome, prefix, name string) Outcome
 		if *a == nil {
 			*a = attempts{}
 		}
-		if len(*a) < maxRunning {
+		if len(*a) < maxTracked {
 			(*a)[test] = true
+		} else if !(*a)[test] {
+			r.name(Failed, prefix, name)
 		}
 		return Failed
 	}

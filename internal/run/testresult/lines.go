@@ -165,4 +165,8 @@ func only(text, characters string) bool {
 	return text != "" && strings.IndexByte(characters, text[0]) >= 0 && strings.Trim(text, characters) == ""
 }
 
+func isWordByte(c byte) bool {
+	return c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || isDigit(c) || c == '_' || c >= 0x80
+}
+
 func isDigit(c byte) bool { return c >= '0' && c <= '9' }

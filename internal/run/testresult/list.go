@@ -8,109 +8,73 @@ import (
 
 // Bounds on the tests whose outcomes a run keeps. Counts go on past them.
 const (
-	MaxTests = 600_000
+	maxTests = 600_000
 	// maxListSize keeps the stored form within the size of a blob.
 	maxListSize = 56 << 20
-	// A full list still takes this many failed tests, within reservedSize.
+	// maxPackedSize bounds the memory that a list takes.
+	maxPackedSize = 20 << 20
+	// A full list has this much more room for skipped tests, and as much again for failed ones.
 	reservedTests = 10_000
-	reservedSize  = 4 << 20
-	chunkSize     = 256 << 10
+	reservedSize  = 2 << 20
+	// maxExplanations bounds the messages of failed tests.
+	maxExplanations = 20_000
 )
 
-// Outcome is how one test ended. Of equal names, the later constant counts.
-type Outcome uint8
-
-// The outcomes. The zero value is none of them.
-const (
-	Passed Outcome = iota + 1
-	// Flaky is a pass on a retry, after an attempt that failed.
-	Flaky
-	Skipped
-	Failed
-)
-
-// Passes reports whether the test ran and passed in the end.
-func (o Outcome) Passes() bool { return o == Passed || o == Flaky }
-
-// String returns "passed", "flaky", "skipped" or "failed".
-func (o Outcome) String() string {
-	return [...]string{"unknown", "passed", "flaky", "skipped", "failed"}[o]
-}
-
-// The first byte of a line of the stored form says what the line holds.
-const (
-	// outcomeLetters has the letter of each Outcome at its value. A line with
-	// the first only explains a failure, and is never stored.
-	outcomeLetters = "-prsf"
-	prefixLetter   = '='
-	problemLetter  = '!'
-	unbuiltLetter  = '?'
-)
-
-// entry is one test. Its full name is prefix and name.
-type entry struct {
-	// prefix is the test's suite, such as its package or file, and the separator
-	// after that. It is empty where the runner names no suite.
-	prefix, name string
-	outcome      Outcome
-	failure      string
-}
-
-func (e entry) fullName() string { return e.prefix + e.name }
-
-// appendLine writes the entry without its prefix, which has a line of its own.
-func (e entry) appendLine(text []byte) []byte {
-	text = append(append(text, outcomeLetters[e.outcome]), e.name...)
-	if e.failure != "" {
-		text = append(append(text, '\t'), e.failure...)
-	}
-	return append(text, '\n')
-}
-
-// parseEntry reads a line that appendLine wrote, without its line end.
-func parseEntry(prefix, line string) entry {
-	name, failure, _ := strings.Cut(line[1:], "\t")
-	return entry{prefix: prefix, name: name, outcome: Outcome(strings.IndexByte(outcomeLetters, line[0])), failure: failure}
-}
-
-// testList holds entries in the order of their arrival, as lines of text. That
-// takes a fraction of the memory of a slice of structs, and lists share their
-// finished chunks.
+// testList holds entries in the order of their arrival, as lines of text in
+// compressed chunks. Several readers may collect the names of one run, and each
+// step of naming copies them, so a list must take a fraction of its text's size.
 type testList struct {
-	chunks []string
-	open   []byte // the chunk that is being written
+	chunks []chunk
+	open   []byte // the text of the next chunk
 	prefix string // of the last entry
 
-	entries, failures, size int
-	// cut is set once an entry was left out for want of room.
-	cut bool
+	count, explanations int
+	size, packedSize    int
+	// worst is the worst outcome in the list, and leftOut the worst of those for
+	// which it had no room. Each is zero if there is none.
+	worst, leftOut Outcome
 }
 
-func (l *testList) hasRoom(entries, size int, failed bool) bool {
-	if failed {
-		entries, size = entries-reservedTests, size-reservedSize
+// reserve is how many times the reserved room a test with that outcome may use.
+func reserve(o Outcome) int {
+	switch o {
+	case Passed, Flaky:
+		return 0
+	case Skipped:
+		return 1
 	}
-	return l.entries+entries <= MaxTests && l.size+size <= maxListSize
+	return 2
+}
+
+func (l *testList) hasRoom(o Outcome) bool {
+	extra := reserve(o)
+	return l.count < maxTests+extra*reservedTests && l.size < maxListSize+extra*reservedSize && l.packedSize < maxPackedSize+extra*reservedSize
 }
 
 func (l *testList) add(e entry) {
-	if e.name == "" {
-		return
+	switch {
+	case e.name == "", e.outcome == 0 && l.explanations >= maxExplanations:
+	case l.hasRoom(e.outcome):
+		l.push(e)
+	default:
+		l.leftOut = max(l.leftOut, e.outcome)
 	}
-	if !l.hasRoom(1, 0, e.outcome == Failed) {
-		l.cut = true
-		return
-	}
+}
+
+// push adds an entry whether there is room or not.
+func (l *testList) push(e entry) {
 	before := len(l.open)
-	if e.prefix != l.prefix || l.entries == 0 {
+	if e.prefix != l.prefix || l.size == 0 {
 		l.prefix = strings.Clone(e.prefix)
-		l.open = append(append(append(l.open, prefixLetter), e.prefix...), '\n')
+		l.open = appendPrefix(l.open, e.prefix)
 	}
 	l.open = e.appendLine(l.open)
-	l.entries++
 	l.size += len(l.open) - before
-	if e.outcome == Failed {
-		l.failures++
+	l.worst = max(l.worst, e.outcome)
+	if e.outcome == 0 {
+		l.explanations++
+	} else {
+		l.count++
 	}
 	if len(l.open) >= chunkSize {
 		l.closeChunk()
@@ -118,21 +82,22 @@ func (l *testList) add(e entry) {
 }
 
 func (l *testList) closeChunk() {
-	if len(l.open) > 0 {
-		l.chunks, l.open = append(slices.Clip(l.chunks), string(l.open)), nil
+	if len(l.open) == 0 {
+		return
 	}
+	packed := pack(l.open)
+	l.chunks, l.open = append(slices.Clip(l.chunks), packed), nil
+	l.packedSize += len(packed)
 }
 
 func (l *testList) addAll(other testList) {
-	l.cut = l.cut || other.cut
+	l.leftOut = max(l.leftOut, other.leftOut)
+	fits := l.count+other.count <= maxTests && l.size+other.size <= maxListSize && l.packedSize+other.packedSize <= maxPackedSize
 	switch {
-	case len(other.chunks) > 0 && l.hasRoom(other.entries, other.size, false):
-		l.closeChunk()
-		other.closeChunk()
-		l.chunks, l.prefix = slices.Concat(l.chunks, other.chunks), other.prefix
-		l.entries, l.failures, l.size = l.entries+other.entries, l.failures+other.failures, l.size+other.size
-	case other.failures == 0 && !l.hasRoom(1, 0, false):
-		l.cut = l.cut || other.entries > 0
+	case len(other.chunks) > 0 && fits:
+		l.shareChunks(other)
+	case !l.hasRoom(other.worst):
+		l.leftOut = max(l.leftOut, other.worst)
 	default:
 		for e := range other.all() {
 			l.add(e)
@@ -140,11 +105,26 @@ func (l *testList) addAll(other testList) {
 	}
 }
 
+// shareChunks adds another list without copying it.
+func (l *testList) shareChunks(other testList) {
+	l.closeChunk()
+	other.closeChunk()
+	l.chunks, l.prefix, l.worst = slices.Concat(l.chunks, other.chunks), other.prefix, max(l.worst, other.worst)
+	l.count += other.count
+	l.explanations += other.explanations
+	l.size += other.size
+	l.packedSize += other.packedSize
+}
+
 func (l *testList) all() iter.Seq[entry] {
 	return func(yield func(entry) bool) {
 		prefix := ""
-		for _, chunk := range append(slices.Clip(l.chunks), string(l.open)) {
-			for line := range strings.Lines(chunk) {
+		for i := range len(l.chunks) + 1 {
+			text := l.open
+			if i < len(l.chunks) {
+				text = l.chunks[i].unpack()
+			}
+			for line := range strings.Lines(string(text)) {
 				line = line[:len(line)-1]
 				if line[0] == prefixLetter {
 					prefix = line[1:]
@@ -159,7 +139,7 @@ func (l *testList) all() iter.Seq[entry] {
 // edited returns a copy of the list, with the entries as edit leaves them and
 // without those for which it returns false.
 func (l *testList) edited(edit func(*entry) bool) testList {
-	out := testList{cut: l.cut}
+	out := testList{leftOut: l.leftOut}
 	var e entry
 	for e = range l.all() {
 		if edit(&e) {

@@ -1,11 +1,10 @@
 package testresult
 
 import (
+	"bytes"
 	"cmp"
 	"iter"
-	"math/bits"
 	"slices"
-	"sort"
 	"strings"
 )
 
@@ -36,9 +35,10 @@ func HasWildcard(pattern string) bool { return strings.Contains(pattern, "*") }
 func (o *Outcomes) Match(pattern string) []Test {
 	p := parsePattern(pattern)
 	var tests []Test
-	for e := range o.candidates(p) {
-		if p.matches(e.fullName(), len(e.prefix)) {
-			tests = append(tests, e.test())
+	for _, line := range o.candidates(p) {
+		test := o.test(line)
+		if p.matches(test.Name, len(o.at(line.prefix))) {
+			tests = append(tests, test)
 		}
 	}
 	return tests
@@ -51,12 +51,11 @@ func (o *Outcomes) Find(name string) (Test, bool) {
 		if end > 0 && strings.IndexByte("./: ", name[end-1]) < 0 {
 			continue
 		}
-		at, found := sort.Find(len(o.lines), func(i int) int {
-			e := o.entry(i)
-			return cmp.Or(strings.Compare(name[:end], e.prefix), strings.Compare(name[end:], e.name))
+		at, found := slices.BinarySearchFunc(o.lines, []byte(name), func(line testLine, name []byte) int {
+			return cmp.Or(bytes.Compare(o.at(line.prefix), name[:end]), bytes.Compare(o.at(line.name), name[end:]))
 		})
 		if found {
-			return o.entry(at).test(), true
+			return o.test(o.lines[at]), true
 		}
 	}
 	return Test{}, false
@@ -134,101 +133,4 @@ func endsTest(name string, suiteSize, end int) bool {
 	}
 	return strings.IndexByte("/[(#", rest[0]) >= 0 ||
 		strings.HasPrefix(rest, " (") || strings.HasPrefix(rest, " [") || strings.HasPrefix(rest, " with data set ")
-}
-
-// candidates yields, in order, at least the tests that match.
-func (o *Outcomes) candidates(p pattern) iter.Seq[entry] {
-	return func(yield func(entry) bool) {
-		if o == nil {
-			return
-		}
-		lines, indexed := o.linesFor(p)
-		count := len(o.lines)
-		if indexed {
-			count = len(lines)
-		}
-		for i := range count {
-			if indexed {
-				i = int(lines[i])
-			}
-			if !yield(o.entry(i)) {
-				return
-			}
-		}
-	}
-}
-
-// linesFor looks a pattern up by a word that each match has after its suite.
-// It reports false if the pattern has no such word.
-func (o *Outcomes) linesFor(p pattern) (lines []int32, ok bool) {
-	if len(p) > 1 {
-		return nil, false
-	}
-	// A suite ends with a separator, so what follows the last one is not in it.
-	end := p[0][strings.LastIndexAny(p[0], "./:>")+1:]
-	var last uint32
-	for hash := range wordHashes(end) {
-		last, ok = hash, true
-	}
-	if !ok {
-		return nil, false
-	}
-	return o.index().lines(last), true
-}
-
-// wordIndex finds the tests that have a word in their name. It is a hash table
-// with chains, in two slices: a map of slices takes ten times as long to build.
-type wordIndex struct {
-	heads []int32 // into links, where 0 is none
-	links []wordLink
-}
-
-type wordLink struct{ line, next int32 }
-
-func (o *Outcomes) indexWords() *wordIndex {
-	x := &wordIndex{heads: make([]int32, 1<<bits.Len(uint(len(o.lines)))), links: make([]wordLink, 1, 2*len(o.lines)+1)}
-	for i := range o.lines {
-		for hash := range wordHashes(o.entry(i).name) {
-			head := x.head(hash)
-			x.links = append(x.links, wordLink{line: int32(i), next: *head})
-			*head = int32(len(x.links) - 1)
-		}
-	}
-	return x
-}
-
-func (x *wordIndex) head(hash uint32) *int32 { return &x.heads[int(hash>>1)&(len(x.heads)-1)] }
-
-func (x *wordIndex) lines(hash uint32) []int32 {
-	var lines []int32
-	for at := *x.head(hash); at != 0; at = x.links[at].next {
-		lines = append(lines, x.links[at].line)
-	}
-	slices.Reverse(lines)
-	return slices.Compact(lines)
-}
-
-// wordHashes yields the FNV-1a hash of each run of letters, digits and "_".
-func wordHashes(text string) iter.Seq[uint32] {
-	const basis, prime = 2166136261, 16777619
-	return func(yield func(uint32) bool) {
-		hash, inWord := uint32(basis), false
-		for i := range len(text) {
-			if isWordByte(text[i]) {
-				hash, inWord = (hash^uint32(text[i]))*prime, true
-			} else if inWord {
-				if !yield(hash) {
-					return
-				}
-				hash, inWord = basis, false
-			}
-		}
-		if inWord {
-			yield(hash)
-		}
-	}
-}
-
-func isWordByte(c byte) bool {
-	return c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || c >= '0' && c <= '9' || c == '_' || c >= 0x80
 }

@@ -2,6 +2,9 @@ package testresult
 
 import "strings"
 
+// TooManyAdvice is the way out for a run that had no room for all its tests' names.
+const TooManyAdvice = "the run has more tests than claimpin can store; divide them among several checks"
+
 // NamingAdvice says how to make the runners in a Result's Format name every test.
 func NamingAdvice(format string) string {
 	var ways []string

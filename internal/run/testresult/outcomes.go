@@ -1,7 +1,7 @@
 package testresult
 
 import (
-	"cmp"
+	"bytes"
 	"errors"
 	"fmt"
 	"iter"
@@ -33,158 +33,84 @@ type Test struct {
 // Outcomes says what became of each test of one run. It is safe for concurrent
 // use. A nil *Outcomes names no test and is not complete.
 type Outcomes struct {
-	text     string
+	text     []byte
 	complete bool
+	leftOut  Outcome
 	problems []Problem
-	prefixes []string
 	lines    []testLine
 	// index is built on the first lookup.
-	index func() *wordIndex
+	index func() *nameIndex
 }
 
-// testLine is the place of a test in the text, and the number of its prefix.
-type testLine struct{ start, end, prefix int32 }
+// testLine is the place of a test in the stored form. The letter of its outcome
+// stands before its name, and its failure after that.
+type testLine struct{ prefix, name span }
 
-// Outcomes returns every test that the runner named, once. Clean is applied to
-// each name and message, and is the place to take secrets out; it may be nil.
-func (r *Result) Outcomes(clean func(string) string) *Outcomes {
-	if clean == nil {
-		clean = func(text string) string { return text }
-	}
-	var text strings.Builder
-	text.Grow(r.tests.size + len(completeHeader))
-	if r.namesEveryTest() {
-		text.WriteString(completeHeader)
-	} else {
-		text.WriteString(partialHeader)
-	}
-	for _, p := range r.Problems {
-		if p.Unbuilt {
-			fmt.Fprintf(&text, "%c%s\t%s\n", unbuiltLetter, clean(p.Place), clean(p.Text))
-		} else {
-			fmt.Fprintf(&text, "%c%s\n", problemLetter, clean(p.Text))
-		}
-	}
-	prefix, line := "", []byte(nil)
-	for e := range r.tests.merged(clean) {
-		if e.prefix != prefix {
-			prefix = e.prefix
-			fmt.Fprintf(&text, "%c%s\n", prefixLetter, prefix)
-		}
-		line = e.appendLine(line[:0])
-		text.Write(line)
-	}
-	outcomes, err := parseOutcomes(text.String())
-	if err != nil {
-		return nil // clean returned a control character; that names no test
-	}
-	return outcomes
-}
+type span struct{ start, end int32 }
 
-func (r *Result) namesEveryTest() bool {
-	var named [Failed + 1]int
-	for e := range r.tests.all() {
-		named[e.outcome]++
-	}
-	// Python's runners count a file that does not import as a failed test.
-	return r.Counted && !r.tests.cut && named[Passed]+named[Flaky]+r.idle >= r.Passed &&
-		named[Skipped] >= r.Skipped && named[Failed]+len(r.Problems) >= r.Failed
-}
+func spanOf(start, end int) span { return span{int32(start), int32(end)} }
 
-// merged yields the entries in order, and of equal names the worst.
-func (l *testList) merged(clean func(string) string) iter.Seq[entry] {
-	type brief struct {
-		name            string
-		prefix, failure int32
-		outcome         Outcome
-	}
-	tests := make([]brief, 0, l.entries)
-	var prefixes []string
-	failures, rawPrefix := []string{""}, ""
-	for e := range l.all() {
-		if len(prefixes) == 0 || e.prefix != rawPrefix {
-			prefixes, rawPrefix = append(prefixes, clean(e.prefix)), e.prefix
-		}
-		test := brief{name: clean(e.name), prefix: int32(len(prefixes) - 1), outcome: e.outcome}
-		if e.failure != "" {
-			failures, test.failure = append(failures, clean(e.failure)), int32(len(failures))
-		}
-		tests = append(tests, test)
-	}
-	compare := func(a, b brief) int {
-		return cmp.Or(strings.Compare(prefixes[a.prefix], prefixes[b.prefix]), strings.Compare(a.name, b.name))
-	}
-	slices.SortFunc(tests, func(a, b brief) int { return cmp.Or(compare(a, b), cmp.Compare(a.failure, b.failure)) })
-	return func(yield func(entry) bool) {
-		for i := 0; i < len(tests); {
-			first := tests[i]
-			e := entry{prefix: prefixes[first.prefix], name: first.name}
-			for ; i < len(tests) && compare(first, tests[i]) == 0; i++ {
-				e.outcome, e.failure = max(e.outcome, tests[i].outcome), cmp.Or(e.failure, failures[tests[i].failure])
-			}
-			if e.outcome != Failed {
-				e.failure = ""
-			}
-			if e.outcome != 0 && e.name != "" && !yield(e) {
-				return
-			}
-		}
-	}
-}
+func (o *Outcomes) at(s span) []byte { return o.text[s.start:s.end] }
 
-// ParseOutcomes reads the stored form, which docs/format.md describes.
-func ParseOutcomes(data []byte) (*Outcomes, error) { return parseOutcomes(string(data)) }
-
-func parseOutcomes(text string) (*Outcomes, error) {
-	o := &Outcomes{text: text, complete: strings.HasPrefix(text, completeHeader), prefixes: []string{""}}
-	if !o.complete && !strings.HasPrefix(text, partialHeader) || len(text) > math.MaxInt32 {
+// ParseOutcomes reads the stored form, which docs/format.md describes. The
+// result keeps data, which must not change.
+func ParseOutcomes(data []byte) (*Outcomes, error) {
+	o := &Outcomes{text: data, complete: bytes.HasPrefix(data, []byte(completeHeader))}
+	if !o.complete && !bytes.HasPrefix(data, []byte(partialHeader)) || len(data) > math.MaxInt32 {
 		return nil, errors.New("not a list of tests that this release can read")
 	}
-	if !strings.HasSuffix(text, "\n") || hasControl(text) {
+	if data[len(data)-1] != '\n' || slices.ContainsFunc(data, isStrayControl) {
 		return nil, errors.New("the list of tests is damaged")
 	}
-	o.lines = make([]testLine, 0, strings.Count(text, "\n"))
-	for start := strings.IndexByte(text, '\n') + 1; start < len(text); {
-		end := start + strings.IndexByte(text[start:], '\n')
-		switch letter := text[start]; {
+	o.lines = make([]testLine, 0, bytes.Count(data, []byte("\n")))
+	var prefix span
+	for start := bytes.IndexByte(data, '\n') + 1; start < len(data); {
+		end := start + bytes.IndexByte(data[start:], '\n')
+		switch letter := data[start]; {
+		case outcomeOf(letter) != 0:
+			name, _, _ := bytes.Cut(data[start+1:end], []byte("\t"))
+			o.lines = append(o.lines, testLine{prefix, spanOf(start+1, start+1+len(name))})
 		case letter == prefixLetter:
-			o.prefixes = append(o.prefixes, text[start+1:end])
+			prefix = spanOf(start+1, end)
 		case letter == problemLetter:
-			o.problems = append(o.problems, Problem{Text: text[start+1 : end]})
+			o.problems = append(o.problems, Problem{Text: string(data[start+1 : end])})
 		case letter == unbuiltLetter:
-			place, problem, _ := strings.Cut(text[start+1:end], "\t")
+			place, problem, _ := strings.Cut(string(data[start+1:end]), "\t")
 			o.problems = append(o.problems, Problem{Text: problem, Unbuilt: true, Place: place})
-		case strings.IndexByte(outcomeLetters, letter) > 0:
-			o.lines = append(o.lines, testLine{int32(start), int32(end), int32(len(o.prefixes) - 1)})
+		case letter == leftOutLetter && outcomeOf(data[start+1]) != 0:
+			o.leftOut = outcomeOf(data[start+1])
 		default:
 			return nil, fmt.Errorf("the list of tests has a line that starts with %q", letter)
 		}
 		start = end + 1
 	}
-	o.index = sync.OnceValue(o.indexWords)
+	o.index = sync.OnceValue(o.indexNames)
 	return o, nil
 }
 
-func hasControl(text string) bool {
-	for i := range len(text) {
-		if c := text[i]; c < ' ' && c != '\n' && c != '\t' {
-			return true
-		}
-	}
-	return false
-}
+func isStrayControl(c byte) bool { return c < ' ' && c != '\n' && c != '\t' }
 
-// Bytes returns the stored form. Equal outcomes give equal bytes.
+// Bytes returns the stored form, which the caller must not change. Equal
+// outcomes give equal bytes.
 func (o *Outcomes) Bytes() []byte {
 	if o == nil {
 		return nil
 	}
-	return []byte(o.text)
+	return o.text
 }
 
 // Complete reports whether the runner named every test that it counted. If not,
 // a test that is absent may have run: plain `go test` names only failures.
 func (o *Outcomes) Complete() bool { return o != nil && o.complete }
+
+// LeftOut returns the worst outcome among the tests for whose names the run had
+// no room, or zero if it had room for all.
+func (o *Outcomes) LeftOut() Outcome {
+	if o == nil {
+		return 0
+	}
+	return o.leftOut
+}
 
 // Problems returns the failures outside any test.
 func (o *Outcomes) Problems() []Problem {
@@ -206,19 +132,35 @@ func (o *Outcomes) Len() int {
 func (o *Outcomes) All() iter.Seq[Test] {
 	return func(yield func(Test) bool) {
 		for i := range o.Len() {
-			if !yield(o.entry(i).test()) {
+			if !yield(o.test(o.lines[i])) {
 				return
 			}
 		}
 	}
 }
 
-func (o *Outcomes) entry(i int) entry {
-	line := o.lines[i]
-	return parseEntry(o.prefixes[line.prefix], o.text[line.start:line.end])
+func (o *Outcomes) test(line testLine) Test {
+	name := string(o.at(line.prefix)) + string(o.at(line.name))
+	suite, _ := cutSeparator(name[:len(o.at(line.prefix))])
+	return Test{Name: name, Suite: suite, Outcome: o.outcome(line), Failure: o.failure(line)}
 }
 
-func (e entry) test() Test {
-	suite, _ := cutSeparator(e.prefix)
-	return Test{Name: e.fullName(), Suite: suite, Outcome: e.outcome, Failure: e.failure}
+func (o *Outcomes) outcome(line testLine) Outcome { return outcomeOf(o.text[line.name.start-1]) }
+
+func (o *Outcomes) failure(line testLine) string {
+	rest, ok := bytes.CutPrefix(o.text[line.name.end:], []byte("\t"))
+	if !ok {
+		return ""
+	}
+	return string(rest[:bytes.IndexByte(rest, '\n')])
+}
+
+// compare orders two tests by prefix, and then by name.
+func (o *Outcomes) compare(a, b testLine) int {
+	if a.prefix != b.prefix {
+		if order := bytes.Compare(o.at(a.prefix), o.at(b.prefix)); order != 0 {
+			return order
+		}
+	}
+	return bytes.Compare(o.at(a.name), o.at(b.name))
 }

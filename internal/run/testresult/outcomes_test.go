@@ -30,6 +30,8 @@ pTestAdd
 fTestAdd/empty	a_test.go:6: wrong
 pTestAdd/empty#01
 pTestAddAll
+=shop.CartTest::
+ptestAdds with data set "a.b" (1)
 =test_add.Sums.
 ptest_sub (i=1)
 =tests/test_add.py::
@@ -60,6 +62,7 @@ func TestMatch(t *testing.T) {
 		"adds":                 "cart.test.js > cart > adds",
 		"cart › adds":          "cart.test.js > cart > adds",
 		"cart":                 "cart.test.js > cart > adds,cart.test.js > cart > adds (twice),cart.test.js > cart > adds/removes",
+		"testAdds":             `shop.CartTest::testAdds with data set "a.b" (1)`,
 		"test_sub":             "test_add.Sums.test_sub (i=1)",
 		"TestCart::test_total": "tests/test_add.py::TestCart::test_total[1 2]",
 		"test_add.py::*":       "tests/test_add.py::TestCart::test_total[1 2],tests/test_add.py::test_other",
@@ -100,6 +103,8 @@ func TestAnUnbuiltPlaceHidesItsTests(t *testing.T) {
 	}
 }
 
+const maxTests = 600_000
+
 // manyTests is the output of `go test -v` for a thousand tests in each package.
 func manyTests(n int) string {
 	var out strings.Builder
@@ -113,11 +118,28 @@ func manyTests(n int) string {
 }
 
 func TestAListThatIsFullSaysSoAndStillTakesFailures(t *testing.T) {
-	result, _ := console(manyTests(testresult.MaxTests+1000) + "=== RUN   TestLast\n--- FAIL: TestLast (0.00s)\nFAIL\nFAIL\tz\t0.1s\n")
+	result, _ := console(manyTests(maxTests+1000) + "=== RUN   TestLast\n--- FAIL: TestLast (0.00s)\nFAIL\nFAIL\tz\t0.1s\n")
 	outcomes := result.Outcomes(nil)
 	last, _ := outcomes.Find("z.TestLast")
-	if outcomes.Complete() || outcomes.Len() != testresult.MaxTests+1 || last.Outcome != testresult.Failed || result.Passed != testresult.MaxTests+1000 {
+	if outcomes.Complete() || outcomes.Len() != maxTests+1 || last.Outcome != testresult.Failed || result.Passed != maxTests+1000 {
 		t.Errorf("complete: %v, %d names, %d passed, last %v", outcomes.Complete(), outcomes.Len(), result.Passed, last)
+	}
+}
+
+// Go prints the results of subtests only after that of their parent.
+func TestEverySubtestOfALargeTableCounts(t *testing.T) {
+	const rows = 110_000
+	var starts, ends strings.Builder
+	for i := range rows {
+		fmt.Fprintf(&starts, "=== RUN   TestTable/%d\n", i)
+		fmt.Fprintf(&ends, "    --- PASS: TestTable/%d (0.00s)\n", i)
+	}
+	result, _ := console("=== RUN   TestTable\n" + starts.String() + "=== RUN   TestTable/last\n" +
+		"--- PASS: TestTable (0.00s)\n" + ends.String() + "    --- SKIP: TestTable/last (0.00s)\nPASS\nok  \tm\t0.1s\n")
+	outcomes := result.Outcomes(nil)
+	last, _ := outcomes.Find("m.TestTable/last")
+	if !outcomes.Complete() || outcomes.Len() != rows+2 || last.Outcome != testresult.Skipped {
+		t.Errorf("complete: %v, %d names, last %v", outcomes.Complete(), outcomes.Len(), last)
 	}
 }
 

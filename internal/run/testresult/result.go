@@ -67,13 +67,16 @@ func (r *Result) RanNothing() bool { return r.Counted && r.Passed+r.Failed == 0 
 
 // Names returns the first full names with that outcome, in the runner's order.
 func (r *Result) Names(o Outcome, most int) []string {
+	if r.tests.worst < o {
+		return nil
+	}
 	var names []string
 	for e := range r.tests.all() {
 		if len(names) == most {
 			break
 		}
 		if e.outcome == o && !slices.Contains(names, e.fullName()) {
-			names = append(names, e.fullName())
+			names = append(names, strings.Clone(e.fullName()))
 		}
 	}
 	return names
@@ -162,7 +165,7 @@ func (r *Result) explain(prefix, name, failure string) {
 // dropUncountedFailures forgets the names of failed tests where the runner
 // counts none: a test printed them.
 func (r *Result) dropUncountedFailures() {
-	if r.Failed == 0 && r.tests.failures > 0 {
+	if r.Failed == 0 && r.tests.worst == Failed {
 		r.tests = r.tests.edited(func(e *entry) bool { return e.outcome != Failed })
 	}
 }

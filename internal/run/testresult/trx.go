@@ -18,7 +18,7 @@ func parseTRX(in *bufio.Reader, firstLine int, result *Result) error {
 			result.count(trxOutcome(t.get("outcome")), t.get("testId")+".", t.get("testName"))
 		case t.name == "UnitTest":
 			testID = t.get("id")
-		case t.name == "TestMethod" && len(classes) < MaxTests:
+		case t.name == "TestMethod" && len(classes) < maxTests:
 			classes[testID+"."], _, _ = strings.Cut(t.get("className"), ",") // the assembly may follow
 		case t.name == "ResultSummary" && t.get("outcome") != "" && trxOutcome(t.get("outcome")) == Failed:
 			runOutcome = t.get("outcome")

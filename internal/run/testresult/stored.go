@@ -1,0 +1,103 @@
+package testresult
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// Outcomes returns every test that the runner named, once. Clean is applied to
+// each name and message, and is the place to take secrets out; it may be nil.
+func (r *Result) Outcomes(clean func(string) string) *Outcomes {
+	if clean == nil {
+		clean = func(text string) string { return text }
+	}
+	// The text may take a third of the memory that a run is allowed. So one buffer
+	// serves to sort the tests, and then holds the stored form.
+	text := slices.Grow(r.header(clean), r.tests.size+r.tests.size/100) // redaction may lengthen a name
+	sorted := r.tests.merged(text[len(text):], clean)
+	prefix := ""
+	for e := range sorted.all() {
+		if e.prefix != prefix {
+			text, prefix = appendPrefix(text, e.prefix), e.prefix
+		}
+		text = e.appendLine(text)
+	}
+	outcomes, err := ParseOutcomes(text)
+	if err != nil {
+		return nil // clean returned a control character; that names no test
+	}
+	return outcomes
+}
+
+// header returns the lines of the stored form that come before the tests.
+func (r *Result) header(clean func(string) string) []byte {
+	text := []byte(partialHeader)
+	if r.namesEveryTest() {
+		text = []byte(completeHeader)
+	}
+	if r.tests.leftOut != 0 {
+		text = append(text, leftOutLetter, outcomeLetters[r.tests.leftOut], '\n')
+	}
+	for _, p := range r.Problems {
+		if p.Unbuilt {
+			text = fmt.Appendf(text, "%c%s\t%s\n", unbuiltLetter, clean(p.Place), clean(p.Text))
+		} else {
+			text = fmt.Appendf(text, "%c%s\n", problemLetter, clean(p.Text))
+		}
+	}
+	return text
+}
+
+func (r *Result) namesEveryTest() bool {
+	if !r.Counted || r.tests.leftOut != 0 {
+		return false
+	}
+	var named [Failed + 1]int
+	for e := range r.tests.all() {
+		named[e.outcome]++
+	}
+	// Python's runners count a file that does not import as a failed test.
+	return named[Passed]+named[Flaky]+r.idle >= r.Passed && named[Skipped] >= r.Skipped && named[Failed]+len(r.Problems) >= r.Failed
+}
+
+// merged returns the cleaned entries in order, and of equal names the worst. It
+// uses the capacity of scratch.
+func (l *testList) merged(scratch []byte, clean func(string) string) testList {
+	all := l.laidOut(scratch, clean)
+	slices.SortFunc(all.lines, func(a, b testLine) int {
+		return cmp.Or(all.compare(a, b), cmp.Compare(a.name.start, b.name.start))
+	})
+	var merged testList
+	for lines := all.lines; len(lines) > 0; {
+		first := lines[0]
+		e := entry{prefix: string(all.at(first.prefix)), name: string(all.at(first.name))}
+		for ; len(lines) > 0 && all.compare(first, lines[0]) == 0; lines = lines[1:] {
+			e.outcome, e.failure = max(e.outcome, all.outcome(lines[0])), cmp.Or(e.failure, all.failure(lines[0]))
+		}
+		if e.outcome != Failed {
+			e.failure = ""
+		}
+		if e.outcome != 0 && e.name != "" {
+			merged.push(e)
+		}
+	}
+	return merged
+}
+
+// laidOut appends the cleaned entries to text in the order of their arrival.
+func (l *testList) laidOut(text []byte, clean func(string) string) *Outcomes {
+	lines := make([]testLine, 0, l.count+l.explanations)
+	rawPrefix, prefix := "", span{}
+	for e := range l.all() {
+		if e.prefix != rawPrefix {
+			start := len(text)
+			text = append(text, clean(e.prefix)...)
+			rawPrefix, prefix = e.prefix, spanOf(start, len(text))
+		}
+		e.name, e.failure = clean(e.name), clean(e.failure)
+		lines = append(lines, testLine{prefix, spanOf(len(text)+1, len(text)+1+len(e.name))})
+		text = e.appendLine(text)
+	}
+	return &Outcomes{text: text, lines: lines}
+}
