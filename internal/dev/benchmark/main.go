@@ -30,7 +30,7 @@ type options struct {
 
 func main() {
 	opts := options{rows: regexp.MustCompile("")}
-	flag.StringVar(&opts.trees, "trees", "15000,100000,go,parts", "sizes of generated trees, \"parts\" for a split check, and \"go\" for a copy of the Go distribution")
+	flag.StringVar(&opts.trees, "trees", "15000,100000,go,parts", "sizes of generated trees, \"parts\" for a split check, \"output\" for a gigabyte of output, and \"go\" for a copy of the Go distribution")
 	flag.Func("rows", "measure only the rows that match this `regexp`", func(s string) (err error) {
 		opts.rows, err = regexp.Compile(s)
 		return err
@@ -73,15 +73,22 @@ func benchmark(ctx context.Context, opts options) error {
 	fmt.Printf("%s/%s, %d cores%s, %s, %s. Medians of %d rounds of %s time.\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(),
 		processor(), runtime.Version(), strings.TrimSpace(string(git)), opts.rounds, map[bool]string{false: "elapsed", true: "processor"}[opts.cpu])
 	for name := range strings.SplitSeq(opts.trees, ",") {
-		t, err := l.tree(name)
-		if err != nil {
-			return fmt.Errorf("make the tree %s: %w", name, err)
-		}
-		if err := t.report(); err != nil {
+		if err := l.reportTree(name); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (l *lab) reportTree(name string) error {
+	if name == outputTree {
+		return l.reportOutput()
+	}
+	t, err := l.tree(name)
+	if err != nil {
+		return fmt.Errorf("make the tree %s: %w", name, err)
+	}
+	return t.report()
 }
 
 // lab is the scratch directory, and the programs that run in it.
