@@ -27,7 +27,7 @@ func Load(root string, inputs *gitstate.Manifest, check evidence.Definition, cac
 	})
 	return split.Load(split.Request{
 		Tool: split.Tool(check.Split), Dir: check.Dir, Command: check.Command, Shared: check.ExtraInputs,
-		Tree: &tree, Files: os.DirFS(root), Cache: cache,
+		Tree: &tree, Files: os.DirFS(root), Root: root, Cache: cache,
 	})
 }
 

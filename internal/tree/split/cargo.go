@@ -29,7 +29,7 @@ func (b *builder) findCrates() error {
 		return fmt.Errorf("%q is not the top of its workspace", b.request.Dir)
 	}
 	isRust := func(name string) bool { return strings.HasSuffix(name, ".rs") }
-	w := b.newWorkspace(top, manifests, parser{id: "rust sources", reads: isRust, parse: parseRust, skipsIgnored: true})
+	w := b.newWorkspace(top, manifests, language{name: "rust", isSource: isRust, parse: parseRust})
 	if err := errors.Join(w.addRootCrate(root), w.addListed(root)); err != nil {
 		return err
 	}
@@ -37,6 +37,9 @@ func (b *builder) findCrates() error {
 		return err
 	}
 	w.link()
+	if rootCrate := w.byDir[top]; rootCrate != nil {
+		w.newTracer(rootCrate.group, top).follow(top.join("build.rs"))
+	}
 	for _, m := range w.members {
 		if m.name == "" || len(w.byName[m.name]) > 1 {
 			return errors.New(m.dir.join(cargoManifest) + " has no package name of its own")
@@ -188,12 +191,14 @@ func parseCargoManifest(text []byte) (facts, error) {
 			}
 		}
 	}
-	outwardPaths(&found, text)
-	return found, nil
+	return append(found, outwardPaths(text)...), nil
 }
 
-func parseRust(_ string, text []byte) (facts, error) {
+// parseRust doubts a file that starts cargo, which may build any crate.
+func parseRust(_ string, text []byte) facts {
 	var found facts
-	outwardPaths(&found, text)
-	return found, nil
+	if containsAny(text, `new("cargo")`, `("CARGO")`, "escargot::") {
+		found.add(factDoubt, "it starts cargo")
+	}
+	return found
 }

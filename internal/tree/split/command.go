@@ -1,9 +1,11 @@
 package split
 
 import (
+	"path"
 	"runtime"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/base/shellquote"
@@ -40,7 +42,7 @@ func (g *Graph) Arguments(wanted []Part) (words []string, selected []Part) {
 		length += len(word) + len(" ''")
 	}
 	if length > maxArgumentBytes() {
-		return []string{g.Tool.allPackages()}, g.Parts
+		return g.everyPackage, g.Parts
 	}
 	return words, selected
 }
@@ -93,4 +95,43 @@ func Expand(command []string, shell bool, words []string) []string {
 		expanded = append(expanded, strings.ReplaceAll(argument, Placeholder, shellquote.Join(words)))
 	}
 	return expanded
+}
+
+// commandWords cuts the check's command at spaces, quotes, operators, commas and equals signs.
+func (b *builder) commandWords() []string {
+	return strings.FieldsFunc(strings.Join(b.request.Command, " "), func(r rune) bool {
+		return unicode.IsSpace(r) || strings.ContainsRune(`"'=,;&|<>()`, r)
+	})
+}
+
+// commandValues returns the words of the command that follow one of the options.
+func (b *builder) commandValues(options ...string) []string {
+	var values []string
+	words := b.commandWords()
+	for i := 1; i < len(words); i++ {
+		if slices.Contains(options, words[i-1]) {
+			values = append(values, words[i])
+		}
+	}
+	return values
+}
+
+// commandPaths returns, from the root, the paths that the command names. A bare
+// word counts only as a file: `go test` does not name the directory test.
+func (b *builder) commandPaths() []string {
+	var entered []string
+	for _, dir := range b.commandValues("cd", "pushd", "-C", "--prefix", "--dir") {
+		entered = append(entered, b.root.spell(path.Join(b.request.Dir, dir)))
+	}
+	paths := slices.Clone(entered)
+	for _, word := range b.commandWords() {
+		for _, dir := range append([]string{b.request.Dir}, entered...) {
+			named := b.root.spell(path.Join(dir, strings.TrimPrefix(word, "$PWD/")))
+			d, rest := b.root.nearest(named)
+			if d.has(rest) || strings.Contains(word, "/") {
+				paths = append(paths, named)
+			}
+		}
+	}
+	return paths
 }

@@ -16,6 +16,8 @@ type goPackage struct {
 	// Importers depend on sources. Only the package's own part depends on tests
 	// and testdata, unless another package embeds, links to or mentions them.
 	sources, tests, testdata *group
+	// testRun has no files. It depends on all that running the tests takes.
+	testRun *group
 	// ownsFiles is false where the package's files count for every part. Its
 	// groups are then empty, and only lead on to what it imports.
 	ownsFiles bool
@@ -48,14 +50,67 @@ func (b *builder) findGoPackages() error {
 	resolver := &goImports{roots: roots, anyPackage: b.anyPackage, known: map[string]goImport{}}
 	for _, p := range packages {
 		p.imports = b.useGoFacts(p, p.sources, p.sourceFacts, resolver)
-		p.testImports = b.useGoFacts(p, p.tests, p.testFacts, resolver)
+		p.testImports = b.useGoFacts(p, p.testRun, p.testFacts, resolver)
 	}
+	b.useAllForListers(packages)
 	for _, p := range testsThatStartPrograms(packages) {
-		p.tests.use(b.anyPackage)
+		p.testRun.use(b.anyPackage)
 	}
 	b.useLinkTargets()
-	b.useCommandPaths()
+	b.useGoCommand(resolver)
+	b.everyPackage = modulePatterns(modules, start)
 	return nil
+}
+
+// useAllForListers makes the tests that look through the source tree, such as
+// those of an architecture's rules, depend on the files of all packages.
+func (b *builder) useAllForListers(packages []*goPackage) {
+	allFiles := b.newGroup()
+	for _, p := range packages {
+		allFiles.use(p.sources)
+		allFiles.use(p.tests)
+		allFiles.use(p.testdata)
+		if p.testFacts.has(factFlag, flagListsSources) {
+			p.testRun.use(allFiles)
+		}
+	}
+}
+
+// useGoCommand makes every part depend on the packages that the command names,
+// as in `go run ./tools/runner {packages}`.
+func (b *builder) useGoCommand(resolver *goImports) {
+	paths := b.commandPaths()
+	if slices.Contains(b.commandValues("run"), ".") {
+		paths = append(paths, b.request.Dir)
+	}
+	for _, named := range paths {
+		switch d, rest := b.root.nearest(named); {
+		case rest == "...":
+			for below := range d.all() {
+				b.shared.use(below.sources())
+			}
+		case rest == "":
+			b.shared.use(d.sources())
+		case d.has(rest):
+			b.shared.use(b.ownerOf(named))
+		}
+	}
+	for _, word := range b.commandWords() {
+		if !strings.Contains(word, "/") {
+			continue
+		}
+		for _, p := range resolver.resolve(word).packages {
+			b.shared.use(p.sources)
+		}
+	}
+}
+
+// sources returns the group of the Go package in d or, without one, d's owner.
+func (d *dir) sources() *group {
+	if d.goPackage == nil {
+		return d.owner
+	}
+	return d.goPackage.sources
 }
 
 // listGoPackages returns the packages at and below d that ./... would find in
@@ -82,12 +137,13 @@ func (b *builder) listGoPackages(d *dir, module *goModule, modules map[*dir]*goM
 
 func (b *builder) newGoPackage(d *dir, module *goModule) *goPackage {
 	p := &goPackage{
-		dir: d, module: module, sources: b.newGroup(), tests: b.newGroup(), testdata: b.newGroup(),
+		dir: d, module: module, sources: b.newGroup(), tests: b.newGroup(), testdata: b.newGroup(), testRun: b.newGroup(),
 		sourceFacts: b.reader.read(d, parser{id: "go sources", reads: isGoSource, parse: parseGo}),
 		testFacts:   b.reader.read(d, parser{id: "go tests", reads: isGoTest, parse: parseGo}),
 	}
-	p.tests.use(p.sources)
-	p.tests.use(p.testdata)
+	p.testRun.use(p.sources)
+	p.testRun.use(p.tests)
+	p.testRun.use(p.testdata)
 	return p
 }
 
@@ -109,7 +165,7 @@ func (b *builder) addGoPart(p *goPackage, start *dir) {
 	}
 	b.addPart(Part{
 		Name: name, Dir: p.dir.relativeTo(b.root), ImportPath: path.Join(p.module.path, p.dir.relativeTo(p.module.dir)),
-		argument: name, group: p.tests, mayBeEmpty: !p.has(flagAlwaysBuilt),
+		argument: name, group: p.testRun, mayBeEmpty: !p.has(flagAlwaysBuilt),
 	})
 }
 
@@ -117,7 +173,7 @@ func (b *builder) addGoPart(p *goPackage, start *dir) {
 // embed and mention. It returns the packages that they import.
 func (b *builder) useGoFacts(p *goPackage, user *group, found facts, resolver *goImports) (imports []*goPackage) {
 	for _, one := range found {
-		switch text := string(one[1:]); factKind(one[0]) {
+		switch text := one.text(); one.kind() {
 		case factDoubt:
 			user.use(b.anyPackage)
 		case factImport:
@@ -131,13 +187,28 @@ func (b *builder) useGoFacts(p *goPackage, user *group, found facts, resolver *g
 				b.useMatches(user, p.dir, patterns)
 			}
 		case factPath:
-			b.usePath(user, path.Join(p.dir.path, text))
-			if !strings.HasPrefix(text, ".") && !strings.HasPrefix(text, "testdata") {
-				b.usePath(user, path.Join(p.module.dir.path, text))
-			}
+			b.useGoPath(p, user, text)
 		}
 	}
 	return imports
+}
+
+// useGoPath uses a path that a package's file mentions. It may start at the
+// package or at its module. Test data that the package lacks may lie above it.
+func (b *builder) useGoPath(p *goPackage, user *group, mentioned string) {
+	b.usePath(user, path.Join(p.dir.path, mentioned))
+	switch {
+	case hasPathPrefix(mentioned, "testdata"):
+		owner := p.dir
+		for owner != nil && !owner.exists(mentioned) {
+			owner = owner.parent
+		}
+		if owner != nil && owner != p.dir {
+			b.usePath(user, owner.join(mentioned))
+		}
+	case !hasPathPrefix(mentioned, ".."):
+		b.usePath(user, path.Join(p.module.dir.path, mentioned))
+	}
 }
 
 // goImport is what an import path leads to.

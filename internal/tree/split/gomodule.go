@@ -69,6 +69,21 @@ func (b *builder) findGoModules(start *dir) (map[*dir]*goModule, []importRoot, e
 	return modules, roots, nil
 }
 
+// modulePatterns returns the patterns for all tested packages at and below start.
+// The go command stops at the edge of a module, so each has its own.
+func modulePatterns(modules map[*dir]*goModule, start *dir) []string {
+	var patterns []string
+	if start.above(goModFile) != nil {
+		patterns = append(patterns, "./...")
+	}
+	for d := range start.all() {
+		if module := modules[d]; module != nil && module.tested && d != start {
+			patterns = append(patterns, "./"+d.relativeTo(start)+"/...")
+		}
+	}
+	return patterns
+}
+
 func replacements(d *dir, found facts) []importRoot {
 	var roots []importRoot
 	for _, alias := range found.texts(factAlias) {

@@ -19,6 +19,8 @@ const (
 	flagNamesGo = "names go"
 	// flagAlwaysBuilt marks a file without build constraints.
 	flagAlwaysBuilt = "always built"
+	// flagListsSources marks a file that looks for Go files or test data in directories.
+	flagListsSources = "lists sources"
 	// flagMain marks a file of a command.
 	flagMain = "main"
 )
@@ -65,12 +67,14 @@ func parseGo(name string, text []byte) (facts, error) {
 			found.add(factFlag, flagStartsPrograms)
 		}
 	}
-	contains := func(part string) bool { return bytes.Contains(text, []byte(part)) }
-	if slices.ContainsFunc(programCalls[:], contains) {
+	if containsAny(text, programCalls[:]...) {
 		found.add(factFlag, flagStartsPrograms)
 	}
-	if contains(`"go",`) || contains(`"go build`) || contains(`"go run`) {
+	if containsAny(text, `"go",`, `"go build`, `"go run`) {
 		found.add(factFlag, flagNamesGo)
+	}
+	if containsAny(text, "Walk", "ReadDir(", "Glob(", "ParseDir(") && containsAny(text, `".go"`, `*.go"`, `"_test.go"`, `"go/parser"`, "*/testdata") {
+		found.add(factFlag, flagListsSources)
 	}
 	if file.Name.Name == "main" {
 		found.add(factFlag, flagMain)
@@ -82,18 +86,28 @@ func parseGo(name string, text []byte) (facts, error) {
 	if !usesCgo && !hasBuildConstraint(name, text[:file.Package-1]) {
 		found.add(factFlag, flagAlwaysBuilt)
 	}
-	for _, pattern := range embedPatterns(text) {
+	for _, pattern := range EmbedPatterns(text) {
 		found.add(factEmbed, pattern)
 	}
-	for _, mentioned := range mentionedPaths(text, "testdata") {
-		found.add(factPath, mentioned)
+	return append(found, goPaths(text, isGoTest(name))...), nil
+}
+
+// goPaths returns the paths in a Go file that may lead to another package's
+// files. Fewer count outside tests, where most are comments, and where each
+// would be passed on to all importers.
+func goPaths(text []byte, inTest bool) facts {
+	var found facts
+	if containsAny(text, `"testdata"`) {
+		found.add(factPath, "testdata")
 	}
-	for _, mentioned := range mentionedPaths(text, "..") {
-		if strings.HasPrefix(mentioned, "../") && (strings.Contains(mentioned, ".go") || strings.Contains(mentioned, "testdata")) {
-			found.add(factPath, mentioned)
+	for mention := range mentions(text) {
+		clean := cleanMention(mention)
+		isOutward, isSource := leadsOutward(clean), strings.HasSuffix(clean, ".go") || strings.Contains(clean, ".go/")
+		if strings.Contains(clean, "testdata") || isOutward && isSource || inTest && (isOutward || isSource) {
+			found.add(factPath, clean)
 		}
 	}
-	return found, nil
+	return found
 }
 
 // hasBuildConstraint reports whether a file's name, or its text above the package
@@ -109,11 +123,14 @@ func hasBuildConstraint(name string, header []byte) bool {
 	return !builtAnywhere
 }
 
-// embedPatterns returns the patterns of a file's //go:embed lines.
-func embedPatterns(text []byte) []string {
+// EmbedPatterns returns the patterns of a Go file's //go:embed lines.
+func EmbedPatterns(text []byte) []string {
 	var patterns []string
-	for _, after := range bytes.Split(text, []byte("//go:embed"))[1:] {
-		line, _, _ := bytes.Cut(after, []byte("\n"))
+	for line := range bytes.Lines(text) {
+		line, isDirective := bytes.CutPrefix(bytes.TrimLeft(line, " \t"), []byte("//go:embed"))
+		if !isDirective {
+			continue
+		}
 		for rest := strings.TrimSpace(string(line)); rest != ""; rest = strings.TrimSpace(rest) {
 			word, err := strconv.QuotedPrefix(rest)
 			pattern, _ := strconv.Unquote(word)

@@ -2,72 +2,115 @@ package split
 
 import (
 	"bytes"
+	"iter"
+	"path"
 	"strings"
 )
 
-// mentionedPaths returns the paths in a source text that contain the marker. It
-// reads the arguments of a call like Join("..", "b", "x") as one path. It knows
-// no syntax, so it also finds paths in comments, which costs only a rerun.
-func mentionedPaths(text []byte, marker string) []string {
-	var paths []string
-	for at := 0; ; {
-		found := bytes.Index(text[at:], []byte(marker))
-		if found < 0 {
-			return paths
+// maxArguments bounds the arguments of a call that are read as one path.
+const maxArguments = 12
+
+// mentions yields the words of a source text that have a slash in them. It also
+// joins quoted words that follow each other, as in Join("..", "b", "x"), since
+// they may be one path or several.
+//
+// It knows no syntax, so it also finds paths in comments, which costs only a rerun.
+func mentions(text []byte) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		var words [][]byte
+		for len(text) > 0 {
+			words, text = nextWords(words[:0], text)
+			for i, word := range words {
+				if i > 0 && path.Base(string(words[i-1])) == ".." {
+					continue // no path starts here
+				}
+				isPath := bytes.IndexByte(word, '/') >= 0 && len(bytes.Trim(word, "/")) > 0
+				if isPath && !yield(string(word)) {
+					return
+				}
+				joined := words[i:min(i+maxArguments, len(words))]
+				if len(joined) > 1 && !yield(string(bytes.Join(joined, []byte("/")))) {
+					return
+				}
+			}
 		}
-		start, end := pathStart(text, at, at+found), pathEnd(text, at+found+len(marker))
-		paths = append(paths, joinArguments(string(text[start:end])))
-		// What stands before the marker's own string may be no part of the path.
-		if quote := bytes.LastIndexAny(text[start:at+found], `"'`); quote >= 0 {
-			paths = append(paths, joinArguments(string(text[start+quote+1:end])))
-		}
-		at = end
 	}
 }
 
-// pathStart returns where the path that holds text[at] starts, but no less than least.
-func pathStart(text []byte, least, at int) int {
-	for at > least {
-		gap := argumentGap(text[least:at], bytes.HasSuffix)
-		if gap == 0 && !isPathByte(text[at-1]) {
-			break
-		}
-		at -= max(gap, 1)
+// nextWords appends the first word of text, and the quoted words that follow it
+// directly. It also returns the text after them.
+func nextWords(words [][]byte, text []byte) (_ [][]byte, rest []byte) {
+	for len(text) > 0 && !isPathByte(text[0]) {
+		text = text[1:]
 	}
-	return at
+	for len(text) > 0 && isPathByte(text[0]) {
+		end := wordEnd(text)
+		words, text = append(words, text[:end]), skipToNextArgument(text[end:])
+	}
+	return words, text
 }
 
-func pathEnd(text []byte, at int) int {
-	for at < len(text) {
-		gap := argumentGap(text[at:], bytes.HasPrefix)
-		if gap == 0 && !isPathByte(text[at]) {
-			break
-		}
-		at += max(gap, 1)
+// skipToNextArgument skips a closing quote, a separator and an opening quote, as
+// in "a", "b" and "a" + "b" and "a").join("b". It leaves any other text as it is.
+func skipToNextArgument(text []byte) []byte {
+	if !startsWithQuote(text) {
+		return text
 	}
-	return at
+	rest := bytes.TrimLeft(text[1:], " \t\r\n,+")
+	call, isChained := bytes.CutPrefix(bytes.TrimLeft(rest, " \t\r\n)"), []byte(".join("))
+	if isChained {
+		rest = call
+	}
+	if !startsWithQuote(rest) {
+		return text
+	}
+	return rest[1:]
 }
 
-// argumentGaps are what stands between two quoted arguments.
-var argumentGaps = [...]string{`", "`, `','`, `', '`, `","`, `").join("`}
-
-// argumentGap returns the length of the gap that text starts or ends with, or 0.
-func argumentGap(text []byte, has func(text, gap []byte) bool) int {
-	for _, gap := range argumentGaps {
-		if has(text, []byte(gap)) {
-			return len(gap)
-		}
-	}
-	return 0
+func startsWithQuote(text []byte) bool {
+	return len(text) > 0 && (text[0] == '"' || text[0] == '\'' || text[0] == '`')
 }
 
-func joinArguments(text string) string {
-	for _, gap := range argumentGaps {
-		text = strings.ReplaceAll(text, gap, "/")
+// wordEnd returns the length of the path that text starts with.
+func wordEnd(text []byte) int {
+	end := 0
+	for end < len(text) && isPathByte(text[end]) {
+		end++
 	}
-	return strings.TrimLeft(text, "/")
+	return end
 }
 
 func isPathByte(c byte) bool {
-	return c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || c >= '0' && c <= '9' || c >= 0x80 || strings.IndexByte("/._-@+", c) >= 0
+	isAlphanumeric := c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || c >= '0' && c <= '9'
+	return isAlphanumeric || c >= 0x80 || c == '/' || c == '.' || c == '_' || c == '-' || c == '@' || c == '+'
+}
+
+// cleanMention makes a mention relative. What stood before its leading slash,
+// such as ${root}, is not known.
+func cleanMention(mention string) string { return path.Clean(strings.TrimLeft(mention, "/")) }
+
+// leadsOutward reports whether a clean path leads to a parent directory, and on from there.
+func leadsOutward(clean string) bool {
+	return strings.HasPrefix(clean, "../") && path.Base(clean) != ".."
+}
+
+// outwardPaths returns the paths in a text that lead outward.
+func outwardPaths(text []byte) facts {
+	var found facts
+	for mention := range mentions(text) {
+		if clean := cleanMention(mention); leadsOutward(clean) {
+			found.add(factPath, clean)
+		}
+	}
+	return found
+}
+
+// containsAny reports whether text has one of the parts in it.
+func containsAny(text []byte, parts ...string) bool {
+	for _, part := range parts {
+		if bytes.Contains(text, []byte(part)) {
+			return true
+		}
+	}
+	return false
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"path"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -33,13 +32,15 @@ func (b *builder) findNodePackages() error {
 	if err != nil {
 		return err
 	}
-	w := b.newWorkspace(top, manifests, parser{id: "node sources", reads: isNodeSource, parse: parseNodeSource, skipsIgnored: true})
+	w := b.newWorkspace(top, manifests, language{name: "node", isSource: isNodeSource, parse: parseNodeSource})
 	if err := w.addListed(patterns); err != nil {
 		return err
 	}
 	w.link()
 	// What the root depends on, such as a lint preset, serves every package.
 	w.useDeclared(b.shared, top, rootManifest)
+	w.useTopSettings()
+	w.useAliases()
 	for _, m := range w.members {
 		name := m.name
 		if len(w.byName[name]) > 1 || !isPlainNodeName(name) {
@@ -52,12 +53,7 @@ func (b *builder) findNodePackages() error {
 
 // isPlainNodeName is false for a name that npm or pnpm could take for a path or a pattern.
 func isPlainNodeName(name string) bool {
-	for _, c := range []byte(name) {
-		if !isPathByte(c) {
-			return false
-		}
-	}
-	return name != "" && name[0] != '.' && !strings.HasSuffix(name, "...")
+	return name != "" && wordEnd([]byte(name)) == len(name) && name[0] != '.' && !strings.HasSuffix(name, "...")
 }
 
 // memberList is the workspaces field: a list, or an object with one under "packages".
@@ -90,8 +86,7 @@ func parsePackageJSON(text []byte) (facts, error) {
 			addNodeVersion(&found, version)
 		}
 	}
-	outwardPaths(&found, text)
-	return found, nil
+	return append(found, outwardPaths(text)...), nil
 }
 
 // addNodeVersion notes a version that names another package or a directory, as
@@ -128,44 +123,4 @@ func memberFacts(patterns []string) facts {
 		}
 	}
 	return found
-}
-
-func isNodeSource(name string) bool {
-	switch path.Ext(name) {
-	case ".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx", ".vue", ".svelte", ".astro", ".css", ".scss", ".sh":
-		return true
-	default:
-		return strings.HasPrefix(name, "tsconfig") && strings.HasSuffix(name, ".json")
-	}
-}
-
-// parseNodeSource finds imports that no manifest declares. They work, since npm
-// links every member into the root's node_modules.
-func parseNodeSource(_ string, text []byte) (facts, error) {
-	var found facts
-	for _, keyword := range []string{"from", "import", "require", "resolve", "mock", `"extends":`} {
-		for _, after := range bytes.Split(text, []byte(keyword))[1:] {
-			if name := quotedPackage(bytes.TrimLeft(after, " \t\r\n(")); name != "" {
-				found.add(factImport, name)
-			}
-		}
-	}
-	outwardPaths(&found, text)
-	return found, nil
-}
-
-// quotedPackage returns the package of the quoted specifier that text starts with, or "".
-func quotedPackage(text []byte) string {
-	if len(text) < 2 || !strings.ContainsRune("\"'`", rune(text[0])) || text[1] == '.' {
-		return ""
-	}
-	end := 1
-	for end < len(text) && isPathByte(text[end]) {
-		end++
-	}
-	segments := strings.Split(string(text[1:end]), "/")
-	if strings.HasPrefix(segments[0], "@") && len(segments) > 1 {
-		return segments[0] + "/" + segments[1]
-	}
-	return segments[0]
 }

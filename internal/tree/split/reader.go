@@ -16,71 +16,10 @@ import (
 
 const (
 	// cacheFormat must change whenever a parser finds other facts than before.
-	cacheFormat = "split facts 1"
+	cacheFormat = "split facts 2"
 	// maxFileSize bounds a file that is read. A larger one is in doubt.
 	maxFileSize = 64 << 20
 )
-
-// fact is one thing that a file says: a letter for its kind, and then its text.
-type fact string
-
-type factKind byte
-
-const (
-	// factDoubt says why a file's other facts may be incomplete.
-	factDoubt factKind = '?'
-	// factName is the name of a module, package or crate.
-	factName factKind = 'n'
-	// factImport names a package that is used.
-	factImport factKind = 'i'
-	// factPath is a relative path that the text mentions.
-	factPath factKind = 'p'
-	// factDependencyDir is the directory of a dependency that a manifest gives.
-	factDependencyDir factKind = 'd'
-	// factPatchDir is a directory that Cargo's [patch] puts in a crate's place.
-	factPatchDir factKind = 'r'
-	// factMember and factNotMember are the patterns for a workspace's directories.
-	factMember    factKind = 'm'
-	factNotMember factKind = 'x'
-	// factAlias is a name, a space, and the directory that the name stands for.
-	factAlias factKind = 'a'
-	// factEmbed is a pattern of //go:embed.
-	factEmbed factKind = 'e'
-	// factFlag is one of the flag constants.
-	factFlag factKind = 'f'
-)
-
-// facts is what some files say.
-type facts []fact
-
-func (f *facts) add(kind factKind, text string) {
-	*f = append(*f, fact(string(kind)+strings.ReplaceAll(text, "\x00", "")))
-}
-
-// texts returns the texts of the facts of one kind.
-func (f facts) texts(kind factKind) []string {
-	var texts []string
-	for _, one := range f {
-		if factKind(one[0]) == kind {
-			texts = append(texts, string(one[1:]))
-		}
-	}
-	return texts
-}
-
-// first returns the first text of a kind, or "".
-func (f facts) first(kind factKind) string {
-	for _, one := range f {
-		if factKind(one[0]) == kind {
-			return string(one[1:])
-		}
-	}
-	return ""
-}
-
-func (f facts) has(kind factKind, text string) bool {
-	return slices.ContainsFunc(f, func(one fact) bool { return factKind(one[0]) == kind && string(one[1:]) == text })
-}
 
 // parser finds the facts in one kind of file.
 type parser struct {
@@ -207,23 +146,4 @@ func (r *reader) readFile(path string) ([]byte, error) {
 	}
 	defer file.Close()
 	return limit.ReadAll(file, maxFileSize)
-}
-
-func encodeFacts(all facts) string {
-	var text strings.Builder
-	for _, one := range all {
-		text.WriteString(string(one))
-		text.WriteByte(0)
-	}
-	return text.String()
-}
-
-func decodeFacts(text string) facts {
-	all := make(facts, 0, strings.Count(text, "\x00"))
-	for one := range strings.SplitSeq(text, "\x00") {
-		if one != "" {
-			all = append(all, fact(one))
-		}
-	}
-	return all
 }

@@ -41,6 +41,8 @@ type Request struct {
 	// Tree lists the files, and Files reads them.
 	Tree  *Tree
 	Files fs.FS
+	// Root is the absolute path of the work tree, by which a symlink may lead into it.
+	Root string
 	// Cache keeps what was read from files. The zero value keeps nothing.
 	Cache cachefile.File
 }
@@ -81,6 +83,8 @@ type Graph struct {
 	groups   []*group
 	shared   *group
 	isShared pathglob.State
+	// everyPackage are the few words that select all parts on a command line.
+	everyPackage []string
 }
 
 // Load finds the parts of a check. It takes over the request's Tree.

@@ -27,7 +27,7 @@ func (p project) with(more project) project {
 
 func (p project) load(request Request) *Graph {
 	files := fstest.MapFS{}
-	request.Tree, request.Files = &Tree{}, files
+	request.Tree, request.Files, request.Root = &Tree{}, files, "/tree"
 	for _, name := range slices.Sorted(maps.Keys(p)) {
 		text, isLink := strings.CutPrefix(p[name], "-> ")
 		file := File{Item: merkle.Item{Name: path.Base(name), Type: merkle.File, Sum: sha256.Sum256([]byte(text))}}
@@ -133,10 +133,28 @@ func TestGoEdits(t *testing.T) {
 		{name: "test runs go through the product", more: cliSource(`import "os/exec"`).with(cliTest(`var _ = run("go", "build")`)).with(project{"main.go": `package main; import "example.com/m/cli"`}), file: "api/api.go", want: "./api ./cli"},
 		{name: "test imports what runs go, as a command does", more: cliTest(`import "example.com/m/help"`).with(project{"help/h.go": `package help; import "os/exec"; var _ = exec.Command("go", "build")`, "main.go": `package main; import "example.com/m/help"`}), file: "api/api.go", want: "./api ./cli"},
 		{name: "embedded test data", more: project{"core/e.go": "package core\n//go:embed \"all:test*\"\nvar e embed.FS"}, file: "core/testdata/a.txt", want: "./api ./core"},
+		{name: "a comment on embedding", more: project{"core/e.go": "package core // See //go:embed."}, file: "core/core_test.go", want: "./core"},
 		{name: "embedded package", more: cliSource("\n//go:embed a.txt tmpl\n").with(project{"cli/tmpl/t.go": "package t"}), file: "cli/tmpl/t.go", want: "./cli ./cli/tmpl"},
 		{name: "another's test data", more: cliTest(`var _ = read("name", "../core/testdata/a.txt")`), file: "core/testdata/a.txt", want: "./cli ./core"},
 		{name: "joined path", more: cliTest(`var _ = filepath.Join("..", "core", "testdata", name)`), file: "core/testdata/a.txt", want: "./cli ./core"},
 		{name: "path from the root", more: cliTest(`var _ = filepath.Join(root, "core/testdata")`), file: "core/testdata/a.txt", want: "./cli ./core"},
+		{name: "list of paths", more: cliTest(`var _ = []string{"../api/testdata/x", "../core/testdata/a.txt"}`), file: "core/testdata/a.txt", want: "./cli ./core"},
+		{name: "path before another argument", more: cliTest(`var _ = grep("../core/core.go", "word")`), file: "core/core.go", want: all},
+		{name: "path over several lines", more: cliTest("var _ = filepath.Join(\n\t`..`,\n\t`core`,\n\t`testdata`,\n)"), file: "core/testdata/a.txt", want: "./cli ./core"},
+		{name: "path in another letter case", more: cliTest(`var _ = read("../Core/testdata/a.txt")`), file: "core/testdata/a.txt", want: "./cli ./core"},
+		{name: "another's directory", more: cliTest(`var _ = os.DirFS("../core")`), file: "core/core_test.go", want: "./cli ./core"},
+		{name: "source from the root", more: cliTest(`var _ = filepath.Join(root, "api", "api.go")`), file: "api/api.go", want: "./api ./cli"},
+		{name: "the root alone names no file", more: cliTest(`var _ = os.Chdir("../")`), file: "api/api.go", want: "./api"},
+		{name: "test data of the root", more: cliTest(`var _ = filepath.Join(root, "testdata", name)`).with(project{"m.go": "package m", "testdata/x": ""}), file: "testdata/x", want: ". ./cli"},
+		{name: "own test data comes first", more: cliTest(`var _ = read("testdata/x")`).with(project{"m.go": "package m", "testdata/x": "", "cli/testdata/x": ""}), file: "testdata/x", want: "."},
+		{name: "test walks the source", more: cliTest(`var _ = filepath.WalkDir("..", visit(".go"))`), file: "core/core_test.go", want: "./cli ./core"},
+		{name: "symlink on the way", more: project{"cli/testdata/l": "-> ../../core/testdata/m", "core/testdata/m": "-> ../../go.mod"}, file: "core/testdata/m", want: "./cli ./core"},
+		{name: "absolute symlink", more: project{"cli/testdata/l": "-> /tree/core/testdata"}, file: "core/testdata/a.txt", want: "./cli ./core"},
+		{name: "import path in the command", request: Request{Command: []string{"go run example.com/m/cli {packages}"}}, file: "cli/cli.go", want: all},
+		{name: "pattern in the command", request: Request{Command: []string{"go test -coverpkg=./cli/... {packages}"}}, file: "cli/cli.go", want: all},
+		{name: "directory of the command", request: Request{Command: []string{"(cd cli && go run .) && go test {packages}"}}, file: "cli/cli.go", want: all},
+		{name: "file in the command", more: project{"gen.go": "package main"}, request: Request{Command: []string{"go run gen.go && go test {packages}"}}, file: "gen.go", want: ". " + all},
+		{name: "a subcommand is no package", more: project{"test/t.go": "package t"}, request: Request{Command: []string{"go test {packages}"}}, file: "test/t.go", want: "./test"},
 		{name: "symlink", more: project{"cli/testdata/l": "-> ../../core/testdata"}, file: "core/testdata/a.txt", want: "./cli ./core"},
 		{name: "shared symlink", more: project{"l": "-> m", "m": "-> core/core_test.go"}, file: "core/core_test.go", want: all},
 		{name: "endless symlink", more: project{"l": "-> l"}, file: "api/api.go", want: "./api"},
@@ -187,6 +205,28 @@ func TestNodeEdits(t *testing.T) {
 			{name: "dependency of the root", more: project{"package.json": `{"workspaces": {"packages": ["packages/{a,b,c}"]}, "devDependencies": {"b": "*"}}`}, file: source, want: all},
 			{name: "cycle", more: project{"packages/a/package.json": `{"name": "@x/a", "peerDependencies": {"b": "*"}}`}, file: "packages/b/x.js", want: "@x/a b"},
 			{name: "no name", more: project{"packages/d/package.json": `{}`}, file: "packages/d/x.js", want: "./packages/d"},
+			{name: "list of paths", more: project{"packages/c/i.js": `["../c/x", "../a/src/index.js"]`}, file: source, want: all},
+			{name: "path over several lines", more: project{"packages/c/i.js": "join(\n  __dirname,\n  '..',\n  'a',\n)"}, file: source, want: all},
+			{name: "path from the top", more: project{"packages/c/i.js": "read(`${root}/packages/a/src/index.js`)"}, file: source, want: all},
+			{name: "path through node_modules", more: project{"packages/c/i.js": `read("../../node_modules/b/x")`}, file: source, want: all},
+			{name: "directory of all packages", more: project{"packages/c/i.js": `readdirSync("../../packages")`}, file: source, want: all},
+			{name: "scoped name anywhere", more: project{"packages/c/.babelrc": `{"presets": ["@x/a"]}`}, file: source, want: all},
+			{name: "requireActual", more: project{"packages/c/i.js": `jest.requireActual("b")`}, file: source, want: all},
+			{name: "through two shared scripts", more: project{"packages/c/i.js": `require("../../lib/x")`, "lib/x.js": `require("./deep/y")`, "lib/deep/y.js": `require("b")`}, file: source, want: all},
+			{name: "shared script beside the named one", more: project{"packages/c/i.js": `require("../../lib/x")`, "lib/x.js": "", "lib/release.js": `require("b")`}, file: source, want: "@x/a b"},
+			{name: "runner's settings", more: project{"jest.config.js": `({setupFiles: ["<rootDir>/packages/a/src/index.js"]})`}, file: source, want: all},
+			{name: "runner's settings that list all", more: project{"jest.config.js": `({projects: ["<rootDir>/packages/*"]})`}, file: source, want: "@x/a b"},
+			{name: "linter's settings", more: project{"eslint.config.js": `import "./packages/a"`}, request: Request{Command: []string{"npm run lint {packages}"}}, file: source, want: all},
+			{name: "which tests do not read", more: project{"eslint.config.js": `import "./packages/a"`}, file: source, want: "@x/a b"},
+			{name: "TypeScript alias", more: project{"tsconfig.base.json": `{"compilerOptions": {"baseUrl": "packages", "paths": {"~/*": ["a/src/*"],}}} // c`}, file: source, want: all},
+			{name: "TypeScript alias that is the name", more: project{
+				"tsconfig.json":            `{"compilerOptions": {"paths": {"@x/a/*": ["./packages/a/src/*"]}}, "references": [{"path": "./packages/a"}]}`,
+				"packages/c/tsconfig.json": `{"extends": "../../tsconfig.json"}`,
+			}, file: source, want: "@x/a b"},
+			{name: "one TypeScript alias for all", more: project{"tsconfig.json": `{"compilerOptions": {"paths": {"@x/*": ["packages/*/src"]}}}`}, file: "packages/c/i.ts", want: all},
+			{name: "which may be the name", more: project{"tsconfig.json": `{"compilerOptions": {"paths": {"*": ["packages/*/src"]}}}`}, file: "packages/c/i.ts", want: "c"},
+			{name: "name in the command", request: Request{Command: []string{"npm run build --workspace=@x/a && npm test {packages}"}}, file: source, want: all},
+			{name: "script in the command", more: project{"run.js": `require("b")`}, request: Request{Command: []string{"node run.js {packages}"}}, file: source, want: all},
 		})
 	}
 }
@@ -212,6 +252,12 @@ func TestCargoEdits(t *testing.T) {
 			"crates/a/Cargo.toml": "[package]\nname = 'a'\n[build-dependencies]\nd = { path = '../../d' }", "d/Cargo.toml": "[package]\nname = 'd'",
 		}, file: "d/src/lib.rs", want: "a b d"},
 		{name: "patch", more: project{"Cargo.toml": cargoProject["Cargo.toml"] + "\n[patch.crates-io]\na = { path = 'crates/a' }"}, file: source, want: all},
+		{name: "path from the top crate", more: project{"tests/t.rs": `read("crates/a/src/lib.rs")`}, file: source, want: all},
+		{name: "build script of the top crate", more: project{"build.rs": `compile("crates/a/x.proto")`}, file: source, want: all},
+		{name: "own path that the top has too", more: project{source: `read("src/main.rs")`}, file: "src/main.rs", want: "top"},
+		{name: "test starts cargo", more: project{"tests/t.rs": `Command::new(env!("CARGO"))`}, file: source, want: all},
+		{name: "crate in the command", request: Request{Command: []string{"cargo run -p a && cargo test {packages}"}}, file: source, want: all},
+		{name: "a member by name is not excluded", more: project{"Cargo.toml": "[workspace]\nmembers = ['crates/old']\nexclude = ['crates']"}, file: "crates/old/x.rs", want: "old"},
 	})
 }
 
@@ -272,6 +318,17 @@ func TestAListTooLongForACommandLineSelectsAll(t *testing.T) {
 	}
 }
 
+func TestAllPackagesOfAGoWorkspaceTakeAPatternForEachModule(t *testing.T) {
+	files := project{"go.work": "use (\n.\n./sub\n)", "go.mod": "module m", "m.go": "package m", "sub/go.mod": "module sub"}
+	for i := range 500 {
+		files["sub/"+strings.Repeat("d", 200+i)+"/x.go"] = "package x"
+	}
+	graph := files.load(Request{Tool: Go})
+	if words, _ := graph.Arguments(graph.Parts); !slices.Equal(words, []string{"./...", "./sub/..."}) {
+		t.Errorf("got %q", words)
+	}
+}
+
 func TestTheCacheSparesReadingAndChangesNothing(t *testing.T) {
 	request := Request{Tool: Go, Cache: cachefile.File{Path: filepath.Join(t.TempDir(), "cache")}}
 	goProject.load(request)
@@ -295,21 +352,37 @@ func TestAFileThatChangesWhileItIsReadIsInDoubt(t *testing.T) {
 	}
 }
 
+// FuzzLoad puts a text in the place of one file of a project.
 func FuzzLoad(f *testing.F) {
-	for _, files := range []project{goProject, npmProject, cargoProject} {
-		for _, text := range files {
-			f.Add(text)
+	type place struct {
+		tool  Tool
+		files project
+		name  string
+	}
+	var places []place
+	add := func(tool Tool, files project) {
+		for _, name := range slices.Sorted(maps.Keys(files)) {
+			f.Add(uint8(len(places)), files[name])
+			places = append(places, place{tool, files, name})
 		}
 	}
-	f.Add("package p\n//go:embed `a b` c\nvar _ = Join(\"..\", \"testdata\")")
-	f.Fuzz(func(t *testing.T, text string) {
-		for tool, files := range map[Tool]project{Go: goProject, NPM: npmProject, PNPM: npmProject, Cargo: cargoProject} {
-			for name := range files {
-				graph := files.with(project{name: text}).load(Request{Tool: tool})
-				if len(graph.Reached([]string{"docs/x.md"})) != max(len(graph.Parts), 1) {
-					t.Fatalf("%s with this in %s: a file of no package does not reach every part", tool, name)
-				}
-			}
+	add(Go, goProject.with(project{
+		"go.work":         "use .\nreplace x.org/y => ./cli",
+		"cli/cli_test.go": "package p\n//go:embed `a b` c\nvar _ = Join(\"..\", \"testdata\")",
+	}))
+	add(NPM, npmProject.with(project{
+		"jest.config.js":  `require("./packages/a")`,
+		"tsconfig.json":   `{"compilerOptions": {"baseUrl": ".", "paths": {"~/*": ["packages/*/src"]}}}`,
+		"packages/c/i.js": `import "@x/a/b"; read("../../jest.config.js", "packages/b")`,
+		"packages/c/link": "-> ../a/src",
+	}))
+	add(PNPM, npmProject)
+	add(Cargo, cargoProject)
+	f.Fuzz(func(t *testing.T, which uint8, text string) {
+		at := places[int(which)%len(places)]
+		graph := at.files.with(project{at.name: text}).load(Request{Tool: at.tool})
+		if len(graph.Reached([]string{"docs/x.md"})) != max(len(graph.Parts), 1) {
+			t.Fatalf("%s with this in %s: a file of no package does not reach every part", at.tool, at.name)
 		}
 	})
 }

@@ -36,6 +36,9 @@ func (t *Tree) Add(dirPath string, files []File) {
 			d.byName = map[string]*dir{}
 		}
 		d.byName[name] = sub
+		if name != strings.ToLower(name) {
+			d.capitalized = append(d.capitalized, sub)
+		}
 		d.subs = append(d.subs, sub)
 		d = sub
 	}
@@ -50,6 +53,8 @@ type dir struct {
 	files  []File
 	subs   []*dir
 	byName map[string]*dir
+	// capitalized are the subs whose names are not in lower case.
+	capitalized []*dir
 
 	// owner has the files here, unless it is nil and they are shared.
 	owner *group
@@ -83,6 +88,29 @@ func (d *dir) nearest(filePath string) (found *dir, rest string) {
 	return d, ""
 }
 
+// spell gives the directories in a clean path the letter case that they have in
+// the tree. On Windows and macOS, a path leads to them in any case.
+func (d *dir) spell(filePath string) string {
+	found, rest := d.nearest(filePath)
+	name, below, _ := strings.Cut(rest, "/")
+	sub := found.byName[strings.ToLower(name)]
+	for _, other := range found.capitalized {
+		if strings.EqualFold(other.name, name) {
+			sub = other
+		}
+	}
+	if sub == nil || found.has(name) {
+		return filePath
+	}
+	return d.spell(path.Join(sub.path, below))
+}
+
+// exists reports whether there is a directory or an unignored file at a clean path.
+func (d *dir) exists(filePath string) bool {
+	found, rest := d.nearest(filePath)
+	return rest == "" || found.has(rest)
+}
+
 // lookup returns the directory at a path that may start with "..", or nil.
 func (d *dir) lookup(relative string) *dir {
 	for name := range strings.SplitSeq(path.Clean(relative), "/") {
@@ -108,13 +136,16 @@ func (d *dir) has(name string) bool {
 	return false
 }
 
-// hasStem reports whether the directory holds a file that an import of that name
-// may mean: one with the same name up to the first dot.
+// hasStem reports whether the directory holds a file that an import of that name may mean.
 func (d *dir) hasStem(name string) bool {
-	stem, _, _ := strings.Cut(name, ".")
-	return !strings.Contains(name, "/") && slices.ContainsFunc(d.files, func(file File) bool {
-		return file.Name == stem || strings.HasPrefix(file.Name, stem+".")
-	})
+	return !strings.Contains(name, "/") && slices.ContainsFunc(d.files, func(file File) bool { return sameStem(file.Name, name) })
+}
+
+// sameStem reports whether two names agree up to their first dot, not counting a leading one.
+func sameStem(a, b string) bool {
+	a, _, _ = strings.Cut(strings.TrimPrefix(a, "."), ".")
+	b, _, _ = strings.Cut(strings.TrimPrefix(b, "."), ".")
+	return strings.EqualFold(a, b)
 }
 
 // above returns the nearest directory, from d upwards, that has the file.

@@ -3,6 +3,7 @@ package split
 import (
 	"errors"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -23,21 +24,16 @@ type workspace struct {
 	members []*member
 	byDir   map[*dir]*member
 	byName  map[string][]*member
-	// manifests reads a member's manifest, and sources the other files that are looked into.
-	manifests, sources parser
+	// manifests reads a member's manifest, sources its other files, and
+	// sharedSources those of no member.
+	manifests, sources, sharedSources parser
 }
 
-func (b *builder) newWorkspace(top *dir, manifests, sources parser) *workspace {
-	return &workspace{builder: b, top: top, manifests: manifests, sources: sources, byDir: map[*dir]*member{}, byName: map[string][]*member{}}
-}
-
-// readStrictly fails for a manifest whose facts may be incomplete.
-func (b *builder) readStrictly(d *dir, p parser) (facts, error) {
-	found := b.reader.read(d, p)
-	if problem := found.first(factDoubt); problem != "" {
-		return nil, errors.New(d.join(problem))
+func (b *builder) newWorkspace(top *dir, manifests parser, l language) *workspace {
+	return &workspace{
+		builder: b, top: top, byDir: map[*dir]*member{}, byName: map[string][]*member{},
+		manifests: manifests, sources: sourceParser(l, top, false), sharedSources: sourceParser(l, top, true),
 	}
-	return found, nil
 }
 
 // addListed adds the directories with a manifest that the workspace's patterns choose.
@@ -53,7 +49,9 @@ func (w *workspace) addListed(patterns facts) error {
 			continue
 		}
 		relative := d.relativeTo(w.top)
-		if !matchesAny(chosen, relative) || matchesAny(refused, relative) {
+		// Cargo excludes no member that is listed without a wildcard.
+		isListed := w.Tool == Cargo && slices.ContainsFunc(chosen, func(pattern string) bool { return path.Clean(pattern) == relative })
+		if !matchesAny(chosen, relative) || matchesAny(refused, relative) && !isListed {
 			continue
 		}
 		if err := w.add(d); err != nil {
@@ -101,21 +99,39 @@ func (w *workspace) link() {
 			}
 		}
 	}
-	owned := map[*group][]*dir{}
-	for d := range w.top.all() {
-		owned[d.owner] = append(owned[d.owner], d)
-	}
+	tracers := map[*group]*tracer{}
 	for _, m := range w.members {
 		w.useDeclared(m.group, m.dir, m.manifest)
-		w.useMentioned(m, owned[m.group])
+		tracers[m.group] = w.newTracer(m.group, m.dir)
+		tracers[m.group].useFacts(m.dir, m.manifest)
+	}
+	for d := range w.top.all() {
+		if d.owner != nil {
+			tracers[d.owner].useFacts(d, w.reader.read(d, w.sources))
+		}
 	}
 	w.useLinkTargets()
-	w.useCommandPaths()
+	w.useCommand()
+}
+
+// useCommand makes every part depend on the members that the command names, as
+// in `cargo run -p xtask`, and on those that its scripts use.
+func (w *workspace) useCommand() {
+	w.useNamed(w.shared, w.commandValues("--workspace", "-w", "--filter", "-F", "--package", "-p"))
+	shared := w.newTracer(w.shared, w.top)
+	for _, named := range w.commandPaths() {
+		d, rest := w.root.nearest(named)
+		if rest == "" {
+			w.shared.use(d.owner)
+		} else if d.has(rest) {
+			shared.follow(named)
+		}
+	}
 }
 
 // useDeclared makes user depend on the members that the manifest in d names.
 func (w *workspace) useDeclared(user *group, d *dir, manifest facts) {
-	w.useNamed(user, manifest)
+	w.useNamed(user, manifest.texts(factImport))
 	for _, relative := range manifest.texts(factDependencyDir) {
 		if m := w.byDir[d.lookup(relative)]; m != nil {
 			user.use(m.group)
@@ -125,53 +141,10 @@ func (w *workspace) useDeclared(user *group, d *dir, manifest facts) {
 	}
 }
 
-func (w *workspace) useNamed(user *group, found facts) {
-	for _, name := range found.texts(factImport) {
+func (w *workspace) useNamed(user *group, names []string) {
+	for _, name := range names {
 		for _, m := range w.byName[name] {
 			user.use(m.group)
-		}
-	}
-}
-
-// useMentioned makes a member depend on those that its files import or name by
-// a relative path, whether or not its manifest says so. It follows such paths
-// through directories that belong to no member.
-func (w *workspace) useMentioned(m *member, owned []*dir) {
-	followed := map[*dir]bool{}
-	usePaths := func(from *dir, found facts) {
-		for _, mentioned := range found.texts(factPath) {
-			// A path starts at its file or, failing that, at the package, where tests are run.
-			for _, base := range []*dir{from, m.dir} {
-				d, rest := w.root.nearest(path.Join(base.path, mentioned))
-				m.group.use(d.owner)
-				if rest != "" && !d.hasStem(rest) {
-					continue
-				}
-				if d.owner == nil && !followed[d] {
-					followed[d] = true
-					owned = append(owned, d)
-				}
-				break
-			}
-		}
-	}
-	usePaths(m.dir, m.manifest)
-	for i := 0; i < len(owned); i++ {
-		found := w.reader.read(owned[i], w.sources)
-		if found.first(factDoubt) != "" {
-			m.group.use(w.anyPackage)
-		}
-		w.useNamed(m.group, found)
-		usePaths(owned[i], found)
-	}
-}
-
-// outwardPaths adds the paths in a text that lead to a parent directory and on from there.
-func outwardPaths(found *facts, text []byte) {
-	for _, mentioned := range mentionedPaths(text, "..") {
-		clean := path.Clean(mentioned)
-		if strings.HasPrefix(clean, "../") && path.Base(clean) != ".." {
-			found.add(factPath, clean)
 		}
 	}
 }
