@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/config"
 	"github.com/claimpin/claimpin/internal/model/inputs"
 	"github.com/claimpin/claimpin/internal/state/baseline"
@@ -12,9 +13,9 @@ import (
 
 // requiredChecks returns the checks that the policy asks of this change.
 func (g *gate) requiredChecks() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(g.project.Config.Checks)), func(name string) bool {
+	return list.Filter(slices.Sorted(maps.Keys(g.project.Config.Checks)), func(name string) bool {
 		required := g.project.Config.Checks[name].Required
-		return required == config.NotRequired || required == config.Affected && !g.affects(name)
+		return required == config.Always || required == config.Affected && g.affects(name)
 	})
 }
 
@@ -22,17 +23,22 @@ func (g *gate) requiredChecks() []string {
 // that was accepted, its definition or that of a check which it needs.
 func (g *gate) affects(name string) bool {
 	for _, check := range inputs.InOrder(g.project.Config, []string{name}) {
-		old, existed := g.policies.base.Checks[check]
-		if !existed || old.Definition().Identity() != g.project.Config.Checks[check].Definition().Identity() {
+		if !sameDefinition(g.policies.base, g.project.Config, check) {
 			return true
 		}
 	}
-	isInput := g.inputsOf(name)
-	return slices.ContainsFunc(g.differences, func(d baseline.Difference) bool { return !d.Behind && isInput(d) })
+	return slices.ContainsFunc(g.changed, g.inputsOf(name))
 }
 
-// inputsOf returns the test for a path that is or was an input of a check. It
-// asks the manifest that a run would pin. Where there is none, it says yes.
+// sameDefinition reports whether both configs have a check, and define it alike.
+func sameDefinition(a, b *config.Config, check string) bool {
+	inA, okA := a.Checks[check]
+	inB, okB := b.Checks[check]
+	return okA && okB && inA.Definition().Identity() == inB.Definition().Identity()
+}
+
+// inputsOf returns a function that reports whether a path is or was an input of a
+// check. If the inputs cannot be listed, every path counts.
 func (g *gate) inputsOf(name string) func(baseline.Difference) bool {
 	manifest, err := g.recorder.Present.Manifest(inputs.Of(g.project.Config, g.project.Config.Checks[name].Definition()))
 	return func(d baseline.Difference) bool {

@@ -11,6 +11,7 @@ import (
 	"github.com/claimpin/claimpin/evidence"
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/state/baseline"
 	"github.com/claimpin/claimpin/report"
@@ -36,14 +37,17 @@ func (g *gate) shipments() ([]shipment, error) {
 		}
 		s := shipment{path: filepath.ToSlash(typed), abs: g.project.Abs(typed)}
 		path, err := g.project.Path(typed)
-		if err == nil {
+		inTree := err == nil
+		if inTree {
 			s.path, s.abs = path, g.project.InTree(path)
 		}
 		var others []string
 		for _, name := range slices.Sorted(maps.Keys(g.project.Config.Checks)) {
-			if outputs := g.project.Config.Checks[name].Artifacts; err == nil && compile(outputs...).match(baseline.Difference{Path: path}) {
+			outputs := g.project.Config.Checks[name].Artifacts
+			switch {
+			case inTree && compile(outputs...).match(baseline.Difference{Path: path}):
 				s.producers, s.declared = append(s.producers, name), true
-			} else if len(outputs) > 0 {
+			case len(outputs) > 0:
 				others = append(others, name)
 			}
 		}
@@ -82,12 +86,14 @@ func (g *gate) judgeShipment(s shipment, v *judgement) report.Item {
 		isOutput := func(r *record.Record) bool {
 			return slices.ContainsFunc(r.Run.Artifacts, func(a evidence.Artifact) bool { return g.isOutput(s, digest, a) })
 		}
-		if runs := v.judge.VerifyingRuns(name); slices.ContainsFunc(runs, isOutput) {
+		runs := list.Filter(v.judge.VerifyingRuns(name), isOutput)
+		if len(runs) > 0 {
 			item := itemOf(report.TypePolicy, s.path)
-			item.Text = "sha256:" + string(digest) + " is the output of " + name + ", run " + runs[slices.IndexFunc(runs, isOutput)].ID.Short()
+			item.Text = "sha256:" + string(digest) + " is the output of " + name + ", run " + runs[0].ID.Short()
 			return item
 		}
-		if verdict := check.Item.Verdict; verdict != report.Verified && (s.declared || check.Run != nil && isOutput(check.Run)) {
+		verdict := check.Item.Verdict
+		if verdict != report.Verified && (s.declared || check.Run != nil && isOutput(check.Run)) {
 			reason.Verdict, reason.Detail = verdict, "is an output of "+name+", which is "+string(verdict)
 			reason.Advice, reason.Fix = "", check.Item.Fix
 			if s.declared {

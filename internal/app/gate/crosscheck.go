@@ -7,17 +7,10 @@ import (
 	"strings"
 
 	"github.com/claimpin/claimpin/internal/app/crosscheck"
-	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/judge"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/report"
 )
-
-// askForCrosschecks adds to the rules what the policy says of crosschecks.
-func (g *gate) askForCrosschecks() {
-	g.rules.NeedsReviewer, g.rules.SameBase = true, g.sameBase
-	g.rules.Crosschecks = list.Filter(g.project.Config.Crosschecked(), g.affects)
-}
 
 // sameBase reports whether a crosscheck had the old files that this change has.
 func (g *gate) sameBase(c *record.Crosscheck) bool {
@@ -32,10 +25,13 @@ func (g *gate) sameBase(c *record.Crosscheck) bool {
 // runCrosschecks makes, with Run, each crosscheck that blocks, unless its check
 // has failed. It then judges the change again.
 func (r *runs) runCrosschecks(ctx context.Context) (err error) {
+	if !r.Run {
+		return nil
+	}
 	var due []string
 	for _, item := range r.judged.report.Items {
 		check := strings.TrimPrefix(item.ID, record.CrosscheckPrefix)
-		if r.Run && item.Type == report.TypeCrosscheck && item.Blocks() && r.judged.judge.JudgedCheck(check).Item.Verdict != report.Failed {
+		if item.Type == report.TypeCrosscheck && item.Blocks() && r.judged.judge.JudgedCheck(check).Item.Verdict != report.Failed {
 			due = append(due, check)
 		}
 	}

@@ -25,9 +25,7 @@ func (g *gate) compareParts(check *judge.Check, start observe.Start) *evidence.T
 	// A package that the base has removed since its run is no loss of this change's.
 	atBase := func(part evidence.Part) bool {
 		_, exists := now[part.Suite()]
-		return exists || slices.ContainsFunc(g.differences, func(d baseline.Difference) bool {
-			return !d.Behind && strings.HasPrefix(d.Path, part.Dir+"/")
-		})
+		return exists || slices.ContainsFunc(g.changed, func(d baseline.Difference) bool { return strings.HasPrefix(d.Path, part.Dir+"/") })
 	}
 	earlier := judge.NewestShares(present.StartRunsOfParts(check.Item.ID, check.Scope, start, lacking), atBase)
 	tests := judge.CompareSums(check.Shares, earlier)

@@ -9,7 +9,6 @@ import (
 
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/app/recorder"
-	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/config"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/state/baseline"
@@ -98,9 +97,9 @@ func (f *Forecaster) foresee(ctx context.Context, own []report.Item) (*report.Fo
 		return nil, nil
 	}
 	if sameChecks(g.policies.base, g.project.Config) {
-		g.fresh = passedHere(own) // the gate's own runs would say the same
+		g.rules.Fresh = passedHere(own) // the gate's own runs would say the same
 	} else {
-		g.rerun = g.again("--run") // only that runs the checks as the base defines them
+		g.rules.Rerun = g.again("--run") // only that runs the checks as the base defines them
 	}
 	if !reflect.DeepEqual(g.policies.base, g.project.Config) {
 		g.project = g.project.WithConfig(g.policies.base, g.base.Tip.ReadFile)
@@ -111,16 +110,19 @@ func (f *Forecaster) foresee(ctx context.Context, own []report.Item) (*report.Fo
 		return nil, err
 	}
 	r.Finish()
-	blocking := map[report.Type]map[string]bool{}
-	for _, item := range list.Filter(own, func(item report.Item) bool { return item.Blocks() }) {
-		if blocking[item.Type] == nil {
-			blocking[item.Type] = map[string]bool{}
+	type itemKey struct {
+		kind report.Type
+		id   string
+	}
+	told := map[itemKey]bool{}
+	for _, item := range own {
+		if item.Blocks() {
+			told[itemKey{item.Type, item.ID}] = true
 		}
-		blocking[item.Type][item.ID] = true
 	}
 	forecast := &report.Forecast{Base: g.base.Fork.Commit, Branch: g.Base, Items: []report.Item{}}
 	for _, item := range r.Items {
-		if item.Blocks() && !blocking[item.Type][item.ID] {
+		if item.Blocks() && !told[itemKey{item.Type, item.ID}] {
 			g.markForMaintainer(&item)
 			forecast.Items = append(forecast.Items, item)
 		}
@@ -131,7 +133,7 @@ func (f *Forecaster) foresee(ctx context.Context, own []report.Item) (*report.Fo
 // sameChecks reports whether a run of one of the base's checks means the same under the other config.
 func sameChecks(base, other *config.Config) bool {
 	for name, check := range base.Checks {
-		if check.Definition().Identity() != other.Checks[name].Definition().Identity() || !check.Crosscheck.SameFiles(other.Checks[name].Crosscheck) {
+		if !sameDefinition(base, other, name) || !check.Crosscheck.SameFiles(other.Checks[name].Crosscheck) {
 			return false
 		}
 	}

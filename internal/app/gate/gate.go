@@ -7,12 +7,12 @@ import (
 	"errors"
 	"io"
 	"os"
-	"path/filepath"
 
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/app/recorder"
 	"github.com/claimpin/claimpin/internal/app/rewording"
 	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/judge"
 	"github.com/claimpin/claimpin/internal/model/ledger"
 	"github.com/claimpin/claimpin/internal/model/record"
@@ -41,17 +41,17 @@ type gate struct {
 	project  *project.Project
 	recorder *recorder.Recorder
 	policies policies
-	// dirty and differences describe the checkout before any check ran.
-	dirty       []gitstate.DirtyFile
-	differences []baseline.Difference
-	// checks and requirements are what the policy asks of this change.
-	checks       []string
-	requirements []spec.Requirement
-	edits        []spec.Edit // of those requirements
-	rules        judge.Policy
-	// fresh and rerun are those of rules.
-	fresh map[record.ID]bool
-	rerun report.Command
+	// dirty, changed and behind describe the checkout before any check ran. It
+	// differs from the base by what the change did, and by what the base did since.
+	dirty           []gitstate.DirtyFile
+	changed, behind []baseline.Difference
+	// checks and edits are what the policy asks of this change: a run of each
+	// check, and a claim on each edited requirement.
+	checks []string
+	edits  []spec.Edit
+	// protected matches the files that only a maintainer may change.
+	protected globs
+	rules     judge.Policy
 	// forecast is set where the gate only advises the author. It then accepts this
 	// machine's key even if that lies in the checkout.
 	forecast bool
@@ -111,7 +111,7 @@ func (g *gate) open(ctx context.Context, root string) (err error) {
 	if _, err = g.project.ListedSigners(); err != nil {
 		return err // a broken list must not pass for an empty one
 	}
-	g.fresh, g.rerun = map[record.ID]bool{}, g.again("--run")
+	g.rules.Fresh, g.rules.Rerun = map[record.ID]bool{}, g.again("--run")
 	// Trust lets the policy's tool probes run; the judge starts no others here.
 	g.recorder, err = recorder.New(ctx, observe.Now(ctx, g.project, observe.Options{Offline: g.Offline, Trust: true, Base: g.base.Fork.Commit}))
 	return err
@@ -149,32 +149,51 @@ func (g *gate) decide(ctx context.Context) (*report.Report, error) {
 	return r, nil
 }
 
-// compareWithBase compares the change with its base, fills in what is asked of it, and
-// returns the findings that need no record.
+// compareWithBase fills in what is asked of the change, and returns the findings
+// that need no record.
 func (g *gate) compareWithBase() (*report.Report, error) {
 	var err error
 	if g.dirty, err = g.recorder.Present.Dirty(); err != nil {
 		return nil, err
 	}
-	g.differences = g.base.Differences(g.dirty)
-	g.checks = g.requiredChecks()
-	g.rules = judge.Policy{
-		ListedSignersOnly: true, ConfiguredChecksOnly: true, AllRuns: true, SkipArtifacts: true,
-		Evidence: g.project.Config.Gate.Evidence, Fresh: g.fresh, Rerun: g.rerun,
+	for _, d := range g.base.Differences(g.dirty) {
+		if d.Behind {
+			g.behind = append(g.behind, d)
+		} else {
+			g.changed = append(g.changed, d)
+		}
 	}
-	g.askForCrosschecks()
-	if g.rules.AtBase, err = g.recordsAtBase(); err != nil {
+	g.checks, g.protected = g.requiredChecks(), g.protectedFiles()
+	if err := g.completeRules(); err != nil {
 		return nil, err
-	}
-	reworded := rewording.New(g.base, g.differences, g.rules.AtBase)
-	g.rules.Reworded = func(task *ledger.Task, claim record.Claim) []judge.Rewording {
-		return reworded.Find(g.recorder.Present, task, claim)
 	}
 	findings := &report.Report{}
 	g.reviewPolicy(findings)
 	g.reviewRequirements(findings)
 	g.reviewHistory(findings)
 	return findings, nil
+}
+
+// completeRules tells the judge what the policy asks for, and what the base has.
+// Fresh and Rerun are set earlier, since a forecast has its own.
+func (g *gate) completeRules() error {
+	atBase, err := g.recordsAtBase()
+	if err != nil {
+		return err
+	}
+	policy, finder := g.project.Config, rewording.New(g.base, g.changed, atBase)
+	g.rules = judge.Policy{
+		ListedSignersOnly: true, ConfiguredChecksOnly: true, AllRuns: true, SkipArtifacts: true, NeedsReviewer: true,
+		Fresh: g.rules.Fresh, Rerun: g.rules.Rerun,
+		Evidence:    policy.Gate.Evidence,
+		Crosschecks: list.Filter(policy.Crosschecked(), g.affects),
+		AtBase:      atBase,
+		SameBase:    g.sameBase,
+		Reworded: func(task *ledger.Task, claim record.Claim) []judge.Rewording {
+			return finder.Find(g.recorder.Present, task, claim)
+		},
+	}
+	return nil
 }
 
 // judgement is the records judged at one moment.
@@ -193,30 +212,14 @@ func (g *gate) judgeRecords(ctx context.Context) (*judgement, error) {
 		return nil, err
 	}
 	j.Policy = g.rules
-	if key, _ := g.project.Key(); key != nil && !g.forecast && g.inCheckout(key.Path()) {
+	if !g.forecast && g.keyInCheckout() {
 		j.Key = "" // the change may have brought it along
 	}
-	return &judgement{judge: j, report: j.Change(tasks, g.checks, g.requirements)}, nil
-}
-
-// inCheckout reports whether a commit could have put a file at path, or a link
-// on the way to it.
-func (g *gate) inCheckout(path string) bool {
-	under := func(dir, path string) bool {
-		rel, err := filepath.Rel(dir, path)
-		return err == nil && filepath.IsLocal(rel)
+	requirements := make([]spec.Requirement, len(g.edits))
+	for i, edit := range g.edits {
+		requirements[i] = edit.New
 	}
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return true
-	}
-	for rest := ""; path != filepath.Dir(path); path, rest = filepath.Dir(path), filepath.Join(filepath.Base(path), rest) {
-		resolved, err := filepath.EvalSymlinks(path)
-		if full := filepath.Join(resolved, rest); err != nil || under(g.project.Tree.Root, full) && !under(g.project.Tree.CommonDir, full) {
-			return true
-		}
-	}
-	return false
+	return &judgement{judge: j, report: j.Change(tasks, g.checks, requirements)}, nil
 }
 
 // again returns the command that repeats this gate with one more flag.

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/base/plain"
 	"github.com/claimpin/claimpin/internal/model/config"
 	"github.com/claimpin/claimpin/internal/state/baseline"
@@ -35,7 +36,8 @@ func readPolicies(base *baseline.Base, root string, accept bool) (policies, erro
 		}
 		p.base = &config.Config{Exists: true}
 	}
-	if p.own, p.ownErr = project.LoadConfig(root); p.ownErr != nil {
+	p.own, p.ownErr = project.LoadConfig(root)
+	if p.ownErr != nil {
 		if accept {
 			return p, p.ownErr
 		}
@@ -89,34 +91,35 @@ func nothingAsked() report.Item {
 // reviewPolicy adds an item for an edited policy and for each protected file
 // that the change touches.
 func (g *gate) reviewPolicy(r *report.Report) {
-	protected := g.protected()
 	if g.policies.edited {
-		r.Items = append(r.Items, g.policyEdit(protected.match(baseline.Difference{Path: config.FileName})))
+		r.Items = append(r.Items, g.policyEdit())
 	}
-	for _, d := range g.differences {
-		if !d.Behind && d.Path != config.FileName && protected.match(d) {
+	for _, d := range g.changed {
+		if d.Path != config.FileName && g.protected.match(d) {
 			r.Items = append(r.Items, g.forMaintainer(report.TypePolicy, d.Path,
 				report.Reason{Verdict: report.Changed, Kind: report.KindFile, Subject: d.Path, Detail: "is protected, and was " + string(d.How)}))
 		}
 	}
+	differences := slices.Concat(g.changed, g.behind)
 	for _, pattern := range g.project.Config.Gate.Protect {
-		if one := compile(pattern); !g.base.Tip.Matches(one.root) && !slices.ContainsFunc(g.differences, one.match) {
+		one := compile(pattern)
+		if !g.base.Tip.Matches(one.root) && !slices.ContainsFunc(differences, one.match) {
 			r.Warnings = append(r.Warnings, report.Warning{Kind: report.WarnPolicy, Detail: "protect lists " + pattern + ", which matches no file"})
 		}
 	}
 }
 
-// protected matches what either policy protects, and all that a protected
+// protectedFiles matches what either policy protects, and all that a protected
 // symbolic link leads to. The change's own patterns count only once accepted.
-func (g *gate) protected() globs {
+func (g *gate) protectedFiles() globs {
 	patterns := slices.Concat(g.policies.base.Gate.Protect, g.project.Config.Gate.Protect)
 	followed := map[string]bool{}
-	for known := -1; known != len(patterns); {
-		known = len(patterns)
-		for _, link := range g.base.Tip.Links(compile(patterns...).root) {
-			if followed[link] {
-				continue
-			}
+	for {
+		links := list.Filter(g.base.Tip.Links(compile(patterns...).root), func(link string) bool { return !followed[link] })
+		if len(links) == 0 {
+			return compile(patterns...)
+		}
+		for _, link := range links {
 			followed[link] = true
 			way, _ := g.base.Tip.Follow(link) // what lies outside the repository is not the change's
 			for _, path := range way {
@@ -124,12 +127,11 @@ func (g *gate) protected() globs {
 			}
 		}
 	}
-	return compile(patterns...)
 }
 
 // policyEdit shows the reviewer what the change does to the policy. That alone
 // does not block, since the edit has no say in this judgement.
-func (g *gate) policyEdit(protected bool) report.Item {
+func (g *gate) policyEdit() report.Item {
 	reason := report.Reason{Verdict: report.Changed, Kind: report.KindFile, Subject: config.FileName}
 	if err := g.policies.ownErr; err != nil {
 		problem, way := hint.Split(err)
@@ -141,10 +143,11 @@ func (g *gate) policyEdit(protected bool) report.Item {
 		before = forked
 	}
 	var reasons []report.Reason
-	for _, reason.Detail = range describeEdit(before, g.policies.own) {
+	for _, phrase := range describeEdit(before, g.policies.own) {
+		reason.Detail = phrase
 		reasons = append(reasons, reason)
 	}
-	if protected || g.AcceptPolicy {
+	if g.AcceptPolicy || g.protected.match(baseline.Difference{Path: config.FileName}) {
 		return g.forMaintainer(report.TypePolicy, config.FileName, reasons...)
 	}
 	item := itemOf(report.TypePolicy, config.FileName, reasons...)
@@ -154,16 +157,14 @@ func (g *gate) policyEdit(protected bool) report.Item {
 
 // reviewHistory says where the comparison with the base is not the whole truth.
 func (g *gate) reviewHistory(r *report.Report) {
-	behind := slices.DeleteFunc(slices.Clone(g.differences), func(d baseline.Difference) bool { return !d.Behind })
 	switch {
-	case g.base.Unrelated && (len(r.Items) > 0 || len(g.requirements) > 0):
+	case g.base.Unrelated && (len(r.Items) > 0 || len(g.edits) > 0):
 		r.Warnings = append(r.Warnings, report.Warning{Kind: report.WarnBase, Detail: "the fetched history does not show where this change left " + g.Base +
 			", so whatever the base did since counts against it; if the base has moved: git fetch --unshallow"})
-	case len(behind) > 0:
-		protected := g.protected()
-		example := behind[max(0, slices.IndexFunc(behind, protected.match))]
+	case len(g.behind) > 0:
+		example := g.behind[max(0, slices.IndexFunc(g.behind, g.protected.match))]
 		r.Warnings = append(r.Warnings, report.Warning{Kind: report.WarnBase, Detail: fmt.Sprintf(
 			"the base has moved: this checkout lacks its changes to %s, such as %s, and is judged without them; to judge the merge: git merge %s",
-			plain.Count(len(behind), "file"), example.Path, g.Base)})
+			plain.Count(len(g.behind), "file"), example.Path, g.Base)})
 	}
 }

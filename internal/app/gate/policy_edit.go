@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/config"
 	"github.com/claimpin/claimpin/internal/model/judge"
 	"github.com/claimpin/claimpin/internal/model/record"
@@ -24,9 +25,9 @@ func describeEdit(old, now *config.Config) []string {
 	}
 	before, after := settings(old), settings(now)
 	keys := slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after))
-	slices.Sort(keys)
-	for _, key := range slices.Compact(keys) {
-		switch was, is := before[key], after[key]; {
+	for _, key := range list.SortedSet(keys) {
+		was, is := before[key], after[key]
+		switch {
 		case was == is:
 		case was == "":
 			phrases = append(phrases, fmt.Sprintf("adds %s = %s", key, is))
@@ -44,36 +45,38 @@ func describeEdit(old, now *config.Config) []string {
 
 // settings flattens a policy. A setting at its default is absent or empty.
 func settings(c *config.Config) map[string]string {
-	list := func(values ...string) string {
-		var quoted []string
-		for _, value := range values {
-			if value != "" {
-				quoted = append(quoted, strconv.Quote(value))
-			}
-		}
-		return strings.Join(quoted, ", ")
-	}
-	flat := map[string]string{"exclude": list(c.Exclude...), "gate.require": list(c.Gate.Require...), "gate.protect": list(c.Gate.Protect...)}
-	flat["gate.evidence"] = list(c.Gate.Evidence.String())
+	flat := map[string]string{"exclude": quoted(c.Exclude...), "gate.require": quoted(c.Gate.Require...), "gate.protect": quoted(c.Gate.Protect...)}
+	flat["gate.evidence"] = quoted(c.Gate.Evidence.String())
 	for name, check := range c.Checks {
 		definition := check.Definition()
 		for key, values := range judge.Settings(definition) {
-			flat["checks."+name+"."+key] = list(values...)
+			flat["checks."+name+"."+key] = quoted(values...)
 		}
 		for key, value := range map[string]string{
-			"command": list(record.CommandLine(definition)),
+			"command": quoted(record.CommandLine(definition)),
 			"timeout": unlessZero(check.Timeout), "max_age": unlessZero(check.MaxAge), "min_tests": unlessZero(check.MinTests),
-			"crosscheck": unlessZero(check.Crosscheck.Mode), "copy": list(check.Crosscheck.Copy...),
-			"test_files": list(check.Crosscheck.TestFiles...), "code_files": list(check.Crosscheck.CodeFiles...),
+			"crosscheck": unlessZero(check.Crosscheck.Mode), "copy": quoted(check.Crosscheck.Copy...),
+			"test_files": quoted(check.Crosscheck.TestFiles...), "code_files": quoted(check.Crosscheck.CodeFiles...),
 			"required": map[config.Required]string{config.Always: "true", config.Affected: `"affected"`}[check.Required],
 		} {
 			flat["checks."+name+"."+key] = value
 		}
 	}
 	for _, s := range c.Signers {
-		flat["signers."+s.Name] = strings.TrimSpace(flat["signers."+s.Name] + " " + list(s.Key, s.Identity, s.Issuer, s.TrustRoot))
+		flat["signers."+s.Name] = strings.TrimSpace(flat["signers."+s.Name] + " " + quoted(s.Key, s.Identity, s.Issuer, s.TrustRoot))
 	}
 	return flat
+}
+
+// quoted lists the values that are not empty.
+func quoted(values ...string) string {
+	var all []string
+	for _, value := range values {
+		if value != "" {
+			all = append(all, strconv.Quote(value))
+		}
+	}
+	return strings.Join(all, ", ")
 }
 
 func unlessZero[T ~int | ~int64](value T) string {

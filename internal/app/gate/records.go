@@ -30,7 +30,7 @@ func (g *gate) baseExports() map[string]*baseline.Tree {
 	return exports
 }
 
-// recordsAtBase returns the test for a record that the base has.
+// recordsAtBase returns a function that reports whether the base has a record.
 //
 // An export is named by its digest, so one that the checkout shares with the
 // base need not be read twice. Only those that the checkout lacks are read from
@@ -66,9 +66,9 @@ func (g *gate) tasks(ctx context.Context) ([]*ledger.Task, error) {
 	}
 	current := g.recorder.Task
 	exported, old := g.project.Store.Exported(), g.baseExports()
-	for _, d := range g.differences {
-		if dir, name := path.Split(d.Path); dir == store.TreeDir+"/" && !d.Behind {
-			delete(old, name)
+	for _, d := range g.changed {
+		if path.Dir(d.Path) == store.TreeDir {
+			delete(old, path.Base(d.Path))
 		}
 	}
 	maps.DeleteFunc(exported, func(name, task string) bool { return old[name] != nil || task == current.Name })

@@ -16,7 +16,8 @@ import (
 func (g *gate) reviewRequirements(r *report.Report) {
 	var refs []spec.Ref
 	for _, text := range g.project.Config.Gate.Require {
-		if ref := spec.Ref(text); ref.Remote() {
+		ref := spec.Ref(text)
+		if ref.Remote() {
 			r.Warnings = append(r.Warnings, report.Warning{Kind: report.WarnPolicy, Detail: "require lists " + text + ", which is not a file that a change could edit"})
 		} else {
 			refs = append(refs, ref)
@@ -32,9 +33,6 @@ func (g *gate) reviewRequirements(r *report.Report) {
 		difference = spec.Compare(fork, now).AlsoIn(difference)
 	}
 	g.edits = difference.Edits
-	for _, edit := range g.edits {
-		g.requirements = append(g.requirements, edit.New)
-	}
 	for _, removal := range difference.Removed {
 		r.Items = append(r.Items, g.removalItem(removal))
 	}
@@ -53,8 +51,8 @@ func (g *gate) reviewRequirements(r *report.Report) {
 // takes all, since a link can lead to an edited file elsewhere.
 func (g *gate) specsToCompare() func(file string) bool {
 	edited := map[string]bool{}
-	for _, d := range g.differences {
-		edited[d.Path] = !d.Behind
+	for _, d := range g.changed {
+		edited[d.Path] = true
 	}
 	return func(file string) bool { return !g.forecast || edited[file] }
 }

@@ -9,8 +9,6 @@ import (
 	"github.com/claimpin/claimpin/internal/app/recorder"
 	"github.com/claimpin/claimpin/internal/base/hint"
 	"github.com/claimpin/claimpin/internal/base/list"
-	"github.com/claimpin/claimpin/internal/model/config"
-	"github.com/claimpin/claimpin/internal/model/inputs"
 	"github.com/claimpin/claimpin/internal/model/judge"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/run/process"
@@ -52,7 +50,7 @@ func (g *gate) judgeAndRun(ctx context.Context) (*judgement, error) {
 				return nil, err
 			}
 			r.noteNotRun()
-			r.noteRenamedInputs()
+			g.noteGoneInputs(r.judged.report)
 			g.noteWrites(r.judged.report, writes)
 			return r.judged, nil
 		}
@@ -147,52 +145,4 @@ func (r *runs) noteNotRun() {
 			item.Settle(report.Verified)
 		}
 	}
-}
-
-// noteRenamedInputs names the only way out for a check whose definition at the
-// base names a file that the change has moved or deleted.
-func (r *runs) noteRenamedInputs() {
-	for i := range r.judged.report.Items {
-		item := &r.judged.report.Items[i]
-		if r.AcceptPolicy || item.Type != report.TypeCheck || !r.inPolicy(item.ID) || item.Verdict == report.Verified {
-			continue
-		}
-		gone, certain := r.goneInput(item.ID)
-		if gone == "" || !certain && item.Verdict != report.Failed {
-			continue
-		}
-		advice := "have a maintainer review the change's own " + config.FileName
-		if own := r.policies.own; own == nil || own.Checks[item.ID].Definition().Identity() == r.project.Config.Checks[item.ID].Definition().Identity() {
-			advice = "restore it, or correct " + config.FileName + " and have a maintainer review that"
-		}
-		for n := range item.Reasons {
-			item.Reasons[n].Advice, item.Reasons[n].Fix = advice, r.again("--accept-policy")
-		}
-		item.Reasons = append(item.Reasons, report.Reason{Verdict: item.Verdict, Kind: report.KindDefinition, Subject: item.ID,
-			Detail: "names " + gone + " in the base's policy, which the change has moved or deleted", Advice: advice, Fix: r.again("--accept-policy")})
-		item.Settle(report.Verified)
-	}
-}
-
-// goneInput returns an input pattern, or a file in the command, that matches
-// something at the base and nothing now. Only the first is certain to stop a run.
-func (r *runs) goneInput(check string) (gone string, certain bool) {
-	scope := inputs.Of(r.project.Config, r.project.Config.Checks[check].Definition())
-	manifest, err := r.recorder.Present.Manifest(scope)
-	if err != nil {
-		return "", false
-	}
-	unmatched := manifest.Unmatched()
-	for _, d := range r.differences {
-		if d.How != "deleted" || d.Behind {
-			continue
-		}
-		if at := slices.IndexFunc(unmatched, func(pattern string) bool { return compile(pattern).match(d) }); at >= 0 {
-			return unmatched[at], true
-		}
-		if slices.Contains(scope.Named, d.Path) {
-			gone = d.Path
-		}
-	}
-	return gone, false
 }

@@ -31,7 +31,7 @@ func watchWrites(present *observe.Present) (*writes, error) {
 	return &writes{last: files, first: map[string]write{}}, err
 }
 
-// note puts all that has changed since the last call down to a check.
+// note records a check as the writer of all that has changed since the last call.
 func (w *writes) note(present *observe.Present, check string) error {
 	files, err := present.Manifest(gitstate.Scope{})
 	if err != nil {
@@ -46,8 +46,8 @@ func (w *writes) note(present *observe.Present, check string) error {
 	return nil
 }
 
-// noteWrites blocks where a check changed a tracked file, or made up for one
-// that the change lacks.
+// noteWrites blocks where a check changed a tracked file, or wrote an uncommitted
+// one on which something else depends.
 func (g *gate) noteWrites(r *report.Report, w *writes) {
 	var items []report.Item
 	for _, path := range slices.Sorted(maps.Keys(w.first)) {
@@ -56,11 +56,13 @@ func (g *gate) noteWrites(r *report.Report, w *writes) {
 		if write.op != gitstate.Added && !g.wasUntracked(path) {
 			reason.Detail = "was rewritten by the check " + write.check + ", so the gate no longer had the change's own content to judge"
 			reason.Advice = "commit what the check writes or, if it differs from run to run, take the file out of git and ignore it"
-		} else if reader := g.readerOf(r, path, write.check); reader != "" {
+		} else {
+			reader := g.readerOf(r, path, write.check)
+			if reader == "" {
+				continue
+			}
 			reason.Detail = "was written by the check " + write.check + " and is not committed, but " + reader + " depends on it"
 			reason.Advice = "commit it, list it in .gitignore, or list it among the check's artifacts in " + config.FileName
-		} else {
-			continue
 		}
 		items = append(items, itemOf(report.TypePolicy, path, reason))
 	}
@@ -76,7 +78,7 @@ func (g *gate) wasUntracked(path string) bool {
 // wrote, unless the file is that check's declared output.
 func (g *gate) readerOf(r *report.Report, path, writer string) string {
 	file := baseline.Difference{Path: path}
-	if g.protected().match(file) {
+	if g.protected.match(file) {
 		return "the policy"
 	}
 	for _, item := range r.Items {

@@ -34,7 +34,8 @@ func (g *gate) explainInputs(ctx context.Context, v *judgement) {
 			if reason.Kind != report.KindInput || reason.Verdict != report.Changed || reason.Subject == "" || check == "" {
 				continue
 			}
-			switch run := v.judge.JudgedCheck(check).Run; {
+			run := v.judge.JudgedCheck(check).Run
+			switch {
 			case run == nil || g.rules.Fresh[run.ID] || slices.Contains(run.Run.Inputs.Written, reason.Subject):
 			case causes.lineEnds(run, reason.Subject):
 				reason.Detail = "differs only in line endings (CRLF and LF), which a checkout converted"
@@ -47,6 +48,7 @@ func (g *gate) explainInputs(ctx context.Context, v *judgement) {
 	}
 }
 
+// causes keeps what it has read of manifests and of earlier states of the base.
 type causes struct {
 	*gate
 	ctx   context.Context
@@ -59,7 +61,8 @@ type causes struct {
 func (c *causes) lineEnds(run *record.Record, name string) bool {
 	then, known := c.recorded(run.Run.Inputs.Before, name)
 	file := c.project.InTree(name)
-	if info, err := os.Lstat(file); !known || err != nil || !info.Mode().IsRegular() || info.Size() > maxConvertedBytes {
+	info, err := os.Lstat(file)
+	if !known || err != nil || !info.Mode().IsRegular() || info.Size() > maxConvertedBytes {
 		return false
 	}
 	data, err := os.ReadFile(file)
@@ -91,12 +94,13 @@ func (c *causes) recorded(node gitstate.Digest, name string) (sum merkle.Sum, kn
 // baseMoved reports whether the checkout took a change to the path from the base
 // after the run was made.
 func (c *causes) baseMoved(run *record.Record, name string) bool {
-	if then, err := c.bases.Get(run.Commit, func(commit string) (*baseline.Tree, error) { return c.base.AsSeenFrom(c.ctx, commit) }); err == nil {
+	then, err := c.bases.Get(run.Commit, func(commit string) (*baseline.Tree, error) { return c.base.AsSeenFrom(c.ctx, commit) })
+	if err == nil {
 		return c.base.Fork.Differs(then, name)
 	}
 	// A shallow clone lacks the run's commit. The file is then put down to the
 	// base where the checkout has the base's version and the run had no edit of it.
 	concerns := func(file string) bool { return name == "." || file == name || strings.HasPrefix(file, name+"/") }
-	return !slices.ContainsFunc(c.differences, func(d baseline.Difference) bool { return concerns(d.Path) }) &&
+	return !slices.ContainsFunc(slices.Concat(c.changed, c.behind), func(d baseline.Difference) bool { return concerns(d.Path) }) &&
 		!slices.ContainsFunc(run.Dirty, func(f gitstate.DirtyFile) bool { return concerns(f.Path) })
 }
