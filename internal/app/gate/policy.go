@@ -121,8 +121,7 @@ func (g *gate) protectedFiles() globs {
 		}
 		for _, link := range links {
 			followed[link] = true
-			way, _ := g.base.Tip.Follow(link) // what lies outside the repository is not the change's
-			for _, path := range way {
+			for _, path := range g.base.Tip.Way(link) {
 				patterns = append(patterns, pathglob.Escape(path))
 			}
 		}

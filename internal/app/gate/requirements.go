@@ -2,6 +2,7 @@ package gate
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/claimpin/claimpin/internal/base/hint"
 	"github.com/claimpin/claimpin/internal/model/config"
@@ -46,15 +47,20 @@ func (g *gate) reviewRequirements(r *report.Report) {
 	}
 }
 
-// specsToCompare returns the test for a file that is worth parsing. A forecast is
-// made at every verify, so it takes only the paths that the change edits. The gate
-// takes all, since a link can lead to an edited file elsewhere.
+// specsToCompare returns a function that reports whether a file is worth parsing.
+// The gate takes all. A forecast is made at every verify, so it takes only the
+// files that the change edits, directly or behind a symbolic link.
 func (g *gate) specsToCompare() func(file string) bool {
+	if !g.forecast {
+		return func(string) bool { return true }
+	}
 	edited := map[string]bool{}
 	for _, d := range g.changed {
 		edited[d.Path] = true
 	}
-	return func(file string) bool { return !g.forecast || edited[file] }
+	return func(file string) bool {
+		return slices.ContainsFunc(g.base.Fork.Way(file), func(path string) bool { return edited[path] })
+	}
 }
 
 // removalItem returns the item for a requirement that is no longer listed.

@@ -19,7 +19,9 @@ import (
 
 // Finder compares claims with the base of one change.
 type Finder struct {
-	base *spec.Reader
+	base *baseline.Tree
+	// specs reads the base's requirements.
+	specs *spec.Reader
 	// changed holds what the change did, by path.
 	changed map[string]baseline.Difference
 	// atBase reports a record that came with the base. It may be nil.
@@ -28,10 +30,10 @@ type Finder struct {
 	claims []*record.Record
 }
 
-// New takes the base, how the work tree differs from it, and optionally the test
-// for a record that the base has.
+// New takes the base, how the work tree differs from it, and optionally a function
+// that reports whether the base has a record.
 func New(base *baseline.Base, differences []baseline.Difference, atBase func(*record.Record) bool) *Finder {
-	f := &Finder{base: spec.NewReader(base.Fork), changed: map[string]baseline.Difference{}, atBase: atBase}
+	f := &Finder{base: base.Fork, specs: spec.NewReader(base.Fork), changed: map[string]baseline.Difference{}, atBase: atBase}
 	for _, d := range differences {
 		if !d.Behind {
 			f.changed[d.Path] = d
@@ -46,10 +48,10 @@ func (f *Finder) Find(present *observe.Present, task *ledger.Task, claim record.
 	var found []judge.Rewording
 	for _, p := range claim.Requirements {
 		now, _, err := p.Follow(present)
-		if _, edited := f.changed[now.Ref.Path()]; err != nil || !edited {
+		if err != nil || !f.edits(now.Ref.Path()) {
 			continue
 		}
-		old, err := f.base.Resolve(now.Ref)
+		old, err := f.specs.Resolve(now.Ref)
 		if err == nil && reworded(present, old) {
 			found = append(found, judge.Rewording{Old: old, Now: now})
 		}
@@ -61,6 +63,14 @@ func (f *Finder) Find(present *observe.Present, task *ledger.Task, claim record.
 		found[i].EarlierTask = f.earlierTask(present, task, found[i].Old)
 	}
 	return found
+}
+
+// edits reports whether the change edits a file, directly or behind a symbolic link.
+func (f *Finder) edits(file string) bool {
+	return slices.ContainsFunc(f.base.Way(file), func(path string) bool {
+		_, edited := f.changed[path]
+		return edited
+	})
 }
 
 // reworded reports whether a requirement of the base says something else now.
@@ -91,8 +101,9 @@ func (f *Finder) editsEvidence(present *observe.Present, task *ledger.Task, clai
 	for _, p := range claim.Files {
 		restsOn = append(restsOn, func(d baseline.Difference) bool { return isUnder(d.Path, p.Path) })
 	}
+	specs := f.specPaths(claim, config.Gate.Require)
 	for path, d := range f.changed {
-		if isSpec(path, claim, config.Gate.Require) {
+		if isSpec(path, specs) {
 			continue
 		}
 		if slices.ContainsFunc(restsOn, func(has func(baseline.Difference) bool) bool { return has(d) }) {
@@ -102,14 +113,21 @@ func (f *Finder) editsEvidence(present *observe.Present, task *ledger.Task, clai
 	return false
 }
 
-// isSpec reports a file that the claim cites a requirement in, or that the
-// policy requires.
-func isSpec(path string, claim record.Claim, required []string) bool {
-	cited := slices.ContainsFunc(claim.Requirements, func(p pin.Requirement) bool { return p.Ref.Path() == path })
-	return cited || slices.ContainsFunc(required, func(ref string) bool {
-		under := spec.Ref(ref).Path()
-		return path == under || isUnder(path, under) && spec.MayHaveParts(path)
-	})
+// specPaths lists the files that the claim cites a requirement in, the files and
+// directories that the policy requires, and where links among these lead.
+func (f *Finder) specPaths(claim record.Claim, required []string) []string {
+	var paths []string
+	for _, p := range claim.Requirements {
+		paths = append(paths, f.base.Way(p.Ref.Path())...)
+	}
+	for _, ref := range required {
+		paths = append(paths, f.base.Way(spec.Ref(ref).Path())...)
+	}
+	return paths
+}
+
+func isSpec(path string, specs []string) bool {
+	return slices.ContainsFunc(specs, func(under string) bool { return path == under || isUnder(path, under) && spec.MayHaveParts(path) })
 }
 
 func isUnder(path, dir string) bool {
@@ -140,11 +158,11 @@ func (f *Finder) pinnedAtBase(p pin.Requirement, file string) (spec.Requirement,
 	if p.Ref.Remote() {
 		return spec.Requirement{}, false
 	}
-	found, err := f.base.Resolve(p.Ref)
+	found, err := f.specs.Resolve(p.Ref)
 	if err == nil && found.Matches(p.Text) {
 		return found, true
 	}
-	found, ok := f.base.Locate(spec.Requirement{Ref: p.Ref, Text: p.Text}, func() []string { return []string{file} })
+	found, ok := f.specs.Locate(spec.Requirement{Ref: p.Ref, Text: p.Text}, func() []string { return []string{file} })
 	return found, ok && spec.Renamed(p.Ref, p.Text, found.Text)
 }
 

@@ -30,8 +30,15 @@ type Tree struct {
 
 var errOutside = errors.New("a symbolic link leaves the repository or loops")
 
-// Follow returns every link on the way to name, then the path that it comes to.
-func (t *Tree) Follow(name string) ([]string, error) {
+// Way returns the paths that decide what name holds: every symbolic link on the
+// way to it, then the path that it comes to. It ends where a link leaves the commit.
+func (t *Tree) Way(name string) []string {
+	way, _ := t.follow(name)
+	return way
+}
+
+// follow is Way, and says why the way ended early.
+func (t *Tree) follow(name string) ([]string, error) {
 	var way []string
 	at, rest := ".", strings.Split(name, "/")
 	for len(rest) > 0 {
@@ -100,7 +107,7 @@ func (t *Tree) open(name string) (*file, error) {
 	if !fs.ValidPath(name) {
 		return nil, fs.ErrInvalid
 	}
-	way, err := t.Follow(name)
+	way, err := t.follow(name)
 	if err != nil {
 		return nil, err
 	}
