@@ -71,8 +71,15 @@ func (f *Forecaster) AddTo(ctx context.Context, r *report.Report) {
 	if err == nil {
 		r.Gate, err = f.foresee(ctx, r.Items)
 	}
-	if err != nil && !errors.Is(err, baseline.ErrNoDefault) {
-		r.Warnings = append(r.Warnings, report.Warning{Kind: report.WarnBase, Detail: "what the gate will ask is not known: " + err.Error()})
+	const notKnown = "what the gate will ask is not known: "
+	policy := f.gate.project.Config.Gate
+	switch {
+	case err == nil:
+	case !errors.Is(err, baseline.ErrNoDefault):
+		r.Warnings = append(r.Warnings, report.Warning{Kind: report.WarnBase, Detail: notKnown + err.Error()})
+	case len(policy.Require)+len(policy.Protect) > 0: // required checks alone are no sign that a gate is in use
+		r.Warnings = append(r.Warnings, report.Warning{Kind: report.WarnBase,
+			Detail: notKnown + "no remote names a default branch, and there is no main or master; to name one: git remote set-head origin --auto"})
 	}
 }
 
