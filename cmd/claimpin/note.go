@@ -7,7 +7,6 @@ import (
 
 	"github.com/claimpin/claimpin/internal/app/notes"
 	"github.com/claimpin/claimpin/internal/view/render"
-	"github.com/claimpin/claimpin/report"
 )
 
 func newNoteCommand(a *app) *cobra.Command {
@@ -51,27 +50,11 @@ func withMemoryDir(cmd *cobra.Command, dir *string) *cobra.Command {
 	return cmd
 }
 
-// warnSkipped names the unreadable notes, for a command that does not judge them.
-func (a *app) warnSkipped(book *notes.Book) {
-	p := render.New(a.stderr)
-	for _, item := range book.BrokenItems() {
-		p.Labelled("warning", item.Reasons[0].String())
-	}
-}
-
-// printNote prints a note's state, name and summary, with its provenance and doubts.
-func printNote(p *render.Printer, j notes.Judged) {
-	item := j.Item
-	if item.Verdict == "" {
-		item.Verdict = report.Verdict(j.State)
-	}
-	p.Item(item)
-	if j.Successor != "" {
-		p.Detail("superseded by " + j.Successor)
-	}
-	for _, event := range j.Events {
-		p.Detail(event.Sentence(p.Now))
-	}
+// emitNote prints one note, in JSON under the key "note".
+func (a *app) emitNote(view notes.View, text func(*render.Printer)) error {
+	return emit(a, struct {
+		Note notes.View `json:"note"`
+	}{view}, text)
 }
 
 func (a *app) completeNotes(_ *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {

@@ -11,7 +11,6 @@ import (
 	"github.com/claimpin/claimpin/internal/base/hint"
 	"github.com/claimpin/claimpin/internal/base/limit"
 	"github.com/claimpin/claimpin/internal/base/textfile"
-	"github.com/claimpin/claimpin/internal/view/render"
 	"github.com/claimpin/claimpin/report"
 )
 
@@ -40,11 +39,13 @@ has. Change that note with --update, or keep it as history with --supersedes.`,
 				return err
 			}
 			draft.Name, draft.Agent = args[0], proj.Writer()
-			if draft.Quotes, err = parseQuotes(quotes); err != nil {
+			draft.Quotes, err = parseQuotes(quotes)
+			if err != nil {
 				return err
 			}
 			if draft.Body == "-" {
-				if draft.Body, err = readNoteBody(a.stdin); err != nil {
+				draft.Body, err = readNoteBody(a.stdin)
+				if err != nil {
 					return hint.Wrap(fmt.Errorf("read the body: %w", err), "keep to one lesson, in text")
 				}
 			}
@@ -60,15 +61,7 @@ has. Change that note with --update, or keep it as history with --supersedes.`,
 				Note       notes.View        `json:"note"`
 				Warnings   []report.Warning  `json:"warnings"`
 				Suggestion *notes.Suggestion `json:"suggestion,omitempty"`
-			}{added.Whole(), added.Warnings, added.Suggestion}, func(p *render.Printer) {
-				printNote(p, added.Judged)
-				for _, advice := range added.Advice() {
-					p.Detail(advice)
-				}
-				for _, warning := range added.Warnings {
-					p.Labelled("warning", string(warning.Kind)+": "+warning.Detail)
-				}
-			})
+			}{added.Whole(), added.Warnings, added.Suggestion}, added.Print)
 		},
 	}
 	flags := cmd.Flags()

@@ -12,8 +12,8 @@ func newNoteAuditCommand(a *app) *cobra.Command {
 	return a.withJSON(&cobra.Command{
 		Use:   "audit TRANSCRIPT...",
 		Short: `Hold an agent's "tests pass" against the commands that really ran`,
-		Long: `Find each statement that the tests pass or that the build succeeds in Claude Code
-or Codex transcripts, and judge it by what the transcript shows until then.
+		Long: `Find each statement that the tests pass or that the build succeeds in transcripts
+of Claude Code, Codex or Gemini CLI, and judge it by what they show until then.
 
   failed     the last such command had failed
   changed    files were edited after it

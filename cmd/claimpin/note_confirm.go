@@ -34,7 +34,7 @@ again. Confirm only after reading the note against the present code.`,
 				for _, reason := range confirmed.Accepted {
 					p.Labelled("accepted", reason.String())
 				}
-				printNote(p, confirmed.Judged)
+				confirmed.Print(p)
 			})
 		},
 	})

@@ -2,9 +2,6 @@ package main
 
 import (
 	"github.com/spf13/cobra"
-
-	"github.com/claimpin/claimpin/internal/app/notes"
-	"github.com/claimpin/claimpin/internal/view/render"
 )
 
 func newNoteDropCommand(a *app) *cobra.Command {
@@ -28,9 +25,7 @@ func newNoteDropCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return emit(a, struct {
-				Note notes.View `json:"note"`
-			}{dropped.Brief()}, func(p *render.Printer) { printNote(p, dropped) })
+			return a.emitNote(dropped.Brief(), dropped.Print)
 		},
 	}
 	cmd.Flags().StringVar(&why, "why", "", "the reason, as `TEXT`")

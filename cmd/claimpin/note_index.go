@@ -27,7 +27,7 @@ writes a note refreshes it. Run this again after the code changed.`,
 			if err != nil {
 				return err
 			}
-			a.warnSkipped(book)
+			book.PrintSkipped(render.New(a.stderr))
 			files := make([]string, len(pages))
 			for at, page := range pages {
 				files[at] = path.Join(notes.Dir, page.File)

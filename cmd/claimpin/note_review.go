@@ -16,10 +16,10 @@ func newNoteReviewCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "review [TRANSCRIPT...] --out DIR",
 		Short: "Write a marked copy of the notes, and a prompt to review the doubtful ones",
-		Long: `Read the notes and up to 100 Claude Code or Codex transcripts, and write a new
-folder: every note marked with its state, an index, and REVIEW.md, which groups
-duplicates and sets each doubtful note beside the diff of its sources and the
-transcript passages that bear on it. No input is changed and no model is called.
+		Long: `Read the notes and up to 100 transcripts of Claude Code, Codex or Gemini CLI, and
+write a new folder: every note marked with its state, an index, and REVIEW.md.
+That groups duplicates, and sets each doubtful note beside the diff of its sources
+and the passages that bear on it. No input is changed and no model is called.
 
 Exit status: 0; 1 if a note or a transcript line was skipped; 2 if claimpin could
 not work.`,

@@ -15,8 +15,7 @@ import (
 
 func newNoteSearchCommand(a *app) *cobra.Command {
 	var query notes.Query
-	var dir, kind, since string
-	var limit int
+	var dir, since string
 	cmd := &cobra.Command{
 		Use:   "search [WORD...]",
 		Short: "Find notes, best first, by name and summary",
@@ -27,54 +26,35 @@ best first; without words, newest first. Superseded and dropped notes come last.
   claimpin note search --stale
   claimpin note search --kind guess --since 2w`,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			if limit < 0 {
+			if query.Limit < 0 {
 				return usageError(cmd, errors.New("--limit cannot be negative"))
 			}
-			if query.Since, err = when.Since(since, time.Now()); err != nil {
+			query.Since, err = when.Since(since, time.Now())
+			if err != nil {
 				return fmt.Errorf("--since: %w", err)
 			}
 			book, err := a.book(dir)
 			if err != nil {
 				return err
 			}
-			if query.Kind, err = book.ParseKind(kind); err != nil {
+			query.Text = strings.Join(args, " ")
+			found, err := book.Search(cmd.Context(), query)
+			if err != nil {
 				return err
 			}
-			a.warnSkipped(book)
-			query.Text = strings.Join(args, " ")
-			if limit > 0 {
-				query.Limit = limit + 1
-			}
-			found := book.Search(cmd.Context(), query)
-			more := limit > 0 && len(found) > limit
-			if more {
-				found = found[:limit]
-			}
-			views := make([]notes.View, len(found))
-			for at, j := range found {
-				views[at] = j.Brief()
-			}
+			book.PrintSkipped(render.New(a.stderr))
 			return emit(a, struct {
 				Notes []notes.View `json:"notes"`
 				More  bool         `json:"more"`
-			}{views, more}, func(p *render.Printer) {
-				for _, j := range found {
-					printNote(p, j)
-				}
-				if more {
-					p.Line("more notes match; --limit 0 lists all")
-				} else if len(found) == 0 {
-					p.Line("no note matches")
-				}
-			})
+			}{found.Briefs(), found.More}, func(p *render.Printer) { found.Print(p, "more notes match; --limit 0 lists all") })
 		},
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&query.Stale, "stale", false, "only notes that are changed, missing or expired")
 	flags.BoolVar(&query.Contested, "contested", false, "only notes that another contradicts")
-	flags.StringVar(&kind, "kind", "", "only notes of this `KIND`")
+	flags.StringVar(&query.Kind, "kind", "", "only notes of this `KIND`")
 	flags.StringVar(&since, "since", "", "only notes that were added, rewritten, retired or went stale since `TIME`: a date, a span such as 2d, yesterday, or a weekday")
-	flags.IntVar(&limit, "limit", 20, "list at most `N` notes; 0 lists all")
+	flags.IntVar(&query.Limit, "limit", 20, "list at most `N` notes; 0 lists all")
 	_ = cmd.RegisterFlagCompletionFunc("kind", completeNoteKinds())
 	return a.withJSON(withMemoryDir(cmd, &dir))
 }

@@ -1,14 +1,6 @@
 package main
 
-import (
-	"strings"
-	"time"
-
-	"github.com/spf13/cobra"
-
-	"github.com/claimpin/claimpin/internal/app/notes"
-	"github.com/claimpin/claimpin/internal/view/render"
-)
+import "github.com/spf13/cobra"
 
 func newNoteShowCommand(a *app) *cobra.Command {
 	var dir string
@@ -27,23 +19,7 @@ func newNoteShowCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			view := j.Whole()
-			return emit(a, struct {
-				Note notes.View `json:"note"`
-			}{view}, func(p *render.Printer) {
-				printNote(p, j)
-				for _, pin := range view.Pins {
-					p.Labelled("rests on", pin)
-				}
-				if !view.Expires.IsZero() {
-					p.Labelled("expires", view.Expires.Format(time.DateOnly))
-				}
-				if view.Body != "" {
-					for line := range strings.SplitSeq("\n"+view.Body, "\n") {
-						p.Line(line)
-					}
-				}
-			})
+			return a.emitNote(j.Whole(), j.PrintWhole)
 		},
 	}
 	return a.withJSON(withMemoryDir(cmd, &dir))

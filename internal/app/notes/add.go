@@ -23,20 +23,6 @@ type Added struct {
 	pinsFiles  bool
 }
 
-// Advice says how the note could be pinned better, if it could.
-func (a Added) Advice() []string {
-	switch {
-	case a.State == Unchecked:
-		return []string{"nothing will show when it goes stale; pin the line that makes it true with --update --quote PATH=TEXT"}
-	case a.Suggestion != nil:
-		return []string{"any edit to a pinned file will mark this note; to pin only the lines that it rests on:", "  " + a.Suggestion.Command.String()}
-	case a.pinsFiles:
-		return []string{"any edit to a pinned file will mark this note; if one line makes it true, --quote PATH=TEXT raises fewer alarms"}
-	default:
-		return nil
-	}
-}
-
 // maxSimilar is how many similar notes Add warns of.
 const maxSimilar = 3
 
@@ -44,95 +30,96 @@ const maxSimilar = 3
 // redacted. It refuses a name that is taken and a summary that a live note
 // already has, so it never replaces anything unasked. An update keeps the old
 // pins: only Confirm accepts a source that changed.
-func (b *Book) Add(ctx context.Context, d Draft, paths Resolver) (added Added, err error) {
+func (b *Book) Add(ctx context.Context, d Draft, paths Resolver) (Added, error) {
 	if err := d.clean(); err != nil {
-		return added, err
+		return Added{}, err
 	}
-	now, writer := time.Now(), cmp.Or(d.Author, b.author(ctx, d.Agent))
-	if !d.Update {
-		d.Author = writer
-	}
-	changes, err := d.changes(now)
+	expires, err := parseExpiry(d.Expires)
 	if err != nil {
-		return added, err
+		return Added{}, err
 	}
-	err = b.locked(func() error {
-		n, err := b.target(d)
-		if err != nil {
-			return err
-		}
-		others, err := b.linkOthers(n, d)
-		if err != nil {
-			return err
-		}
-		if added.Warnings, err = b.compareSummary(n, d); err != nil {
-			return err
-		}
-		if err := cmp.Or(unpin(b.now(ctx), n, d.Unpin, paths), addPins(b.now(ctx), n, d, paths)); err != nil {
-			return err
-		}
-		if d.Update && (cmp.Or(d.Summary, n.Summary) != n.Summary || cmp.Or(d.Body, n.Body) != n.Body) {
-			changes = append(changes, change{"rewritten", timestamp(now)}, change{"rewritten_by", text(oneLine(writer))})
-		}
-		firstPins := n.Commit == "" && len(d.Files)+len(d.Requirements)+len(d.Quotes) > 0
-		changes = append(changes, b.pinChanges(n, firstPins)...)
-		changes = append(changes, change{"supersedes", texts(n.Supersedes)}, change{"contradicts", texts(n.Contradicts)})
-		if err := b.write(ctx, append([]revision{{n, cmp.Or(d.Body, n.Body), changes}}, others...)...); err != nil {
-			return err
-		}
-		added.Judged, err = b.JudgeNamed(ctx, n.Name)
-		return err
-	})
-	if err == nil && len(d.Files) > 0 {
-		added.pinsFiles, added.Suggestion = true, suggest(b.now(ctx), added.Note, paths)
+	unlock, err := b.lock()
+	if err != nil {
+		return Added{}, err
 	}
-	return added, err
+	defer unlock()
+
+	n, err := b.noteFor(d)
+	if err != nil {
+		return Added{}, err
+	}
+	d.applyTo(n, cmp.Or(d.Author, b.author(ctx, d.Agent)))
+	n.Expires = cmp.Or(expires, n.Expires)
+	others, err := b.linkOthers(n, d)
+	if err != nil {
+		return Added{}, err
+	}
+	warnings, err := b.compareSummary(n, d)
+	if err != nil {
+		return Added{}, err
+	}
+	if err := b.editPins(b.now(ctx), n, d, paths); err != nil {
+		return Added{}, err
+	}
+	if err := b.save(ctx, append([]*Note{n}, others...)...); err != nil {
+		return Added{}, err
+	}
+
+	judged, err := b.JudgeNamed(ctx, n.Name)
+	if err != nil {
+		return Added{}, err
+	}
+	added := Added{Judged: judged, Warnings: warnings, pinsFiles: len(d.Files) > 0}
+	if added.pinsFiles {
+		added.Suggestion = suggest(b.now(ctx), judged.Note, paths)
+	}
+	return added, nil
 }
 
-// target returns a note to fill in: a new one, or a copy of the one to update.
-func (b *Book) target(d Draft) (*Note, error) {
+// noteFor returns the note to fill in: a new one, or a clone of the one to update.
+func (b *Book) noteFor(d Draft) (*Note, error) {
 	if d.Update {
-		n, err := b.getLive(d.Name)
-		if err != nil {
-			return nil, err
-		}
-		own := *n
-		return &own, nil
+		return b.editLive(d.Name)
 	}
-	taken := b.Find(d.Name)
+	taken := b.find(d.Name)
 	switch {
 	case b.brokenAs(d.Name) != nil:
-		return b.Get(d.Name)
+		return b.get(d.Name)
 	case taken != nil && !b.live(taken):
 		return nil, hint.Wrap(fmt.Errorf("the retired note %s has that name, and is kept as history", taken.Name), "choose another name")
 	case taken != nil:
 		return nil, hint.Wrap(fmt.Errorf("note %s exists: %q", taken.Name, taken.Summary),
 			"change it with --update, or keep it as history: choose another name and add --supersedes "+taken.Name)
-	case len(b.notes)+len(b.broken)+len(b.pages) >= MaxNotes:
+	case len(b.notes)+len(b.broken)+len(b.pages) >= maxNotes:
 		return nil, errTooMany(b.dir)
 	}
 	return &Note{Name: d.Name, FileName: d.Name + ".md"}, nil
 }
 
-func (b *Book) getLive(name string) (*Note, error) {
-	n, err := b.Get(name)
+// editLive returns a clone of the named note, and refuses one that is retired.
+func (b *Book) editLive(name string) (*Note, error) {
+	n, err := b.get(name)
 	switch {
-	case err != nil || b.live(n):
-		return n, err
+	case err != nil:
+		return nil, err
+	case b.live(n):
+		return n.clone(), nil
 	case n.Dropped:
 		return nil, hint.Wrap(fmt.Errorf("note %s was dropped", n.Name), `to bring it back, delete the "dropped" line in `+b.path(n.FileName))
-	default:
-		last, _ := b.successor(n)
-		return nil, hint.Wrap(fmt.Errorf("note %s was superseded by %s", n.Name, last.Name), "name "+last.Name+" instead")
 	}
+	last, _ := b.lastOfChain(n)
+	if last.Dropped {
+		return nil, hint.Wrap(fmt.Errorf("note %s was superseded by %s, which was dropped", n.Name, last.Name), "write a new note")
+	}
+	return nil, hint.Wrap(fmt.Errorf("note %s was superseded by %s", n.Name, last.Name), "name "+last.Name+" instead")
 }
 
 // linkOthers links n to the notes that it supersedes or contradicts, and returns
-// their side of the link.
-func (b *Book) linkOthers(n *Note, d Draft) ([]revision, error) {
-	var others []revision
+// those with their side of the link.
+func (b *Book) linkOthers(n *Note, d Draft) ([]*Note, error) {
+	var others []*Note
 	for at, name := range slices.Concat(d.Supersedes, d.Contradicts) {
-		other, err := b.getLive(name)
+		other, err := b.editLive(name)
 		if err != nil {
 			return nil, err
 		}
@@ -140,32 +127,26 @@ func (b *Book) linkOthers(n *Note, d Draft) ([]revision, error) {
 		switch {
 		case other.FileName == n.FileName:
 			return nil, fmt.Errorf("note %s cannot supersede or contradict itself", n.Name)
-		case slices.ContainsFunc(others, func(r revision) bool { return r.note == other }):
+		case slices.ContainsFunc(others, func(named *Note) bool { return named.FileName == other.FileName }):
 			return nil, fmt.Errorf("note %s is named twice", other.Name)
-		case supersedes && cmp.Or(d.Kind, n.Kind) == Guess && other.Kind != Guess:
-			return nil, hint.Wrap(fmt.Errorf("a guess cannot supersede %s", other.Name), "use --contradicts until you know")
+		case supersedes && !n.maySupersede(other):
+			return nil, hint.Wrap(fmt.Errorf("a guess cannot supersede %s", other.Name), "use --contradicts until you know, and then --kind correction")
 		case supersedes:
-			n.Supersedes = with(n.Supersedes, other.Name)
-			others = append(others, revision{other, other.Body, markSuperseded(n.Name)})
+			n.supersede(other)
 		default:
-			n.Contradicts = with(n.Contradicts, other.Name)
-			others = append(others, revision{other, other.Body, []change{{"contradicts", texts(with(other.Contradicts, n.Name))}}})
+			n.Contradicts, other.Contradicts = appendNew(n.Contradicts, other.Name), appendNew(other.Contradicts, n.Name)
 		}
+		others = append(others, other)
 	}
 	return others, nil
 }
 
-// markSuperseded marks a note as replaced now. The time's key is not named
-// superseded_at, which the first release would refuse as a misspelling.
-func markSuperseded(name string) []change {
-	return []change{{"superseded_by", text(name)}, {"retired", timestamp(time.Now())}}
-}
+func (n *Note) maySupersede(old *Note) bool { return n.Kind != Guess || old.Kind == Guess }
 
-func with[T comparable](values []T, value T) []T {
-	if slices.Contains(values, value) {
-		return values
-	}
-	return append(slices.Clone(values), value)
+// supersede marks both notes.
+func (n *Note) supersede(old *Note) {
+	n.Supersedes = appendNew(n.Supersedes, old.Name)
+	old.SupersededBy, old.SupersededAt = n.Name, time.Now()
 }
 
 // compareSummary warns of the unlinked notes that the draft may disagree with,
@@ -175,19 +156,20 @@ func (b *Book) compareSummary(n *Note, d Draft) ([]report.Warning, error) {
 	if d.Summary == "" {
 		return warnings, nil
 	}
-	sentence := wording.NewSentence(d.Summary)
+	sentence := wording.NewSentence(n.Summary)
 	for _, other := range b.notes {
-		if other.FileName == n.FileName || !b.live(other) || other.Heading || slices.Contains(n.Supersedes, other.Name) || slices.Contains(n.Contradicts, other.Name) {
+		linked := slices.Contains(n.Supersedes, other.Name) || slices.Contains(n.Contradicts, other.Name)
+		if other.FileName == n.FileName || !b.live(other) || other.Heading || linked {
 			continue
 		}
 		relation := wording.Compare(sentence, wording.NewSentence(other.Summary))
-		if !d.Distinct && (relation == wording.Duplicate || strings.EqualFold(d.Summary, other.Summary)) {
+		if !d.Distinct && (relation == wording.Duplicate || strings.EqualFold(n.Summary, other.Summary)) {
 			return nil, hint.Wrap(fmt.Errorf("note %s already says that: %q", other.Name, other.Summary), fmt.Sprintf(
 				"update it with `%s`, replace it with --supersedes %s, or pass --distinct if the two are different lessons",
 				report.Claimpin("note", "add", other.Name, "--update"), other.Name))
 		}
 		if relation == wording.MayDisagree && len(warnings) < maxSimilar {
-			warnings = append(warnings, Pair{A: other, B: &Note{Name: n.Name, Summary: d.Summary}}.warning())
+			warnings = append(warnings, Pair{A: other, B: n}.warning())
 		}
 	}
 	return warnings, nil

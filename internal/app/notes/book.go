@@ -1,10 +1,10 @@
 package notes
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"path/filepath"
-	"slices"
 
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/app/notes/wording"
@@ -25,13 +25,13 @@ type Book struct {
 	foreign bool
 	present *present
 
-	notes      []*Note
-	broken     []brokenFile
-	pages      []string       // generated index pages
-	wordIndex  *wording.Index // made when it is first needed
-	byName     map[string]*Note
-	replacedBy map[*Note]*Note
-	contested  map[*Note][]*Note
+	notes        []*Note
+	broken       []brokenFile
+	pages        []string       // generated index pages
+	wordIndex    *wording.Index // made when it is first needed
+	byName       map[string]*Note
+	supersededBy map[*Note]string
+	contested    map[*Note][]*Note
 }
 
 // brokenFile is a file that could not be read as a note.
@@ -52,12 +52,8 @@ func newBook(tree *gitstate.Worktree) *Book {
 }
 
 // OpenDir reads a folder that is kept by other means, such as an agent's own
-// memory. The book never writes to it.
+// memory. dir is absolute, and the book never writes to it.
 func OpenDir(tree *gitstate.Worktree, dir string) (*Book, error) {
-	dir, err := filepath.Abs(dir)
-	if err != nil {
-		return nil, err
-	}
 	b := &Book{tree: tree, dir: dir, foreign: true}
 	return b, b.load()
 }
@@ -82,8 +78,8 @@ func (b *Book) Names() []string {
 // Empty reports whether the folder holds no note, readable or not.
 func (b *Book) Empty() bool { return len(b.notes)+len(b.broken) == 0 }
 
-// Find returns the note of that name, whatever its letter case, or nil.
-func (b *Book) Find(name string) *Note {
+// find returns the note of that name, whatever its letter case, or nil.
+func (b *Book) find(name string) *Note {
 	if n := b.byName[name]; n != nil {
 		return n
 	}
@@ -91,18 +87,20 @@ func (b *Book) Find(name string) *Note {
 }
 
 // Has reports whether there is a note of that name.
-func (b *Book) Has(name string) bool { return b.Find(name) != nil || b.brokenAs(name) != nil }
+func (b *Book) Has(name string) bool { return b.find(name) != nil || b.brokenAs(name) != nil }
 
 func (b *Book) brokenAs(name string) *brokenFile {
-	if at := slices.IndexFunc(b.broken, func(x brokenFile) bool { return key(x.File) == key(name) }); at >= 0 {
-		return &b.broken[at]
+	for at, broken := range b.broken {
+		if key(broken.File) == key(name) {
+			return &b.broken[at]
+		}
 	}
 	return nil
 }
 
-// Get is Find with an error that says what is wrong.
-func (b *Book) Get(name string) (*Note, error) {
-	if n := b.Find(name); n != nil {
+// get is find with an error that says what is wrong.
+func (b *Book) get(name string) (*Note, error) {
+	if n := b.find(name); n != nil {
 		return n, nil
 	}
 	if broken := b.brokenAs(name); broken != nil {
@@ -117,15 +115,21 @@ func (b *Book) path(file string) string {
 		return path.Join(Dir, file)
 	}
 	full := filepath.Join(b.dir, filepath.FromSlash(file))
-	if relative, err := filepath.Rel(b.tree.Root, full); err == nil && filepath.IsLocal(relative) {
-		full = relative
-	}
-	return filepath.ToSlash(full)
+	return cmp.Or(pathBelow(b.tree.Root, full), filepath.ToSlash(full))
 }
 
-// relate indexes the notes by name and by what they say of each other.
-func (b *Book) relate() {
-	b.byName, b.replacedBy, b.contested = make(map[string]*Note, len(b.notes)), map[*Note]*Note{}, map[*Note][]*Note{}
+// pathBelow returns the slash-separated path from dir to a file in it, or "" for any other.
+func pathBelow(dir, file string) string {
+	relative, err := filepath.Rel(dir, file)
+	if err != nil || !filepath.IsLocal(relative) {
+		return ""
+	}
+	return filepath.ToSlash(relative)
+}
+
+// indexNames lets find reach a note by its name, its file's base name or its title.
+func (b *Book) indexNames() {
+	b.byName = make(map[string]*Note, len(b.notes))
 	// An exact name wins over a looser spelling of another note's.
 	for _, alias := range []func(*Note) string{
 		func(n *Note) string { return n.Name },
@@ -136,18 +140,6 @@ func (b *Book) relate() {
 		for _, n := range b.notes {
 			if name := alias(n); name != "" && b.byName[name] == nil {
 				b.byName[name] = n
-			}
-		}
-	}
-	for _, n := range b.notes {
-		for _, name := range n.Supersedes {
-			if old := b.Find(name); old != nil && old != n {
-				b.replacedBy[old] = n
-			}
-		}
-		for _, name := range n.Contradicts {
-			if other := b.Find(name); other != nil && other != n && !slices.Contains(b.contested[n], other) {
-				b.contested[n], b.contested[other] = append(b.contested[n], other), append(b.contested[other], n)
 			}
 		}
 	}

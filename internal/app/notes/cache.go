@@ -16,7 +16,7 @@ import (
 )
 
 // cacheVersion must grow when parsing or stemming gives other results for the same files.
-const cacheVersion = 1
+const cacheVersion = 2
 
 // cachedBook is a folder as it was read, without the notes' bodies.
 type cachedBook struct {

@@ -48,7 +48,7 @@ func TestTheCacheJudgesAsTheFilesDoAndSeesEveryEdit(t *testing.T) {
 	p.note("old", "Redis is next")
 	p.ok(os.Chtimes(file, info.ModTime(), info.ModTime()))
 	time.Sleep(150 * time.Millisecond)
-	if got := open().Find("old").Summary; got != "Redis is next" {
+	if got := open().find("old").Summary; got != "Redis is next" {
 		t.Errorf("the cache gave %q", got)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/claimpin/claimpin/internal/app/notes/wording"
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/report"
 )
 
@@ -28,7 +29,7 @@ func (b *Book) Check(ctx context.Context) *report.Report {
 		}
 	}
 	pairs := b.Pairs()
-	for _, pair := range pairs[:min(len(pairs), maxPairWarnings)] {
+	for _, pair := range list.First(pairs, maxPairWarnings) {
 		r.Warnings = append(r.Warnings, pair.warning())
 	}
 	if len(pairs) > maxPairWarnings {
@@ -78,7 +79,8 @@ func (b *Book) Pairs() []Pair {
 	}
 	var pairs []Pair
 	for _, pair := range wording.Pairs(sentences) {
-		if x, y := live[pair.A], live[pair.B]; !b.linked(x, y) {
+		x, y := live[pair.A], live[pair.B]
+		if !b.mentions(x, y) && !b.mentions(y, x) {
 			pairs = append(pairs, Pair{x, y, pair.Relation == wording.Duplicate})
 		}
 	}

@@ -25,77 +25,81 @@ type Confirmed struct {
 // follows a file or section that moved and a link to a superseded note, and
 // gives an expired note its lifetime again. It refuses, and changes nothing, while a
 // source, a quote or a linked note is gone or unreadable.
-func (b *Book) Confirm(ctx context.Context, name string) (confirmed Confirmed, err error) {
-	if _, err := b.getLive(name); err != nil {
-		return confirmed, err
+func (b *Book) Confirm(ctx context.Context, name string) (Confirmed, error) {
+	unlock, err := b.lockFor(name)
+	if err != nil {
+		return Confirmed{}, err
 	}
-	err = b.locked(func() error {
-		n, err := b.getLive(name)
+	defer unlock()
+	if _, err := b.editLive(name); err != nil {
+		return Confirmed{}, err
+	}
+	n := b.find(name)
+	j, fixes := b.judge(ctx, n), n.fixes()
+	accepted := append([]report.Reason{}, j.harmlessMoves...)
+	for _, reason := range j.Item.Reasons {
+		switch {
+		case reason.Kind == report.KindEvidence: // a contest
+		case slices.Equal(reason.Fix, fixes.Confirm):
+			accepted = append(accepted, reason)
+		default:
+			return Confirmed{}, hint.Wrap(fmt.Errorf("cannot confirm note %s: %s", n.Name, reason.String()),
+				fmt.Sprintf("correct %s, supersede the note, or run `%s`", b.path(n.FileName), fixes.Drop))
+		}
+	}
+	if len(accepted) > 0 {
+		renewed := j.clone()
+		if err := b.renew(b.now(ctx), renewed); err != nil {
+			return Confirmed{}, err
+		}
+		if err := b.save(ctx, renewed); err != nil {
+			return Confirmed{}, err
+		}
+	}
+	j, err = b.JudgeNamed(ctx, n.Name)
+	return Confirmed{j, accepted}, err
+}
+
+// lockFor is lock for an edit of a note that must exist, so that a mistyped name makes no folder.
+func (b *Book) lockFor(name string) (unlock func(), err error) {
+	if _, err := b.get(name); err != nil {
+		return nil, err
+	}
+	return b.lock()
+}
+
+// renew pins the note's sources anew, and brings its links and its expiry up to date.
+func (b *Book) renew(p *present, n *Note) (err error) {
+	for at, file := range n.Files {
+		n.Files[at], err = n.pinOf(p, file.Path)
 		if err != nil {
 			return err
 		}
-		j := b.Judge(ctx, n)
-		confirmed.Accepted = append([]report.Reason{}, j.moved...)
-		for _, reason := range j.Item.Reasons {
-			switch {
-			case reason.Kind == report.KindEvidence: // a contest
-			case slices.ContainsFunc(j.moved, func(move report.Reason) bool { return move.String() == reason.String() }):
-			case slices.Equal(reason.Fix, report.Claimpin("note", "confirm", n.Name)):
-				confirmed.Accepted = append(confirmed.Accepted, reason)
-			default:
-				return hint.Wrap(fmt.Errorf("cannot confirm note %s: %s", n.Name, reason.String()),
-					fmt.Sprintf("correct %s, supersede the note, or run `%s`", b.path(n.FileName), report.Claimpin("note", "drop", n.Name)))
-			}
-		}
-		if len(confirmed.Accepted) > 0 {
-			renewed, err := b.renew(b.now(ctx), n, *j.Note)
-			if err != nil {
-				return err
-			}
-			if err := b.write(ctx, renewed); err != nil {
-				return err
-			}
-		}
-		confirmed.Judged, err = b.JudgeNamed(ctx, n.Name)
-		return err
-	})
-	return confirmed, err
-}
-
-// renew pins anew the sources of n, which is a copy of old that has followed their moves.
-func (b *Book) renew(p *present, old *Note, n Note) (revision, error) {
-	n.Files, n.Requirements = slices.Clone(n.Files), slices.Clone(n.Requirements)
-	for at, file := range n.Files {
-		now, err := pinFile(p, file.Path)
-		if err != nil {
-			return revision{}, err
-		}
-		n.Files[at] = now
 	}
 	for at, requirement := range n.Requirements {
 		now, _, err := requirement.Follow(p)
 		if err != nil {
-			return revision{}, err
+			return err
 		}
 		n.Requirements[at] = pin.Of(now)
 	}
-	follow := func(name string) string {
-		if target := b.Find(name); target != nil && !slices.Contains(b.contested[old], target) {
-			if last, ok := b.successor(target); ok && last != target && last != old {
-				return last.Name
-			}
+	stored := b.find(n.Name)
+	follow := func(link string) string {
+		if next := b.newTarget(stored, b.find(link)); next != nil {
+			return next.Name
 		}
-		return name
+		return link
+	}
+	n.Body = replaceLinks(n.Body, follow)
+	if summary := replaceLinks(n.Summary, follow); summary != n.Summary {
+		n.setSummary(summary)
 	}
 	now := time.Now()
-	changes := append(b.pinChanges(&n, true), change{"updated", timestamp(now)})
-	if summary := replaceLinks(n.Summary, follow); summary != n.Summary {
-		changes = append(changes, change{"summary", text(summary)})
+	if n.expired() {
+		n.Expires = now.Add(n.lifetime())
 	}
-	if !n.Expires.IsZero() && !now.Before(n.Expires) {
-		changes = append(changes, change{"expires", timestamp(now.Add(n.lifetime()))})
-	}
-	return revision{&n, replaceLinks(n.Body, follow), changes}, nil
+	n.Updated, n.Commit = now, b.headCommit()
+	return nil
 }
 
 // lifetime is how long the note was given when it was last written: at least
@@ -110,15 +114,16 @@ func (n *Note) lifetime() time.Duration {
 
 // Drop retires a note. Its file stays, marked with the time and the reason.
 func (b *Book) Drop(ctx context.Context, name, why string) error {
-	if _, err := b.Get(name); err != nil {
+	unlock, err := b.lockFor(name)
+	if err != nil {
 		return err
 	}
-	return b.locked(func() error {
-		n, err := b.Get(name)
-		if err != nil || n.Dropped {
-			return err
-		}
-		why = oneLine(redact.New(os.Environ()).Prose(why))
-		return b.write(ctx, revision{n, n.Body, []change{{"dropped", timestamp(time.Now())}, {"why", text(why)}}})
-	})
+	defer unlock()
+	n, err := b.get(name)
+	if err != nil || n.Dropped {
+		return err
+	}
+	n = n.clone()
+	n.DroppedAt, n.Why = time.Now(), oneLine(redact.New(os.Environ()).Prose(why))
+	return b.save(ctx, n)
 }

@@ -1,10 +1,10 @@
 package notes
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -45,7 +45,7 @@ type Resolver interface {
 func (d *Draft) clean() (err error) {
 	redactor := redact.New(os.Environ())
 	d.Name = strings.TrimSuffix(d.Name, ".md")
-	d.Summary = oneLine(redactor.Prose(d.Summary))
+	d.Summary, d.Author = oneLine(redactor.Prose(d.Summary)), oneLine(d.Author)
 	d.Body = strings.Trim(strings.ReplaceAll(redactor.Prose(d.Body), "\r\n", "\n"), "\n")
 	if !d.Update {
 		if err := validName(d.Name); err != nil {
@@ -58,8 +58,8 @@ func (d *Draft) clean() (err error) {
 	if len(d.Unpin) > 0 && !d.Update {
 		return hint.Wrap(errors.New("a new note has no pin to let go"), "add --update")
 	}
-	if length := utf8.RuneCountInString(d.Summary); length > MaxSummaryRunes {
-		return hint.Wrap(fmt.Errorf("the summary has %d characters, past the limit of %d", length, MaxSummaryRunes), "put the detail in --body")
+	if length := utf8.RuneCountInString(d.Summary); length > maxSummaryRunes {
+		return hint.Wrap(fmt.Errorf("the summary has %d characters, past the limit of %d", length, maxSummaryRunes), "put the detail in --body")
 	}
 	for _, quote := range d.Quotes {
 		if redactor.Prose(quote.Text) != quote.Text {
@@ -78,26 +78,31 @@ func (d *Draft) clean() (err error) {
 	return err
 }
 
-// changes sets what the draft says about the note itself. What it leaves empty stays.
-func (d *Draft) changes(now time.Time) ([]change, error) {
-	expires, err := parseExpiry(d.Expires, now)
-	stamp := "created"
-	if d.Update {
-		stamp = "updated"
+// applyTo sets what the draft says about the note itself. What it leaves empty stays.
+func (d *Draft) applyTo(n *Note, writer string) {
+	now := time.Now()
+	summary, body := cmp.Or(d.Summary, n.Summary), cmp.Or(d.Body, n.Body)
+	switch {
+	case !d.Update:
+		n.Created, n.Author = now, writer
+	case summary != n.Summary || body != n.Body:
+		n.Updated, n.Rewritten, n.RewrittenBy = now, now, writer
+	default:
+		n.Updated = now
 	}
-	return slices.DeleteFunc([]change{
-		{"summary", text(d.Summary)}, {"kind", text(string(d.Kind))}, {"author", text(oneLine(d.Author))},
-		{stamp, timestamp(now)}, {"expires", timestamp(expires)},
-	}, func(c change) bool { return c.value == nil }), err
+	n.Body, n.Kind, n.Author = body, cmp.Or(d.Kind, n.Kind), cmp.Or(d.Author, n.Author)
+	if d.Summary != "" {
+		n.setSummary(d.Summary)
+	}
 }
 
 // parseExpiry reads a lifetime such as 90d, counted from now, or a date.
-func parseExpiry(s string, now time.Time) (time.Time, error) {
+func parseExpiry(s string) (time.Time, error) {
 	if s == "" {
 		return time.Time{}, nil
 	}
 	if lifetime, err := when.ParseDuration(s); err == nil {
-		return now.Add(lifetime), nil
+		return time.Now().Add(lifetime), nil
 	}
 	at, err := parseTime(strings.TrimSpace(s))
 	if err != nil {

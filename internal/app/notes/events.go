@@ -2,7 +2,6 @@ package notes
 
 import (
 	"cmp"
-	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,14 +9,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/claimpin/claimpin/internal/base/when"
-	"github.com/claimpin/claimpin/internal/model/pin"
-
 	"github.com/claimpin/claimpin/internal/base/digest"
 	"github.com/claimpin/claimpin/internal/base/memo"
 	"github.com/claimpin/claimpin/internal/base/textfile"
+	"github.com/claimpin/claimpin/internal/base/when"
+	"github.com/claimpin/claimpin/internal/model/pin"
 	"github.com/claimpin/claimpin/internal/model/spec"
-	"github.com/claimpin/claimpin/internal/tree/git"
 	"github.com/claimpin/claimpin/report"
 )
 
@@ -43,8 +40,8 @@ type Event struct {
 	By string `json:"by,omitempty"`
 }
 
-// Sentence says what happened, as in "rewritten 2 days ago by codex".
-func (e Event) Sentence(now time.Time) string {
+// sentence says what happened, as in "rewritten 2 days ago by codex".
+func (e Event) sentence(now time.Time) string {
 	text := string(e.Kind) + " " + when.Ago(e.At, now)
 	if e.By != "" {
 		text += " by " + e.By
@@ -55,42 +52,33 @@ func (e Event) Sentence(now time.Time) string {
 // period finds what happened to notes since a time. A note's front matter has
 // what claimpin did to it. Edits by hand, and changes to sources, come from git.
 type period struct {
-	ctx   context.Context
+	repo
 	book  *Book
 	since time.Time
 	// base was HEAD when the period began, and is empty if there was none.
 	base string
 	// editedNotes are the note files that differ from base.
 	editedNotes []string
-	lastChanges memo.Map[string, Event]
+	lastChanges memo.Map[string, fileChange]
 }
 
-func newPeriod(ctx context.Context, b *Book, since time.Time) *period {
-	p := &period{ctx: ctx, book: b, since: since}
-	p.base = p.git("rev-list", "-1", "--first-parent", "--before="+since.UTC().Format(time.RFC3339), "HEAD")
+func newPeriod(r repo, b *Book, since time.Time) *period {
+	p := &period{repo: r, book: b, since: since}
+	p.base = r.line("rev-list", "-1", "--first-parent", "--before="+since.UTC().Format(time.RFC3339), "HEAD")
 	if p.base != "" {
-		p.editedNotes = strings.Split(p.git("diff-index", "--name-only", "--diff-filter=M", "-z", p.base, "--", ":(literal)"+b.path(".")), "\x00")
+		p.editedNotes = r.fields("diff-index", "--name-only", "--diff-filter=M", "-z", p.base, "--", ":(literal)"+b.path("."))
 	}
 	return p
 }
 
-// git returns nothing where the command fails, as it does outside a repository.
-func (p *period) git(args ...string) string {
-	out, _ := git.Output(p.ctx, p.book.tree.Root, args...)
-	return strings.TrimSpace(string(out))
-}
-
 // events lists what happened to a note in the period, oldest first.
 func (p *period) events(n *Note, j Judged) []Event {
-	events := []Event{
-		{EventAdded, n.Created, n.Author},
-		{EventRewritten, n.Rewritten, n.RewrittenBy},
-		p.rewriteByHand(n),
+	added := Event{EventAdded, n.Created, n.Author}
+	if n.Created.IsZero() && n.Updated.IsZero() {
+		added.At = n.At()
 	}
-	switch {
-	case n.Created.IsZero() && n.Updated.IsZero():
-		events[0].At = n.At()
-	case !n.Updated.Equal(n.Rewritten):
+	events := []Event{added, {EventRewritten, n.Rewritten, n.RewrittenBy}, p.rewriteByHand(n)}
+	if !n.Updated.Equal(n.Rewritten) {
 		events = append(events, Event{Kind: EventUpdated, At: n.Updated})
 	}
 	if j.Retired() {
@@ -99,7 +87,7 @@ func (p *period) events(n *Note, j Judged) []Event {
 	for _, other := range p.book.contradictions(n) {
 		events = append(events, Event{Kind: EventContested, At: later(n.At(), other.At())})
 	}
-	if j.Stale() {
+	if j.stale() {
 		events = append(events, Event{Kind: EventWentStale, At: p.staleSince(j)})
 	}
 	events = slices.DeleteFunc(events, func(e Event) bool { return e.At.Before(p.since) })
@@ -113,10 +101,20 @@ func (p *period) retirement(n *Note) Event {
 		return Event{Kind: EventDropped, At: cmp.Or(n.DroppedAt, n.Modified)}
 	}
 	event := Event{Kind: EventSuperseded, At: n.SupersededAt}
-	if next := p.book.Find(p.book.supersededBy(n)); next != nil {
+	if next := p.book.find(p.book.successorName(n)); next != nil {
 		event.At = cmp.Or(event.At, next.Created, next.At())
 	}
 	return event
+}
+
+// atBase returns the note as it was when the period began, or nil.
+func (p *period) atBase(n *Note) *Note {
+	data, found := p.blob(p.base, p.book.path(n.FileName))
+	if !found {
+		return nil
+	}
+	old, _ := parse(n.FileName, data)
+	return old
 }
 
 // rewriteByHand finds a change of the text that left no mark in the front matter.
@@ -125,13 +123,12 @@ func (p *period) rewriteByHand(n *Note) Event {
 	if !slices.Contains(p.editedNotes, file) {
 		return Event{}
 	}
-	data, _ := p.book.SourceAt(p.ctx, p.base, file)
-	old, err := parse(n.FileName, data)
-	if err != nil || old.TextDigest == n.TextDigest || !old.Rewritten.Equal(n.Rewritten) {
+	old := p.atBase(n)
+	if old == nil || old.TextDigest == n.TextDigest || !old.Rewritten.Equal(n.Rewritten) {
 		return Event{}
 	}
-	change, _ := p.lastChanges.Get(file, p.lastChange)
-	return Event{EventRewritten, change.At, change.By}
+	change := p.lastChange(file)
+	return Event{EventRewritten, change.at, change.by}
 }
 
 // staleSince returns the earliest time at which one of the note's pins is known
@@ -139,33 +136,35 @@ func (p *period) rewriteByHand(n *Note) Event {
 func (p *period) staleSince(j Judged) time.Time {
 	var times []time.Time
 	for _, reason := range j.Item.Reasons {
-		linked := p.book.Find(strings.Trim(reason.Subject, "[]"))
 		switch {
 		case reason.Verdict == report.Unknown:
 		case reason.Kind == report.KindAge:
 			times = append(times, j.Expires)
-		case reason.Kind == report.KindRecord && linked != nil:
-			times = append(times, p.retirement(linked).At)
 		case reason.Kind == report.KindRecord:
-			change, _ := p.lastChanges.Get(p.book.path(strings.Trim(reason.Subject, "[]")+".md"), p.lastChange)
-			times = append(times, change.At)
+			times = append(times, p.linkBrokenAt(strings.Trim(reason.Subject, "[]")))
 		case p.brokenAtBase(j.Note, reason.Subject):
 			return time.Time{}
 		default:
-			change, _ := p.lastChanges.Get(spec.Ref(reason.Subject).Path(), p.lastChange)
-			times = append(times, change.At)
+			times = append(times, p.lastChange(spec.Ref(reason.Subject).Path()).at)
 		}
 	}
 	return slices.MinFunc(times, time.Time.Compare)
 }
 
+// linkBrokenAt says when the named note was retired, or its file deleted.
+func (p *period) linkBrokenAt(name string) time.Time {
+	if linked := p.book.find(name); linked != nil {
+		return p.retirement(linked).At
+	}
+	return p.lastChange(p.book.path(name + ".md")).at
+}
+
 // brokenAtBase reports whether the note had its present pins when the period
 // began, and one on this file did not hold even then.
 func (p *period) brokenAtBase(n *Note, file string) bool {
-	noteThen, _ := p.book.SourceAt(p.ctx, p.base, p.book.path(n.FileName))
-	old, err := parse(n.FileName, noteThen)
-	data, found := p.book.SourceAt(p.ctx, p.base, file)
-	if err != nil || !found || !old.Updated.Equal(n.Updated) {
+	old := p.atBase(n)
+	data, found := p.blob(p.base, file)
+	if old == nil || !found || !old.Updated.Equal(n.Updated) {
 		return false
 	}
 	text, _ := textfile.Decode(data)
@@ -173,27 +172,35 @@ func (p *period) brokenAtBase(n *Note, file string) bool {
 		slices.ContainsFunc(old.Quotes, func(q Quote) bool { return q.Source == file && !containsWhole(evenSpace(text), evenSpace(q.Text)) })
 }
 
-// lastChange says when a path was last edited or deleted, and by whom if git knows.
-func (p *period) lastChange(path string) (Event, error) {
-	last := p.git("log", "-1", "--first-parent", "--no-show-signature", "--format=%ct %an", "--", ":(literal)"+path)
+// fileChange is when a path was last edited or deleted, and by whom if git knows.
+type fileChange struct {
+	at time.Time
+	by string
+}
+
+func (p *period) lastChange(path string) fileChange {
+	change, _ := p.lastChanges.Get(path, p.findLastChange)
+	return change
+}
+
+func (p *period) findLastChange(path string) (fileChange, error) {
+	last := p.line("log", "-1", "--first-parent", "--no-show-signature", "--format=%ct %an", "--", ":(literal)"+path)
 	seconds, author, _ := strings.Cut(last, " ")
 	committed, err := strconv.ParseInt(seconds, 10, 64)
-	uncommitted := p.git("status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--", ":(literal)"+path)
-	if err == nil && uncommitted == "" {
-		return Event{At: time.Unix(committed, 0).UTC(), By: oneLine(author)}, nil
+	uncommitted := p.fields("status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--", ":(literal)"+path)
+	if err == nil && len(uncommitted) == 0 {
+		return fileChange{time.Unix(committed, 0).UTC(), oneLine(author)}, nil
 	}
 	at := p.modified(path)
-	for entry := range strings.SplitSeq(uncommitted, "\x00") {
-		if _, file, ok := strings.Cut(strings.TrimSpace(entry), " "); ok { // after the status letters
-			at = later(at, p.modified(strings.TrimSpace(file)))
-		}
+	for _, entry := range uncommitted {
+		at = later(at, p.modified(entry[len("XY "):]))
 	}
-	return Event{At: at}, nil
+	return fileChange{at: at}, nil
 }
 
 // modified is a file's own time, or that of its folder if it was deleted.
 func (p *period) modified(path string) time.Time {
-	for file := filepath.Join(p.book.tree.Root, filepath.FromSlash(path)); file != filepath.Dir(file); file = filepath.Dir(file) {
+	for file := filepath.Join(p.root, filepath.FromSlash(path)); file != filepath.Dir(file); file = filepath.Dir(file) {
 		if info, err := os.Lstat(file); err == nil {
 			return info.ModTime().UTC().Truncate(time.Second)
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -12,7 +11,6 @@ import (
 
 	"github.com/claimpin/claimpin/internal/app/notes/wording"
 	"github.com/claimpin/claimpin/internal/base/list"
-	"github.com/claimpin/claimpin/internal/base/redact"
 )
 
 // ImportOptions says what to import.
@@ -57,111 +55,125 @@ type Imported struct {
 // Import makes a note of each lesson in files that are kept by other means, and
 // pins the lines of the work tree that a lesson clearly names. It only reads
 // those files. Repeating it adds what is new and replaces what was edited.
-func (b *Book) Import(ctx context.Context, options ImportOptions) (result Imported, err error) {
-	reader := &lessonReader{book: b, redactor: redact.New(os.Environ()), skipped: []string{}}
-	for _, name := range options.Paths {
-		if err := reader.readPath(name); err != nil {
+func (b *Book) Import(ctx context.Context, options ImportOptions) (Imported, error) {
+	source, err := b.readLessons(options.Paths)
+	if err != nil {
+		return Imported{}, err
+	}
+	if !options.DryRun && len(source.lessons) > 0 {
+		unlock, err := b.lock()
+		if err != nil {
 			return Imported{}, err
 		}
+		defer unlock()
 	}
-	result = Imported{DryRun: options.DryRun, Lessons: []ImportedLesson{}, Skipped: reader.skipped}
-	run := func() error {
-		plan := b.planImport(reader)
-		if len(b.notes)+len(plan.fresh) > MaxNotes {
-			return errTooMany(b.dir)
-		}
-		proposeQuotes(ctx, b.now(ctx), plan.fresh, reader.files)
-		for _, step := range plan.steps {
-			n := step.note
-			lesson := ImportedLesson{Action: step.action, ID: n.Name, Summary: n.Summary, From: step.from}
-			if step.action == ImportNew || step.action == ImportEdited {
-				lesson.Quotes, lesson.Supersedes = n.Quotes, n.Supersedes
-			}
-			result.Lessons = append(result.Lessons, lesson)
-		}
-		if options.DryRun || len(plan.fresh) == 0 {
-			return nil
-		}
-		return b.write(ctx, b.importRevisions(plan.fresh, b.author(ctx, options.Agent))...)
+	plan := b.newImportPlan(ctx, source, b.author(ctx, options.Agent))
+	result := Imported{DryRun: options.DryRun, Lessons: []ImportedLesson{}, Skipped: source.skipped}
+	for _, lesson := range source.lessons {
+		result.Lessons = append(result.Lessons, plan.place(lesson))
 	}
-	if options.DryRun || len(reader.notes) == 0 {
-		err = run()
-	} else {
-		err = b.locked(run)
+	for _, n := range plan.removed {
+		result.Lessons = append(result.Lessons, ImportedLesson{Action: ImportRemoved, ID: n.Name, Summary: n.Summary, From: n.ImportedFrom})
 	}
-	return result, err
+	if len(b.notes)+len(plan.taken) > maxNotes {
+		return result, errTooMany(b.dir)
+	}
+	if options.DryRun || len(plan.toSave) == 0 {
+		return result, nil
+	}
+	return result, b.save(ctx, plan.toSave...)
 }
 
-type importStep struct {
-	action ImportAction
-	note   *Note
-	from   string
-}
-
+// importPlan holds the lessons against the book's notes, one by one.
 type importPlan struct {
-	steps []importStep
-	// fresh are the notes to write.
-	fresh []*Note
+	book   *Book
+	author string
+	quoter *quoter
+	// byDigest has the notes that were imported before, and byText the live ones.
+	byDigest, byText map[string]*Note
+	// removed are the live notes whose lessons have left their files.
+	removed []*Note
+	// taken has the names of the new notes.
+	taken  map[string]bool
+	toSave []*Note
 }
 
-// planImport names the new lessons, and finds the notes of the others.
-func (b *Book) planImport(reader *lessonReader) (plan importPlan) {
-	inSource := map[string]bool{}
-	for _, n := range reader.notes {
-		inSource[n.ImportedDigest] = true
+func (b *Book) newImportPlan(ctx context.Context, source *lessonReader, author string) *importPlan {
+	plan := &importPlan{
+		book: b, author: author, quoter: newQuoter(b.now(ctx), source.lessons, source.origins),
+		byDigest: map[string]*Note{}, byText: map[string]*Note{}, taken: map[string]bool{},
 	}
-	origins, _ := list.Convert(reader.files, func(file string) (string, error) { return reader.origin(file), nil })
-	byDigest, byText, taken := map[string]*Note{}, map[string]*Note{}, map[string]bool{}
-	var removed []*Note
+	inSource := map[string]bool{}
+	for _, lesson := range source.lessons {
+		inSource[lesson.ImportedDigest] = true
+	}
 	for _, n := range b.notes {
 		// A lesson that a person retired stays so. One that only an import
 		// replaced comes back when its file is changed back.
-		if next := b.Find(b.supersededBy(n)); next == nil || next.ImportedFrom != n.ImportedFrom {
-			byDigest[n.ImportedDigest] = n
+		next := b.find(b.successorName(n))
+		if next == nil || next.ImportedFrom != n.ImportedFrom {
+			plan.byDigest[n.ImportedDigest] = n
 		}
 		switch {
 		case !b.live(n):
-		case !inSource[n.ImportedDigest] && slices.Contains(origins, n.ImportedFrom):
-			removed = append(removed, n)
+		case !inSource[n.ImportedDigest] && slices.Contains(source.origins, n.ImportedFrom):
+			plan.removed = append(plan.removed, n)
 		default:
-			byText[sameText(n)] = n
+			plan.byText[comparableText(n)] = n
 		}
-	}
-	for _, n := range reader.notes {
-		step := importStep{ImportNew, n, n.ImportedFrom}
-		switch {
-		case byDigest[n.ImportedDigest] != nil:
-			step.action, step.note = ImportKnown, byDigest[n.ImportedDigest]
-		case byText[sameText(n)] != nil:
-			step.action, step.note = ImportDuplicate, byText[sameText(n)]
-		default:
-			if at := slices.IndexFunc(removed, func(old *Note) bool { return isEarlierVersion(old, n) }); at >= 0 {
-				step.action, n.Supersedes = ImportEdited, []string{removed[at].Name}
-				removed = slices.Delete(removed, at, at+1)
-			}
-			n.Name = b.freeName(cmp.Or(n.Name, slug(n.Summary)), taken)
-			n.FileName = n.Name + ".md"
-			byText[sameText(n)], plan.fresh = n, append(plan.fresh, n)
-		}
-		plan.steps = append(plan.steps, step)
-	}
-	for _, n := range removed {
-		plan.steps = append(plan.steps, importStep{ImportRemoved, n, n.ImportedFrom})
 	}
 	return plan
 }
 
-// sameText is equal for notes that differ only in letter case, spacing and a
+// place finds the note that has the lesson, or completes the lesson as a new note.
+func (p *importPlan) place(n *Note) ImportedLesson {
+	if known := p.byDigest[n.ImportedDigest]; known != nil {
+		return ImportedLesson{Action: ImportKnown, ID: known.Name, Summary: known.Summary, From: n.ImportedFrom}
+	}
+	if same := p.byText[comparableText(n)]; same != nil {
+		return ImportedLesson{Action: ImportDuplicate, ID: same.Name, Summary: same.Summary, From: n.ImportedFrom}
+	}
+	earlier := slices.IndexFunc(p.removed, func(old *Note) bool { return isEarlierVersion(old, n) })
+	n.Name = p.freeName(cmp.Or(n.Name, slug(n.Summary)))
+	n.FileName, n.Author, n.Created = n.Name+".md", cmp.Or(n.Author, p.author), time.Now()
+	n.Quotes = p.quoter.quotesFor(n)
+	if len(n.Quotes) > 0 {
+		n.Commit = p.book.headCommit()
+	}
+	p.byText[comparableText(n)], p.toSave = n, append(p.toSave, n)
+	action := ImportNew
+	if earlier >= 0 {
+		old := p.removed[earlier].clone()
+		n.supersede(old)
+		action, p.toSave, p.removed = ImportEdited, append(p.toSave, old), slices.Delete(p.removed, earlier, earlier+1)
+	}
+	return ImportedLesson{Action: action, ID: n.Name, Summary: n.Summary, From: n.ImportedFrom, Quotes: n.Quotes, Supersedes: n.Supersedes}
+}
+
+// freeName numbers a name until no note has it, and marks it as taken.
+func (p *importPlan) freeName(wanted string) string {
+	name := wanted
+	for number := 2; p.taken[key(name)] || p.book.Has(name); number++ {
+		name = fmt.Sprint(wanted, "-", number)
+	}
+	p.taken[key(name)] = true
+	return name
+}
+
+// comparableText is equal for notes that differ only in letter case, spacing and a
 // last full stop. A looser test could lose a lesson; `note check` names those that are alike.
-func sameText(n *Note) string {
+func comparableText(n *Note) string {
 	return strings.ToLower(strings.TrimRight(n.Summary, ".") + "\n" + evenSpace(n.Body))
 }
 
 // isEarlierVersion reports whether a note whose lesson has left its file was edited into next.
 func isEarlierVersion(old, next *Note) bool {
-	sameName := next.Name != "" && strings.TrimRight(old.Name, "-0123456789") == strings.TrimRight(next.Name, "-0123456789")
-	alike := wording.Compare(wording.NewSentence(old.Summary), wording.NewSentence(next.Summary)) != wording.Unrelated
-	return old.ImportedFrom == next.ImportedFrom && (sameName || alike)
+	if old.ImportedFrom != next.ImportedFrom {
+		return false
+	}
+	const numbering = "-0123456789"
+	sameName := next.Name != "" && strings.TrimRight(old.Name, numbering) == strings.TrimRight(next.Name, numbering)
+	return sameName || wording.Compare(wording.NewSentence(old.Summary), wording.NewSentence(next.Summary)) != wording.Unrelated
 }
 
 // slug makes a name of the first words of a summary that carry meaning.
@@ -170,39 +182,10 @@ func slug(summary string) string {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
 	})
 	words = list.Filter(words, func(word string) bool { return !wording.Filler(word) })
-	name := []rune(strings.Join(list.First(words, 5), "-"))
-	for len(string(name)) > maxNameBytes/2 {
-		name = name[:len(name)-1]
-	}
-	if validName(string(name)) != nil {
+	name := strings.Join(list.First(words, 5), "-")
+	name = strings.TrimRight(strings.ToValidUTF8(name[:min(len(name), maxNameBytes/2)], ""), "-")
+	if validName(name) != nil {
 		return "lesson"
 	}
-	return strings.TrimRight(string(name), "-")
-}
-
-// freeName numbers a name until no note has it, and marks it as taken.
-func (b *Book) freeName(wanted string, taken map[string]bool) string {
-	name := wanted
-	for number := 2; taken[key(name)] || b.Has(name); number++ {
-		name = fmt.Sprint(wanted, "-", number)
-	}
-	taken[key(name)] = true
 	return name
-}
-
-func (b *Book) importRevisions(fresh []*Note, author string) (revisions []revision) {
-	now := time.Now()
-	for _, n := range fresh {
-		changes := []change{
-			{"summary", text(n.Summary)}, {"kind", text(string(n.Kind))}, {"author", text(cmp.Or(n.Author, oneLine(author)))},
-			{"created", timestamp(now)}, {"expires", timestamp(n.Expires)},
-			{"imported_from", text(n.ImportedFrom)}, {"imported_digest", text(n.ImportedDigest)}, {"supersedes", texts(n.Supersedes)},
-		}
-		revisions = append(revisions, revision{n, n.Body, append(changes, b.pinChanges(n, len(n.Quotes) > 0)...)})
-		for _, name := range n.Supersedes {
-			old := b.Find(name)
-			revisions = append(revisions, revision{old, old.Body, markSuperseded(n.Name)})
-		}
-	}
-	return revisions
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/url"
 	"os"
 	"path"
@@ -22,10 +23,20 @@ import (
 type lessonReader struct {
 	book     *Book
 	redactor *redact.Redactor
-	// files has the absolute path of each file that was read.
-	files   []string
-	notes   []*Note
-	skipped []string
+	// files has the absolute path of each file that was read, and origins the name that its notes give.
+	files, origins []string
+	lessons        []*Note
+	skipped        []string
+}
+
+func (b *Book) readLessons(paths []string) (*lessonReader, error) {
+	r := &lessonReader{book: b, redactor: redact.New(os.Environ()), skipped: []string{}}
+	for _, name := range paths {
+		if err := r.readPath(name); err != nil {
+			return nil, err
+		}
+	}
+	return r, nil
 }
 
 // readPath reads a file, or the Markdown files of a folder. A file that was
@@ -39,19 +50,18 @@ func (r *lessonReader) readPath(name string) error {
 	if r.isOwn(name) {
 		return hint.Wrap(fmt.Errorf("%s is among the project's notes already", name), "name the memory that is kept elsewhere")
 	}
+	dir := name
 	if !info.IsDir() {
-		folder, err := os.OpenRoot(filepath.Dir(name))
-		if err != nil {
-			return err
-		}
-		defer folder.Close()
-		return r.readFile(folder, filepath.Base(name))
+		dir = filepath.Dir(name)
 	}
-	folder, err := os.OpenRoot(name)
+	folder, err := os.OpenRoot(dir)
 	if err != nil {
 		return err
 	}
 	defer folder.Close()
+	if !info.IsDir() {
+		return r.readFile(folder, filepath.Base(name))
+	}
 	files, unread, err := listMarkdown(folder)
 	for _, broken := range unread {
 		r.skipped = append(r.skipped, broken.File+": "+broken.Problem)
@@ -60,15 +70,12 @@ func (r *lessonReader) readPath(name string) error {
 	return err
 }
 
-func (r *lessonReader) isOwn(name string) bool {
-	relative, err := filepath.Rel(r.book.dir, name)
-	return err == nil && filepath.IsLocal(relative)
-}
+func (r *lessonReader) isOwn(name string) bool { return pathBelow(r.book.dir, name) != "" }
 
 func (r *lessonReader) readFound(folder *os.Root, files []string) {
 	for _, file := range files {
 		if err := r.readFile(folder, file); err != nil {
-			r.skipped = with(r.skipped, oneLine(err.Error()))
+			r.skipped = appendNew(r.skipped, oneLine(err.Error()))
 		}
 	}
 }
@@ -84,73 +91,65 @@ func (r *lessonReader) readFile(folder *os.Root, file string) error {
 		return nil
 	}
 	whole, err := readNote(folder, file)
-	if errors.Is(err, errGenerated) {
+	switch {
+	case errors.Is(err, errGenerated):
 		return nil
-	} else if err != nil {
+	case errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("%s does not exist", full)
+	case err != nil:
 		return fmt.Errorf("%s: %w", full, err)
 	}
-	r.files = append(r.files, full)
-	var pointedAt []string
-	text := pointerLine().ReplaceAllStringFunc(whole.Body, func(line string) string {
-		match := pointerLine().FindStringSubmatch(line)
-		if match[1] != "" && !isIndexPage(path.Base(file)) {
-			return line // in any other file, a link is part of a lesson
+	r.files, r.origins = append(r.files, full), append(r.origins, r.origin(full))
+	text, targets := cutPointers(whole.Body, isIndexPage(path.Base(file)))
+	if !whole.Dropped && whole.SupersededBy == "" {
+		r.addLessons(whole, text, r.origin(full))
+	}
+	for _, target := range targets {
+		inFolder := path.Join(path.Dir(file), target)
+		if path.IsAbs(target) || strings.HasPrefix(target, "~") || !fs.ValidPath(inFolder) {
+			r.skipped = appendNew(r.skipped, oneLine(full+" points at "+target+", which is outside its folder; name that file to import it"))
+			continue
 		}
-		target, _ := url.PathUnescape(match[1] + match[2])
-		pointedAt = append(pointedAt, path.Join(path.Dir(file), target))
+		r.readFound(folder, []string{inFolder})
+	}
+	return nil
+}
+
+// cutPointers takes the pointer lines out of text, and returns their targets.
+// Outside an index, a link is part of a lesson and stays.
+func cutPointers(text string, isIndex bool) (rest string, targets []string) {
+	rest = pointerLine().ReplaceAllStringFunc(text, func(line string) string {
+		match := pointerLine().FindStringSubmatch(line)
+		linked, included := match[1], match[2]
+		if linked != "" && !isIndex {
+			return line
+		}
+		target, _ := url.PathUnescape(linked + included)
+		targets = append(targets, target)
 		return ""
 	})
-	name := nameOf(path.Base(file))
+	return rest, targets
+}
+
+// addLessons makes a note of each lesson in a file. text is its body without the pointer lines.
+func (r *lessonReader) addLessons(whole *Note, text, origin string) {
+	name := path.Base(whole.Name)
 	lessons := lessonsOf(name, whole, text)
 	for _, l := range lessons {
 		n := &Note{
 			Summary: cutWords(oneLine(r.redactor.Prose(l.summary))), Body: r.redactor.Prose(l.body),
-			Kind: cmp.Or(whole.Kind, Observation), Author: whole.Author, Expires: whole.Expires, ImportedFrom: r.origin(full),
+			Kind: cmp.Or(whole.Kind, Observation), Author: whole.Author, Expires: whole.Expires, ImportedFrom: origin,
 		}
 		n.ImportedDigest = digest.Short(evenSpace(n.Summary + " " + n.Body))
 		if len(lessons) == 1 && validName(name) == nil && !manyLessons().MatchString(name) {
 			n.Name = name // so that links to it still lead there
 		}
-		if !whole.Dropped && whole.SupersededBy == "" {
-			r.notes = append(r.notes, n)
-		}
-	}
-	r.readFound(folder, pointedAt)
-	return nil
-}
-
-// manyLessons matches the name or title of a file that collects lessons.
-var manyLessons = memo.Regexp(`(?i)\b(?:agents|claude|conventions|gemini|gotchas|guidelines|instructions|learnings|lessons|memory|notes|readme|rules|tips)\b`)
-
-// lessonsOf returns the file whole if it is one lesson, and else splits text,
-// which is its body without the lines that point at other files.
-func lessonsOf(name string, whole *Note, text string) []lesson {
-	firstText, _ := firstLine(whole.Body)
-	if whole.header != "" && whole.Summary != oneLine(firstText) { // the front matter sums it up
-		return []lesson{{cutWords(whole.Summary), whole.Body}}
-	}
-	blocks := blocksOf(text)
-	if len(blocks) < 2 || manyLessons().MatchString(name) {
-		return splitLessons(text)
-	}
-	titled := blocks[0].kind == headingBlock && !manyLessons().MatchString(blocks[0].text)
-	sections := slices.ContainsFunc(blocks[1:], func(b block) bool { return b.kind == headingBlock })
-	title, rest := withoutMarkup(strings.TrimLeft(blocks[0].text, "# ")), joinBlocks(blocks[1:])
-	switch {
-	case titled && wordCount(title) >= 4:
-		return []lesson{{cutWords(title), rest}}
-	case titled && !sections && blocks[1].kind == paragraphBlock && !introduces(blocks[1]):
-		return []lesson{{cutWords(title + ": " + firstSentence(blocks[1].text)), rest}}
-	default:
-		return splitLessons(text)
+		r.lessons = append(r.lessons, n)
 	}
 }
 
 // origin names a file from the root. Of one outside the work tree it gives only
 // the end, since notes are shared and the rest of the path is this machine's.
 func (r *lessonReader) origin(full string) string {
-	if relative, err := filepath.Rel(r.book.tree.Root, full); err == nil && filepath.IsLocal(relative) {
-		return filepath.ToSlash(relative)
-	}
-	return "…/" + filepath.Base(filepath.Dir(full)) + "/" + filepath.Base(full)
+	return cmp.Or(pathBelow(r.book.tree.Root, full), "…/"+filepath.Base(filepath.Dir(full))+"/"+filepath.Base(full))
 }

@@ -13,9 +13,12 @@ import (
 	"strconv"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
+
 	"github.com/claimpin/claimpin/internal/base/atomicfile"
 	"github.com/claimpin/claimpin/internal/base/hint"
 	"github.com/claimpin/claimpin/internal/base/plain"
+	"github.com/claimpin/claimpin/report"
 )
 
 // IndexFile is the first page of the index.
@@ -81,6 +84,31 @@ func (b *Book) index(notes []Judged) []Page {
 	return pages
 }
 
+// MarkedCopy returns the files of a folder that can be read without claimpin:
+// the judged notes, each with its state and its duplicates written into it, and
+// their index.
+func (b *Book) MarkedCopy(notes []Judged, duplicates map[string][]string) ([]Page, error) {
+	notes = slices.Clone(notes)
+	var files []Page
+	for at, j := range notes {
+		copied := j.clone()
+		if isIndexPage(copied.FileName) { // another program's own index
+			copied.FileName = "_" + copied.FileName
+		}
+		notes[at].Note = copied
+		content, err := copied.encode(
+			field{"state", textNode(j.Label())},
+			field{"state_reasons", listNode(j.Item.Reasons, func(r report.Reason) *yaml.Node { return textNode(r.String()) })},
+			field{"duplicates", listNode(duplicates[j.Name], textNode)},
+		)
+		if err != nil {
+			return nil, fmt.Errorf("copy note %s: %w", j.Name, err)
+		}
+		files = append(files, Page{copied.FileName, content})
+	}
+	return append(files, b.index(notes)...), nil
+}
+
 // Overview judges the live notes. The doubtful come first, and otherwise the newest.
 func (b *Book) Overview(ctx context.Context) []Judged {
 	live := slices.DeleteFunc(b.JudgeAll(ctx), Judged.Retired)
@@ -110,7 +138,7 @@ func indexLine(j Judged) string {
 		state = "**" + state + "**"
 	}
 	if j.State == Superseded {
-		state += " by " + escape(plain.Cut(oneLine(j.Successor), maxNameBytes))
+		state += " by " + escape(shortLine(j.Successor, maxNameBytes))
 	}
 	if j.Kind != "" {
 		state += ", " + escape(string(j.Kind))
@@ -133,12 +161,13 @@ func isIndexPage(file string) bool {
 
 // WriteIndex judges the notes and writes their index beside them. It never
 // replaces a page that it did not generate.
-func (b *Book) WriteIndex(ctx context.Context) (pages []Page, err error) {
-	err = b.locked(func() error {
-		pages, err = b.writeIndex(ctx)
-		return err
-	})
-	return pages, err
+func (b *Book) WriteIndex(ctx context.Context) ([]Page, error) {
+	unlock, err := b.lock()
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	return b.writeIndex(ctx)
 }
 
 func (b *Book) writeIndex(ctx context.Context) ([]Page, error) {

@@ -3,16 +3,11 @@ package notes
 import (
 	"context"
 	"fmt"
-	"os"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/claimpin/claimpin/internal/app/notes/mention"
 	"github.com/claimpin/claimpin/internal/model/pin"
-	"github.com/claimpin/claimpin/internal/model/spec"
 	"github.com/claimpin/claimpin/report"
 )
 
@@ -47,11 +42,12 @@ type Judged struct {
 	// Events is set by a search for what happened since some time.
 	Events []Event
 
-	moved []report.Reason // one for each source that moved
+	// harmlessMoves are the moves that are only warned of. Confirm records them too.
+	harmlessMoves []report.Reason
 }
 
-// Stale reports whether a source changed or is gone, or the note expired.
-func (j Judged) Stale() bool { return j.State == Changed || j.State == Missing || j.State == Expired }
+// stale reports whether a source changed or is gone, or the note expired.
+func (j Judged) stale() bool { return j.State == Changed || j.State == Missing || j.State == Expired }
 
 // Doubtful reports whether the note needs a look before it is believed. A
 // remote pin that nobody looked up is no cause for that.
@@ -74,28 +70,27 @@ func (j Judged) Label() string {
 func (b *Book) JudgeAll(ctx context.Context) []Judged {
 	all := make([]Judged, len(b.notes))
 	for at, n := range b.notes {
-		all[at] = b.Judge(ctx, n)
+		all[at] = b.judge(ctx, n)
 	}
 	return all
 }
 
-// JudgeNamed is Get followed by Judge.
+// JudgeNamed judges the note of that name.
 func (b *Book) JudgeNamed(ctx context.Context, name string) (Judged, error) {
-	n, err := b.Get(name)
+	n, err := b.get(name)
 	if err != nil {
 		return Judged{}, err
 	}
-	return b.Judge(ctx, n), nil
+	return b.judge(ctx, n), nil
 }
 
-// Judge compares one note's pins with the present.
-func (b *Book) Judge(ctx context.Context, n *Note) Judged {
+func (b *Book) judge(ctx context.Context, n *Note) Judged {
 	j := Judged{Note: n, Item: report.Item{Type: report.TypeNote, ID: n.Name, Text: n.Summary}}
 	switch {
 	case n.Dropped:
 		j.State = Dropped
 	case !b.live(n):
-		j.State, j.Successor = Superseded, b.supersededBy(n)
+		j.State, j.Successor = Superseded, b.successorName(n)
 	default:
 		b.judgeLive(b.now(ctx), &j)
 	}
@@ -103,54 +98,36 @@ func (b *Book) Judge(ctx context.Context, n *Note) Judged {
 	return j
 }
 
+// judgeLive compares a note's pins with the present.
 func (b *Book) judgeLive(p *present, j *Judged) {
 	n, item := j.Note, &j.Item
-	fixes := pin.Fixes{Confirm: report.Claimpin("note", "confirm", n.Name), Drop: report.Claimpin("note", "drop", n.Name)}
-	pins := len(n.Files) + len(n.Requirements) + len(n.Quotes) + len(n.Links)
-	followed, moved := followMoves(p, n)
-	item.Reasons = slices.Concat(b.judgePins(p, followed, fixes), b.judgeLinks(n, fixes))
-	for _, m := range moved {
-		j.Note = followed
-		b.judgeMove(j, m, fixes)
+	followed, moves := followMoves(p, n)
+	j.Note = followed
+	item.Reasons = slices.Concat(b.judgePins(p, followed), b.judgeLinks(n))
+	for _, m := range moves {
+		b.judgeMove(j, m)
 	}
-	if b.foreign {
-		gone, named := b.judgeMentions(p, followed)
-		item.Reasons = append(item.Reasons, gone...)
-		if pins == 0 && named > len(gone) {
-			item.Warnings = append(item.Warnings, report.Warning{
-				Kind: report.WarnNotCompared, Detail: "it has no pin, so only the existence of the files that it names was checked",
-			})
-		}
-		pins += named
-	}
-	if !n.Expires.IsZero() && !time.Now().Before(n.Expires) {
+	if n.expired() {
 		item.Reasons = append(item.Reasons, report.Reason{
 			Verdict: report.Changed, Kind: report.KindAge, Detail: "expired on " + n.Expires.Format(time.DateOnly),
-			Advice: rereadAdvice, Fix: fixes.Confirm,
+			Advice: rereadAdvice, Fix: n.fixes().Confirm,
 		})
 	}
 	for _, other := range b.contradictions(n) {
 		j.Contested = true
-		item.Reasons = append(item.Reasons, report.Reason{
-			Verdict: report.Unknown, Kind: report.KindEvidence, Subject: "[[" + other.Name + "]]",
-			Detail: fmt.Sprintf("says %q, so both are contested", other.Summary),
-			Advice: "find out which is true; if it is this one", Fix: report.Claimpin("note", "add", n.Name, "--update", "--supersedes", other.Name),
-		})
+		item.Reasons = append(item.Reasons, contestReason(n, other))
 	}
-	if b.foreign { // no command of ours writes there
-		for at := range item.Reasons {
-			item.Reasons[at].Advice, item.Reasons[at].Fix = "correct or delete "+b.path(n.FileName), nil
-		}
+	compared := n.hasPins()
+	if b.foreign {
+		compared = b.judgeForeign(p, j) > 0 || compared
 	}
-	if pins == 0 && len(item.Reasons) == 0 {
+	if !compared && len(item.Reasons) == 0 {
 		j.State = Unchecked
 		return
 	}
 	item.Settle(report.Unchanged)
 	j.State = stateOf(item, j.Contested)
 }
-
-const rereadAdvice = "read the note again; if it still holds"
 
 func stateOf(item *report.Item, contested bool) State {
 	switch {
@@ -169,26 +146,21 @@ func stateOf(item *report.Item, contested bool) State {
 	}
 }
 
-// judgeMove tells of a source that moved. That is no doubt by itself, unless
-// the summary gives the old path.
-func (b *Book) judgeMove(j *Judged, m move, fixes pin.Fixes) {
-	j.moved = append(j.moved, report.Reason{
-		Verdict: report.Changed, Kind: report.KindFile, Subject: m.from, Detail: "moved to " + m.to,
-		Advice: "put the new path in the summary", Fix: fixes.Confirm,
-	})
-	if containsWhole(j.Summary, m.from) && !strings.HasSuffix(m.to, "/"+m.from) {
-		j.Item.Reasons = append(j.Item.Reasons, j.moved[len(j.moved)-1])
-		return
-	}
-	detail := m.from + " moved to " + m.to + ", and was compared there"
-	if !b.foreign {
-		detail += fmt.Sprintf("; `%s` records the new path", fixes.Confirm)
-	}
-	j.Item.Warnings = append(j.Item.Warnings, report.Warning{Kind: report.WarnMoved, Detail: detail})
+func (n *Note) fixes() pin.Fixes {
+	return pin.Fixes{Confirm: report.Claimpin("note", "confirm", n.Name), Drop: report.Claimpin("note", "drop", n.Name)}
 }
 
-func (b *Book) judgePins(p *present, n *Note, fixes pin.Fixes) []report.Reason {
+// rereadAdvice goes before the fix `note confirm`.
+const rereadAdvice = "read the note again; if it still holds"
+
+// correctAdvice goes before the fix `note drop`. It names what to correct instead.
+func (b *Book) correctAdvice(n *Note, what string) string {
+	return "correct the " + what + " in " + b.path(n.FileName) + "; only if the lesson no longer holds"
+}
+
+func (b *Book) judgePins(p *present, n *Note) []report.Reason {
 	var reasons []report.Reason
+	fixes := n.fixes()
 	add := func(found []report.Reason, pinned bool) {
 		for _, r := range found {
 			switch {
@@ -197,7 +169,7 @@ func (b *Book) judgePins(p *present, n *Note, fixes pin.Fixes) []report.Reason {
 			case r.Verdict == report.Changed:
 				r.Advice = rereadAdvice
 			case slices.Equal(r.Fix, fixes.Drop):
-				r.Advice = "correct the pin in " + b.path(n.FileName) + "; only if the lesson no longer holds"
+				r.Advice = b.correctAdvice(n, "pin")
 			}
 			reasons = append(reasons, r)
 		}
@@ -209,75 +181,70 @@ func (b *Book) judgePins(p *present, n *Note, fixes pin.Fixes) []report.Reason {
 		add(requirement.Judge(p, fixes), requirement.Text != "")
 	}
 	for _, quote := range n.Quotes {
-		reasons = append(reasons, quote.judge(p, b.path(n.FileName), fixes)...)
+		reasons = append(reasons, b.judgeQuote(p, n, quote)...)
 	}
 	return reasons
 }
 
-func (b *Book) judgeLinks(n *Note, fixes pin.Fixes) []report.Reason {
+// judgeMove tells of a source that moved. That is no doubt by itself, unless
+// the summary gives the old path.
+func (b *Book) judgeMove(j *Judged, m move) {
+	reason := report.Reason{
+		Verdict: report.Changed, Kind: report.KindFile, Subject: m.from, Detail: "moved to " + m.to,
+		Advice: "put the new path in the summary", Fix: j.fixes().Confirm,
+	}
+	if containsWhole(j.Summary, m.from) && !strings.HasSuffix(m.to, "/"+m.from) {
+		j.Item.Reasons = append(j.Item.Reasons, reason)
+		return
+	}
+	detail := m.from + " moved to " + m.to + ", and was compared there"
+	if !b.foreign {
+		detail += fmt.Sprintf("; `%s` records the new path", reason.Fix)
+	}
+	j.harmlessMoves = append(j.harmlessMoves, reason)
+	j.Item.Warnings = append(j.Item.Warnings, report.Warning{Kind: report.WarnMoved, Detail: detail})
+}
+
+func (b *Book) judgeLinks(n *Note) []report.Reason {
 	var reasons []report.Reason
 	broken := func(name, why string) {
 		reasons = append(reasons, report.Reason{
 			Verdict: report.Missing, Kind: report.KindRecord, Subject: "[[" + name + "]]", Detail: "is a broken link: " + why,
-			Advice: "correct the link in " + b.path(n.FileName) + "; only if the lesson no longer holds", Fix: fixes.Drop,
+			Advice: b.correctAdvice(n, "link"), Fix: n.fixes().Drop,
 		})
 	}
-	if _, ok := b.successor(n); !ok {
-		broken(b.supersededBy(n), "it is said to supersede this note, but no note ends that chain")
+	if _, ends := b.lastOfChain(n); !ends {
+		broken(b.successorName(n), "it is said to supersede this note, but no note ends that chain")
 	}
 	for _, name := range n.Links {
-		target := b.Find(name)
-		if target == nil {
-			if b.brokenAs(name) != nil {
-				broken(name, "that note cannot be read")
-			} else {
-				broken(name, "there is no such note")
-			}
-			continue
-		}
-		// A correction may well point at what it corrects.
-		switch last, ok := b.successor(target); {
-		case last == n || slices.Contains(b.contested[n], target):
-		case target.Dropped || ok && last.Dropped:
+		target := b.find(name)
+		next := b.newTarget(n, target)
+		switch {
+		case target == nil && b.brokenAs(name) != nil:
+			broken(name, "that note cannot be read")
+		case target == nil:
+			broken(name, "there is no such note")
+		case b.corrects(n, target):
+		case target.Dropped || next != nil && next.Dropped:
 			broken(name, "that note was dropped")
-		case ok && last != target:
+		case next != nil:
 			reasons = append(reasons, report.Reason{
 				Verdict: report.Changed, Kind: report.KindRecord, Subject: "[[" + name + "]]",
-				Detail: "was superseded by [[" + last.Name + "]]", Advice: rereadAdvice, Fix: fixes.Confirm,
+				Detail: "was superseded by [[" + next.Name + "]]", Advice: rereadAdvice, Fix: n.fixes().Confirm,
 			})
 		}
 	}
 	return reasons
 }
 
-// judgeMentions reports the files that a note names and that are gone, and
-// counts all that it names.
-func (b *Book) judgeMentions(p *present, n *Note) (reasons []report.Reason, named int) {
-	seen := n.Sources()
-	for _, m := range mention.Find(n.Summary + "\n" + n.Body) {
-		if beside := filepath.FromSlash(path.Join(path.Dir(n.FileName), m)); filepath.IsLocal(beside) && path.Ext(m) != "" {
-			if _, err := os.Lstat(filepath.Join(b.dir, beside)); err == nil {
-				continue // another file of the memory folder
-			}
-		}
-		file, presence := p.mentions.Look(m)
-		if presence == mention.Elsewhere || slices.Contains(seen, file) {
-			continue
-		}
-		named, seen = named+1, append(seen, file)
-		if presence == mention.Gone {
-			detail := "is named here, but does not exist"
-			if to := p.moves.find(file, func(string) bool { return true }); to != "" {
-				detail = "is named here, but moved to " + to
-			}
-			reasons = append(reasons, report.Reason{Verdict: report.Missing, Kind: report.KindFile, Subject: file, Detail: detail})
-		}
+func contestReason(n, other *Note) report.Reason {
+	settle := report.Claimpin("note", "add", n.Name, "--update", "--supersedes", other.Name)
+	if !n.maySupersede(other) {
+		settle = append(settle, "--kind", string(Correction))
 	}
-	return reasons, named
-}
-
-// RequirementText returns the present text of a requirement, in its pinned form.
-func (b *Book) RequirementText(ctx context.Context, ref spec.Ref) (string, error) {
-	now, err := b.now(ctx).Requirement(ref)
-	return now.Text, err
+	return report.Reason{
+		Verdict: report.Unknown, Kind: report.KindEvidence, Subject: "[[" + other.Name + "]]",
+		Detail: fmt.Sprintf("says %q, so both are contested", other.Summary),
+		Advice: "find out which is true; if it is this one", Fix: settle,
+	}
 }

@@ -12,77 +12,44 @@ import (
 // lesson is a part of a Markdown file that is to become one note.
 type lesson struct{ summary, body string }
 
-// blockKind is what a block of Markdown is.
-type blockKind int
-
-const (
-	paragraphBlock blockKind = iota
-	headingBlock
-	bulletBlock // a list item, with all that is indented below it
-	stepBlock   // the same, numbered
-	codeBlock   // a fenced block or a table, which says little without the text before it
-)
-
-type block struct {
-	kind blockKind
-	text string
-}
-
 var (
-	headingLine = memo.Regexp(`^#{1,6}\s+(?:\d+\. +)?(.*?)[\s#]*$`)
-	itemMarker  = memo.Regexp(`^ ?(?:[-*+]|(\d+)[.)])\s+`)
-	ruleLine    = memo.Regexp(`^(?:-{3,}|={3,}|\*{3,}|_{3,})\s*$`)
-	// notALesson matches the section that claimpin init writes, any comment,
-	// and the sentence with which a generated CLAUDE.md starts.
-	notALesson = memo.Regexp(`(?ms)^<!-- claimpin init keeps this section.*?<!-- end of claimpin's section -->|^<!--.*?-->|^This file provides guidance to [^\n]*`)
 	// partOfLesson matches the headings that divide one lesson, not those that start another.
 	partOfLesson = memo.Regexp(`(?i)^#+\s+(?:the )?(?:background|cause|consequences?|context|decision|details?|evidence|examples?|fix|how to apply|` +
 		`impact|lesson|prevention|problem|rationale|references|related|resolution|root cause|rule|see also|solution|status|summary|` +
 		`symptoms?|takeaway|what happened|why|why it matters|workaround):?\s*$`)
 	// continuesLesson matches a paragraph that only explains the one before.
 	continuesLesson = memo.Regexp(`(?i)^\W*(?:why|how to apply|reason|fix|cause|examples?)\W*:`)
+	quoteMark       = memo.Regexp(`(?m)^>[> ]*(?:\[!\w+\]\s*>? ?)?`)
 	nestedBlock     = memo.Regexp("\n\\s*(?:[-*+] |\\d+[.)] |```|~~~)")
 	link            = memo.Regexp(`\[([^\[\]]+)\]\([^()\s]+\)`)
 	// sentenceEnd passes over the points in "e.g. This" and "retry.conf".
 	sentenceEnd = memo.Regexp(`[^\s.]{2}[.!?]\**\s+[\p{Lu}\x60*]|。`)
 )
 
-// blocksOf divides Markdown into its top-level blocks.
-func blocksOf(text string) (blocks []block) {
-	var blank, wasFenced bool
-	for line, fenced := range mention.Lines(notALesson().ReplaceAllString(text, "")) {
-		var last *block
-		if len(blocks) > 0 {
-			last = &blocks[len(blocks)-1]
-		}
-		inItem := last != nil && (last.kind == bulletBlock || last.kind == stepBlock)
-		inParagraph := last != nil && last.kind != headingBlock && !blank && !wasFenced
-		empty, marker := strings.TrimSpace(line) == "", itemMarker().FindStringSubmatch(line)
-		switch {
-		case empty && last == nil:
-		case empty, fenced && wasFenced, inItem && (strings.HasPrefix(line, "  ") || line[0] == '\t'):
-			last.text += line
-		case fenced, line[0] == '|' && (!inParagraph || last.kind != codeBlock):
-			blocks = append(blocks, block{codeBlock, line})
-		case ruleLine().MatchString(line):
-			if inParagraph && last.kind == paragraphBlock { // it underlines a heading
-				*last = block{headingBlock, "## " + evenSpace(last.text) + "\n"}
-			}
-			empty = true
-		case headingLine().MatchString(line):
-			blocks = append(blocks, block{headingBlock, line})
-		case marker != nil && marker[1] != "":
-			blocks = append(blocks, block{stepBlock, line})
-		case marker != nil:
-			blocks = append(blocks, block{bulletBlock, line})
-		case inParagraph:
-			last.text += line
-		default:
-			blocks = append(blocks, block{paragraphBlock, line})
-		}
-		blank, wasFenced = empty, fenced
+// manyLessons matches the name or title of a file that collects lessons.
+var manyLessons = memo.Regexp(`(?i)\b(?:agents|claude|conventions|gemini|gotchas|guidelines|instructions|learnings|lessons|memory|notes|readme|rules|tips)\b`)
+
+// lessonsOf returns the file whole if it is one lesson, and else splits its text.
+func lessonsOf(name string, whole *Note, text string) []lesson {
+	firstText, _ := firstLine(whole.Body)
+	if whole.header != "" && whole.Summary != oneLine(firstText) { // the front matter sums it up
+		return []lesson{{cutWords(whole.Summary), whole.Body}}
 	}
-	return blocks
+	blocks := blocksOf(text)
+	if len(blocks) < 2 || manyLessons().MatchString(name) {
+		return splitLessons(text)
+	}
+	titled := blocks[0].kind == headingBlock && !manyLessons().MatchString(blocks[0].text)
+	sections := slices.ContainsFunc(blocks[1:], func(b block) bool { return b.kind == headingBlock })
+	title, rest := withoutMarkup(strings.TrimLeft(blocks[0].text, "# ")), joinBlocks(blocks[1:])
+	switch {
+	case titled && wordCount(title) >= 4:
+		return []lesson{{cutWords(title), rest}}
+	case titled && !sections && blocks[1].kind == paragraphBlock && !introduces(blocks[1]):
+		return []lesson{{cutWords(title + ": " + firstSentence(blocks[1].text)), rest}}
+	default:
+		return splitLessons(text)
+	}
 }
 
 // splitLessons divides Markdown into lessons, section by section.
@@ -144,15 +111,20 @@ func sectionLessons(heading string, blocks []block) (lessons []lesson) {
 // lessonSize counts the blocks that belong with the first: its examples, its
 // explanations, and the steps or short items that it introduces.
 func lessonSize(blocks []block) int {
+	if len(blocks) == 1 {
+		return 1
+	}
+	first := blocks[0]
+	leadsList := first.kind == paragraphBlock && introduces(first)
+	takesSteps := leadsList || first.kind == stepBlock && !standsAlone(first)
+	takesBullets := leadsList && !standsAlone(blocks[1])
+	belongs := func(b block) bool {
+		return b.kind == codeBlock || b.kind == stepBlock && takesSteps || b.kind == bulletBlock && takesBullets ||
+			b.kind == paragraphBlock && continuesLesson().MatchString(b.text)
+	}
 	size := 1
-	for ; size < len(blocks); size++ {
-		next := blocks[size]
-		listed := next.kind == stepBlock || next.kind == bulletBlock && !standsAlone(blocks[1])
-		introduced := listed && blocks[0].kind == paragraphBlock && introduces(blocks[0])
-		shortSteps := next.kind == stepBlock && blocks[0].kind == stepBlock && !standsAlone(blocks[0])
-		if next.kind != codeBlock && !introduced && !shortSteps && (next.kind != paragraphBlock || !continuesLesson().MatchString(next.text)) {
-			break
-		}
+	for size < len(blocks) && belongs(blocks[size]) {
+		size++
 	}
 	return size
 }
@@ -163,14 +135,6 @@ func introduces(b block) bool { return strings.HasSuffix(strings.TrimRight(b.tex
 func standsAlone(item block) bool { return wordCount(item.text) > 5 }
 
 func wordCount(text string) int { return len(strings.Fields(text)) }
-
-func joinBlocks(blocks []block) string {
-	var text strings.Builder
-	for _, b := range blocks {
-		text.WriteString(b.text)
-	}
-	return strings.TrimSpace(text.String())
-}
 
 // withoutMarkup removes bold marks and the targets of links, and joins the lines.
 func withoutMarkup(text string) string {
@@ -187,7 +151,7 @@ func withoutMarkup(text string) string {
 // firstSentence returns the start of text, up to the end of the first sentence
 // after four words.
 func firstSentence(text string) string {
-	text, _, _ = strings.Cut(text, "\n\n")
+	text, _, _ = strings.Cut(quoteMark().ReplaceAllString(text, ""), "\n\n")
 	if nested := nestedBlock().FindStringIndex(text); nested != nil {
 		text = text[:nested[0]]
 	}
@@ -206,10 +170,10 @@ func firstSentence(text string) string {
 
 // cutWords shortens a summary to its limit.
 func cutWords(summary string) string {
-	if utf8.RuneCountInString(summary) <= MaxSummaryRunes {
+	if utf8.RuneCountInString(summary) <= maxSummaryRunes {
 		return summary
 	}
-	summary = string([]rune(summary)[:MaxSummaryRunes-1])
+	summary = string([]rune(summary)[:maxSummaryRunes-1])
 	if space := strings.LastIndexByte(summary, ' '); space > len(summary)/2 {
 		summary = summary[:space]
 	}

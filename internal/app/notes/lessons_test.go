@@ -39,7 +39,7 @@ func FuzzSplitLessons(f *testing.F) {
 	f.Add("# A\n\nb:\n- c. D\n  ```\n  e\n  ```\n1. f\n\n| g |\n|-|\n### Why\nh\n---\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, l := range splitLessons(text) {
-			if utf8.RuneCountInString(l.summary) > MaxSummaryRunes || strings.Contains(l.summary, "\n") {
+			if utf8.RuneCountInString(l.summary) > maxSummaryRunes || strings.Contains(l.summary, "\n") {
 				t.Errorf("summary %q", l.summary)
 			}
 			if name := slug(l.summary); validName(name) != nil {
@@ -47,4 +47,11 @@ func FuzzSplitLessons(f *testing.F) {
 			}
 		}
 	})
+}
+
+func BenchmarkSplitLessons(b *testing.B) {
+	longestItem := "- a\n" + strings.Repeat("  b\n", MaxNoteBytes/4)
+	for b.Loop() {
+		splitLessons(longestItem)
+	}
 }

@@ -97,7 +97,7 @@ func listMarkdown(folder *os.Root) (files []string, unread []brokenFile, err err
 			return fs.SkipDir
 		case !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") && strings.EqualFold(path.Ext(name), ".md"):
 			files = append(files, name)
-			if len(files) > MaxNotes {
+			if len(files) > maxNotes {
 				return errTooMany(folder.Name())
 			}
 		}
@@ -107,7 +107,7 @@ func listMarkdown(folder *os.Root) (files []string, unread []brokenFile, err err
 }
 
 func errTooMany(dir string) error {
-	return hint.Wrap(fmt.Errorf("%s is past the limit of %d notes", dir, MaxNotes), "delete the notes that are no longer needed")
+	return hint.Wrap(fmt.Errorf("%s is past the limit of %d notes", dir, maxNotes), "delete the notes that are no longer needed")
 }
 
 func readNote(folder *os.Root, file string) (*Note, error) {

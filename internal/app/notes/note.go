@@ -1,9 +1,14 @@
 // Package notes keeps lessons that outlive a task: one Markdown file each,
 // whose front matter pins the sources that the lesson rests on. It judges them
 // with the pins, verdicts and report that claims have.
+//
+// A Note is one file, and a Book is the notes of one folder. The book compares
+// a note with the present work tree, which gives a Judged. To edit a note, it
+// changes the fields of a clone and saves that.
 package notes
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,6 +17,7 @@ import (
 	"unicode"
 
 	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/base/plain"
 	"github.com/claimpin/claimpin/internal/model/pin"
 )
@@ -22,10 +28,12 @@ const Dir = ".claimpin/notes"
 // Limits on what is read. Each is far above real use.
 const (
 	MaxNoteBytes    = 256 << 10
-	MaxNotes        = 20_000
-	MaxSummaryRunes = 300
-	MaxSourceBytes  = 32 << 20 // of a file that is quoted
+	maxNotes        = 20_000
+	maxSummaryRunes = 300
+	maxSourceBytes  = 32 << 20 // of a file that is quoted
 	maxNameBytes    = 100
+	maxKindBytes    = 30
+	maxAuthorBytes  = 100
 	maxDepth        = 8 // of folders
 )
 
@@ -94,6 +102,8 @@ type Note struct {
 	ImportedFrom, ImportedDigest string
 
 	header string // the front matter as written
+	// summaryDerived says that the summary is only the title or the first line, and has no key of its own.
+	summaryDerived bool
 }
 
 // Quote is text that a source file must still contain.
@@ -104,12 +114,7 @@ type Quote struct {
 
 // At is when the note was last written or confirmed, as far as is known.
 func (n *Note) At() time.Time {
-	for _, at := range []time.Time{n.Updated, n.Created} {
-		if !at.IsZero() {
-			return at
-		}
-	}
-	return n.Modified.UTC().Truncate(time.Second)
+	return cmp.Or(n.Updated, n.Created, n.Modified.UTC().Truncate(time.Second))
 }
 
 // Sources lists the files that the note pins in any way.
@@ -126,8 +131,23 @@ func (n *Note) Sources() []string {
 	for _, quote := range n.Quotes {
 		paths = append(paths, quote.Source)
 	}
-	slices.Sort(paths)
-	return slices.Compact(paths)
+	return list.SortedSet(paths)
+}
+
+func (n *Note) hasPins() bool { return len(n.Files)+len(n.Requirements)+len(n.Quotes)+len(n.Links) > 0 }
+
+func (n *Note) expired() bool { return !n.Expires.IsZero() && !time.Now().Before(n.Expires) }
+
+// clone returns a copy that can be edited.
+func (n *Note) clone() *Note {
+	c := *n
+	c.Files, c.Requirements, c.Quotes = slices.Clone(n.Files), slices.Clone(n.Requirements), slices.Clone(n.Quotes)
+	c.Supersedes, c.Contradicts = slices.Clone(n.Supersedes), slices.Clone(n.Contradicts)
+	return &c
+}
+
+func (n *Note) setSummary(summary string) {
+	n.Summary, n.Heading, n.summaryDerived = summary, false, false
 }
 
 // validName accepts the names that are one portable file name.
@@ -162,3 +182,26 @@ func key(name string) string {
 
 // oneLine joins the lines of s and makes them harmless to a terminal.
 func oneLine(s string) string { return plain.Line(evenSpace(s)) }
+
+func shortLine(s string, limit int) string { return plain.Cut(oneLine(s), limit) }
+
+// evenSpace puts one space between the words of text, and none around them.
+func evenSpace(text string) string {
+	var out strings.Builder
+	out.Grow(len(text))
+	for word := range strings.FieldsSeq(text) {
+		if out.Len() > 0 {
+			out.WriteByte(' ')
+		}
+		out.WriteString(word)
+	}
+	return out.String()
+}
+
+// appendNew appends a value unless the list has it.
+func appendNew[T comparable](values []T, value T) []T {
+	if slices.Contains(values, value) {
+		return values
+	}
+	return append(values, value)
+}

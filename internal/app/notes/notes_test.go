@@ -72,11 +72,18 @@ func (p project) confirm(name string) error {
 func (p project) want(name string, state State) {
 	p.Helper()
 	b := p.open()
-	n, err := b.Get(name)
+	n, err := b.get(name)
 	p.ok(err)
-	if j := b.Judge(p.Context(), n); j.State != state {
+	if j := b.judge(p.Context(), n); j.State != state {
 		p.Fatalf("%s is %s, want %s: %+v", name, j.State, state, j.Item.Reasons)
 	}
+}
+
+func (p project) search(q Query) []Judged {
+	p.Helper()
+	found, err := p.open().Search(p.Context(), q)
+	p.ok(err)
+	return found.Notes
 }
 
 func namesOf(found []Judged) []string {
@@ -137,7 +144,7 @@ func TestExpiryIsRenewedForAsLongAgain(t *testing.T) {
 	p.want("n", Expired)
 	p.ok(p.confirm("n"))
 	p.want("n", Unchecked)
-	if n := p.open().Find("n"); n.Expires.Sub(n.Updated) != 10*24*time.Hour {
+	if n := p.open().find("n"); n.Expires.Sub(n.Updated) != 10*24*time.Hour {
 		t.Errorf("confirmed %s, expires %s", n.Updated, n.Expires)
 	}
 }
@@ -183,13 +190,30 @@ func TestEditsKeepWhatPeopleWrote(t *testing.T) {
 	}
 }
 
+func TestAnEditTouchesOnlyItsOwnKeys(t *testing.T) {
+	p := newProject(t)
+	p.write("a.conf", "limit=2")
+	const header = "---\ntype: user\ndate: 2020-01-02\nquotes:\n  # why this line\n  - {source: ./a.conf, text: limit=2}\n"
+	p.note("n", header+"---\n# A heading\n")
+	p.ok(p.open().Drop(t.Context(), "n", ""))
+	if got := p.read("n.md"); !strings.HasPrefix(got, header+"dropped: ") || strings.Contains(got, "summary") {
+		t.Errorf("the note is now:\n%s", got)
+	}
+
+	p.note("plain", "The first line")
+	p.add(Draft{Name: "plain", Update: true, Summary: "The first line", Body: "Another body"})
+	if got := p.open().find("plain").Summary; got != "The first line" {
+		t.Errorf("summary %q", got)
+	}
+}
+
 func TestStraySpacesChangeNoPin(t *testing.T) {
 	p := newProject(t)
 	p.write("SPEC.md", "# Retries\n\nAt most twice.\n")
 	p.add(Draft{Name: "n", Summary: "SUMMARY", Requirements: []string{"SPEC.md#retries"}})
 	p.note("n", strings.NewReplacer("\n", " \t\n", "SUMMARY", "See ticket #12").Replace(p.read("n.md")))
 	p.want("n", Unchanged)
-	if got := p.open().Find("n").Summary; got != "See ticket #12" {
+	if got := p.open().find("n").Summary; got != "See ticket #12" {
 		t.Errorf("summary %q", got)
 	}
 }
@@ -252,7 +276,7 @@ func TestConcurrentWritersLoseNothing(t *testing.T) {
 		})
 	}
 	group.Wait()
-	if got := p.open().Find("hub").Contradicts; len(got) != 20 {
+	if got := p.open().find("hub").Contradicts; len(got) != 20 {
 		t.Errorf("hub is marked by %d of 20: %v", len(got), got)
 	}
 }
@@ -304,18 +328,18 @@ func TestSearchFindsOneAmongAHundred(t *testing.T) {
 	p := library(t, 99)
 	p.add(Draft{Name: "legacy", Summary: "The billing service must keep its legacy client"})
 	for query, want := range map[string]string{"why do we keep legacy clients in billing?": "legacy", "lesson-7": "lesson-7", "worker 42": "lesson-42"} {
-		if got := namesOf(p.open().Search(t.Context(), Query{Text: query, Limit: 5})); len(got) == 0 || len(got) > 5 || got[0] != want {
+		if got := namesOf(p.search(Query{Text: query, Limit: 5})); len(got) == 0 || len(got) > 5 || got[0] != want {
 			t.Errorf("%q: got %v, want %s first", query, got, want)
 		}
 	}
 	p.write("src/f3.go", "edited")
-	if got := namesOf(p.open().Search(t.Context(), Query{Stale: true})); !slices.Equal(got, []string{"lesson-3"}) {
+	if got := namesOf(p.search(Query{Stale: true})); !slices.Equal(got, []string{"lesson-3"}) {
 		t.Errorf("stale: %v", got)
 	}
 }
 
 func BenchmarkSearch(b *testing.B) {
-	benchmark(b, func(book *Book) { book.Search(b.Context(), Query{Text: "billing worker timed out", Limit: 10}) })
+	benchmark(b, func(book *Book) { _, _ = book.Search(b.Context(), Query{Text: "billing worker timed out", Limit: 10}) })
 }
 
 func BenchmarkCheck(b *testing.B) { benchmark(b, func(book *Book) { book.Check(b.Context()) }) }

@@ -11,7 +11,6 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/claimpin/claimpin/internal/base/digest"
-	"github.com/claimpin/claimpin/internal/base/plain"
 	"github.com/claimpin/claimpin/internal/base/textfile"
 )
 
@@ -24,18 +23,17 @@ func parse(file string, data []byte) (*Note, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Git's conflict marker may come first, where two branches made an index.
-	if first, rest, _ := strings.Cut(text, "\n"); strings.HasPrefix(text, GeneratedMark) ||
-		strings.HasPrefix(first, "<<<<<<<") && strings.HasPrefix(rest, GeneratedMark) {
+	if isGenerated(text) {
 		return nil, errGenerated
 	}
 	n := &Note{Name: nameOf(file), FileName: file}
-	if n.header, n.Body, err = split(text); err != nil {
+	n.header, n.Body, err = splitHeader(text)
+	if err != nil {
 		return nil, err
 	}
-	fields, err := parseHeader(n.header)
+	mapping, err := parseHeader(n.header)
 	if err == nil {
-		err = n.read(fields, false)
+		err = n.readFields(mapping)
 	}
 	if err != nil {
 		if strings.Contains(n.header, "\u00a0") {
@@ -46,10 +44,20 @@ func parse(file string, data []byte) (*Note, error) {
 	if n.Summary == "" {
 		n.Summary, n.Heading = firstLine(n.Body)
 	}
-	n.Summary = plain.Cut(oneLine(n.Summary), MaxSummaryRunes*utf8.UTFMax)
+	n.Summary = shortLine(n.Summary, maxSummaryRunes*utf8.UTFMax)
 	n.Links = findLinks(n.Summary + "\n" + n.Body)
 	n.TextDigest = digest.Short(n.Summary + "\n" + n.Body)
 	return n, nil
+}
+
+const conflictMarker = "<<<<<<<"
+
+// isGenerated allows for git's conflict marker, which comes first where two branches made an index.
+func isGenerated(text string) bool {
+	if strings.HasPrefix(text, conflictMarker) {
+		_, text, _ = strings.Cut(text, "\n")
+	}
+	return strings.HasPrefix(text, GeneratedMark)
 }
 
 // firstLine returns the first line of Markdown, and whether it is a heading.
@@ -60,10 +68,10 @@ func firstLine(body string) (line string, heading bool) {
 	return strings.TrimLeft(line, "# "), strings.HasPrefix(line, "#") || bold || underlined
 }
 
-// split separates the front matter from the body.
-func split(text string) (header, body string, err error) {
+// splitHeader separates the front matter from the body.
+func splitHeader(text string) (header, body string, err error) {
 	first, rest, _ := strings.Cut(strings.TrimLeft(text, " \t\n"), "\n")
-	if strings.HasPrefix(first, "<<<<<<<") {
+	if strings.HasPrefix(first, conflictMarker) {
 		return "", "", errors.New("it starts with an unresolved merge conflict")
 	}
 	if strings.TrimSpace(first) != "---" {
@@ -85,7 +93,8 @@ func split(text string) (header, body string, err error) {
 func parseHeader(header string) (*yaml.Node, error) {
 	var document yaml.Node
 	if err := yaml.Unmarshal([]byte("\n"+header), &document); err != nil {
-		if yaml.Unmarshal([]byte("\n"+quoteDescription(header)), &document) != nil {
+		retryErr := yaml.Unmarshal([]byte("\n"+quoteDescription(header)), &document)
+		if retryErr != nil {
 			return nil, errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
 		}
 	}

@@ -4,9 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
 	"slices"
-
-	"go.yaml.in/yaml/v3"
 
 	"github.com/claimpin/claimpin/internal/base/hint"
 	"github.com/claimpin/claimpin/internal/base/plain"
@@ -15,93 +14,111 @@ import (
 	"github.com/claimpin/claimpin/report"
 )
 
-// addPins pins the draft's sources that the note does not have yet.
-func addPins(p *present, n *Note, d Draft, paths Resolver) error {
+// editPins lets go of the files that the draft unpins, and pins its sources.
+// A source that the note has already keeps its old pin.
+func (b *Book) editPins(p *present, n *Note, d Draft, paths Resolver) error {
+	for _, typed := range d.Unpin {
+		if err := n.unpinFile(p, typed, paths); err != nil {
+			return err
+		}
+	}
 	for _, typed := range d.Files {
-		path, err := paths.Path(typed)
-		if err != nil {
+		if err := n.addFile(p, typed, paths); err != nil {
 			return err
-		}
-		file, err := pinFile(p, path)
-		if err != nil {
-			return err
-		}
-		if !slices.ContainsFunc(n.Files, func(f pin.File) bool { return f.Path == file.Path }) {
-			n.Files = with(n.Files, file)
 		}
 	}
 	for _, typed := range d.Requirements {
-		ref, err := paths.Ref(typed)
-		if err != nil {
+		if err := n.addRequirement(p, typed, paths); err != nil {
 			return err
-		}
-		now, err := p.Requirement(ref)
-		if err != nil {
-			return err
-		}
-		if !slices.ContainsFunc(n.Requirements, func(r pin.Requirement) bool { return r.Ref == now.Ref }) {
-			n.Requirements = with(n.Requirements, pin.Of(now))
 		}
 	}
-	for _, quote := range d.Quotes {
-		path, err := paths.Path(quote.Source)
-		if err != nil {
+	for _, typed := range d.Quotes {
+		if err := n.addQuote(p, typed, paths); err != nil {
 			return err
 		}
-		source, err := p.source(path)
-		if err != nil {
-			return fmt.Errorf("quote: %w", err)
-		}
-		quote = Quote{path, evenSpace(quote.Text)}
-		if !containsWhole(source, quote.Text) {
-			return hint.Wrap(fmt.Errorf("%s does not have the quote %q", quote.Source, plain.Cut(quote.Text, 120)),
-				"copy whole words from the file; only white space may differ")
-		}
-		n.Quotes = with(n.Quotes, quote)
+	}
+	if n.Commit == "" && len(d.Files)+len(d.Requirements)+len(d.Quotes) > 0 {
+		n.Commit = b.headCommit()
 	}
 	return nil
 }
 
-// unpin removes the pins on whole files. A pin that is broken stays, or an
-// update could clear an alarm that only Confirm may.
-func unpin(p *present, n *Note, typed []string, paths Resolver) error {
-	for _, name := range typed {
-		path, err := paths.Path(name)
-		if err != nil {
-			return err
-		}
-		at := slices.IndexFunc(n.Files, func(f pin.File) bool { return f.Path == path })
-		if at < 0 {
-			return hint.Wrap(fmt.Errorf("note %s does not pin the file %s", n.Name, path), fmt.Sprintf("`%s` lists its pins", report.Claimpin("note", "show", n.Name)))
-		}
-		if now, err := p.Digest(path); err != nil || now != n.Files[at].Digest {
-			return hint.Wrap(fmt.Errorf("%s is not as note %s pinned it", path, n.Name), fmt.Sprintf("%s, first run `%s`", rereadAdvice, report.Claimpin("note", "confirm", n.Name)))
-		}
-		n.Files = slices.Concat(n.Files[:at], n.Files[at+1:])
+// unpinFile refuses a pin that is broken, or an update could clear an alarm that only Confirm may.
+func (n *Note) unpinFile(p *present, typed string, paths Resolver) error {
+	file, err := paths.Path(typed)
+	if err != nil {
+		return err
 	}
+	at := n.indexOfFile(file)
+	if at < 0 {
+		return hint.Wrap(fmt.Errorf("note %s does not pin the file %s", n.Name, file), fmt.Sprintf("`%s` lists its pins", report.Claimpin("note", "show", n.Name)))
+	}
+	now, err := p.Digest(file)
+	if err != nil || now != n.Files[at].Digest {
+		return hint.Wrap(fmt.Errorf("%s is not as note %s pinned it", file, n.Name), fmt.Sprintf("%s, first run `%s`", rereadAdvice, n.fixes().Confirm))
+	}
+	n.Files = slices.Delete(n.Files, at, at+1)
 	return nil
 }
 
-func pinFile(p *present, path string) (pin.File, error) {
-	if path == "." || path == Dir || path == store.TreeDir {
-		return pin.File{}, hint.Wrap(fmt.Errorf("%s holds the notes, so writing one would change it", path), "pin the files that the lesson is about")
+func (n *Note) indexOfFile(file string) int {
+	return slices.IndexFunc(n.Files, func(f pin.File) bool { return f.Path == file })
+}
+
+func (n *Note) addFile(p *present, typed string, paths Resolver) error {
+	file, err := paths.Path(typed)
+	if err != nil {
+		return err
 	}
-	digest, err := p.Digest(path)
+	pinned, err := n.pinOf(p, file)
+	if err == nil && n.indexOfFile(file) < 0 {
+		n.Files = append(n.Files, pinned)
+	}
+	return err
+}
+
+// pinOf pins a file as it is now. It refuses one that saving the note would change.
+func (n *Note) pinOf(p *present, file string) (pin.File, error) {
+	const way = "pin the files that the lesson is about"
+	switch file {
+	case ".", store.TreeDir, Dir:
+		return pin.File{}, hint.Wrap(fmt.Errorf("%s holds the notes, so writing one would change it", file), way)
+	case path.Join(Dir, n.FileName), path.Join(Dir, IndexFile):
+		return pin.File{}, hint.Wrap(fmt.Errorf("writing the note would change %s", file), way)
+	}
+	digest, err := p.Digest(file)
 	if errors.Is(err, fs.ErrNotExist) {
-		err = hint.Wrap(fmt.Errorf("cannot pin %s: it does not exist", path), "name a file or directory of the work tree")
+		err = hint.Wrap(fmt.Errorf("cannot pin %s: it does not exist", file), "name a file or directory of the work tree")
 	}
-	return pin.File{Path: path, Digest: digest}, err
+	return pin.File{Path: file, Digest: digest}, err
 }
 
-// pinChanges writes the note's pins, and the present commit if they are fresh.
-func (b *Book) pinChanges(n *Note, fresh bool) []change {
-	var changes []change
-	if head, err := b.tree.Head(); fresh && err == nil {
-		changes = append(changes, change{"commit", text(head.Commit)})
+func (n *Note) addRequirement(p *present, typed string, paths Resolver) error {
+	ref, err := paths.Ref(typed)
+	if err != nil {
+		return err
 	}
-	return append(changes,
-		change{"files", sequence(n.Files, func(f pin.File) *yaml.Node { return pinned("path", f.Path, "digest", string(f.Digest)) })},
-		change{"requirements", sequence(n.Requirements, func(r pin.Requirement) *yaml.Node { return pinned("ref", string(r.Ref), "text", r.Text) })},
-		change{"quotes", sequence(n.Quotes, func(q Quote) *yaml.Node { return pinned("source", q.Source, "text", q.Text) })},
-	)
+	now, err := p.Requirement(ref)
+	if err == nil && !slices.ContainsFunc(n.Requirements, func(r pin.Requirement) bool { return r.Ref == now.Ref }) {
+		n.Requirements = append(n.Requirements, pin.Of(now))
+	}
+	return err
+}
+
+func (n *Note) addQuote(p *present, typed Quote, paths Resolver) error {
+	source, err := paths.Path(typed.Source)
+	if err != nil {
+		return err
+	}
+	quote := Quote{source, evenSpace(typed.Text)}
+	found, err := p.hasQuote(quote)
+	switch {
+	case err != nil:
+		return fmt.Errorf("quote from %s: %w", source, err)
+	case !found:
+		return hint.Wrap(fmt.Errorf("%s does not have the quote %q", source, plain.Cut(quote.Text, maxShownQuoteBytes)),
+			"copy whole words from the file; only white space may differ")
+	}
+	n.Quotes = appendNew(n.Quotes, quote)
+	return nil
 }

@@ -2,40 +2,52 @@ package notes
 
 import (
 	"context"
-	"errors"
 	"io/fs"
 	"os"
-	"strings"
-	"syscall"
-
-	"github.com/claimpin/claimpin/internal/base/limit"
-	"github.com/claimpin/claimpin/internal/tree/git"
 
 	"github.com/claimpin/claimpin/internal/app/notes/mention"
+	"github.com/claimpin/claimpin/internal/base/fsdir"
 	"github.com/claimpin/claimpin/internal/base/textfile"
+	"github.com/claimpin/claimpin/internal/model/spec"
 	"github.com/claimpin/claimpin/internal/state/pinsource"
 )
 
-// Source returns the present text of a file of the work tree.
-func (b *Book) Source(path string) (string, error) { return readSource(b.tree.Root, path) }
-
-// SourceAt returns the bytes that a file had in a commit, if git has them.
-func (b *Book) SourceAt(ctx context.Context, commit, path string) ([]byte, bool) {
-	return readBlob(ctx, b.tree.Root, commit, path)
+// present is what a book's sources are like now. It looks at each thing once.
+type present struct {
+	*pinsource.Source
+	repo
+	mentions *mention.Tree
+	moves    *moveFinder
+	// quoted holds the files that hasQuote has read, up to maxSourceBytes in all.
+	quoted      map[string]string
+	quotedBytes int
 }
 
-func readBlob(ctx context.Context, root, commit, path string) ([]byte, bool) {
-	if commit == "" {
-		return nil, false
+func (b *Book) now(ctx context.Context) *present {
+	if b.present == nil {
+		b.present = &present{
+			Source: pinsource.New(ctx, b.tree), repo: b.repo(ctx),
+			mentions: mention.NewTree(ctx, b.tree.Root), moves: newMoveFinder(b.repo(ctx)),
+		}
 	}
-	cmd := git.Command(ctx, root, "cat-file", "blob", commit+":"+path)
-	out, err := cmd.StdoutPipe()
-	if err != nil || cmd.Start() != nil {
-		return nil, false
+	b.present.Offline = b.Offline
+	return b.present
+}
+
+// hasQuote reports whether the quote is in its source, however indented or wrapped.
+func (p *present) hasQuote(q Quote) (bool, error) {
+	if _, known := p.quoted[q.Source]; !known {
+		text, err := readSource(p.root, q.Source)
+		if err != nil {
+			return false, err
+		}
+		p.quotedBytes += len(text)
+		if p.quoted == nil || p.quotedBytes > maxSourceBytes {
+			p.quoted, p.quotedBytes = map[string]string{}, len(text)
+		}
+		p.quoted[q.Source] = evenSpace(text)
 	}
-	data, err := limit.ReadAll(out, MaxSourceBytes)
-	_ = out.Close()
-	return data, cmd.Wait() == nil && err == nil
+	return containsWhole(p.quoted[q.Source], evenSpace(q.Text)), nil
 }
 
 func readSource(dir, path string) (string, error) {
@@ -44,59 +56,26 @@ func readSource(dir, path string) (string, error) {
 		return "", err
 	}
 	defer root.Close()
-	data, _, err := readLimited(root, path, MaxSourceBytes)
-	if errors.Is(err, syscall.ENOTDIR) {
+	data, _, err := readLimited(root, path, maxSourceBytes)
+	switch {
+	case fsdir.Gone(err):
 		return "", fs.ErrNotExist
-	} else if err != nil {
+	case err != nil:
 		return "", err
 	}
 	return textfile.Decode(data)
 }
 
-// present is what a book's sources are like now.
-type present struct {
-	*pinsource.Source
-	mentions *mention.Tree
-	moves    *moves
-	root     string
-	// quoted holds the sources read so far, up to MaxSourceBytes in all.
-	quoted      map[string]string
-	quotedBytes int
+// Source returns the present text of a file of the work tree.
+func (b *Book) Source(path string) (string, error) { return readSource(b.tree.Root, path) }
+
+// SourceAt returns the bytes that a file had in a commit, if git has them.
+func (b *Book) SourceAt(ctx context.Context, commit, path string) ([]byte, bool) {
+	return b.repo(ctx).blob(commit, path)
 }
 
-func (b *Book) now(ctx context.Context) *present {
-	if b.present == nil {
-		b.present = &present{Source: pinsource.New(ctx, b.tree), mentions: mention.NewTree(ctx, b.tree.Root), moves: newMoves(ctx, b.tree.Root), root: b.tree.Root}
-	}
-	b.present.Offline = b.Offline
-	return b.present
-}
-
-// source returns a file's text with its white space evened out.
-func (p *present) source(path string) (string, error) {
-	if text, ok := p.quoted[path]; ok {
-		return text, nil
-	}
-	text, err := readSource(p.root, path)
-	if err != nil {
-		return "", err
-	}
-	p.quotedBytes += len(text)
-	if p.quoted == nil || p.quotedBytes > MaxSourceBytes {
-		p.quoted, p.quotedBytes = map[string]string{}, len(text)
-	}
-	p.quoted[path] = evenSpace(text)
-	return p.quoted[path], nil
-}
-
-func evenSpace(text string) string {
-	var out strings.Builder
-	out.Grow(len(text))
-	for word := range strings.FieldsSeq(text) {
-		if out.Len() > 0 {
-			out.WriteByte(' ')
-		}
-		out.WriteString(word)
-	}
-	return out.String()
+// RequirementText returns the present text of a requirement, in its pinned form.
+func (b *Book) RequirementText(ctx context.Context, ref spec.Ref) (string, error) {
+	now, err := b.now(ctx).Requirement(ref)
+	return now.Text, err
 }

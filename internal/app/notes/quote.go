@@ -9,34 +9,27 @@ import (
 	"unicode/utf8"
 
 	"github.com/claimpin/claimpin/internal/app/notes/wording"
-	"github.com/claimpin/claimpin/internal/base/plain"
-	"github.com/claimpin/claimpin/internal/model/pin"
 	"github.com/claimpin/claimpin/report"
 )
 
-// holds reports whether the source has the quote.
-func (q Quote) holds(p *present) bool {
-	text, err := p.source(q.Source)
-	return err == nil && containsWhole(text, evenSpace(q.Text))
-}
+// maxShownQuoteBytes bounds a quote in a message.
+const maxShownQuoteBytes = 120
 
-// judge returns no reason exactly when the source still has the quote,
-// wherever in the file and however it is indented or wrapped.
-func (q Quote) judge(p *present, noteFile string, fixes pin.Fixes) []report.Reason {
-	reason := report.Reason{Kind: report.KindFile, Subject: q.Source}
-	text, err := p.source(q.Source)
+// judgeQuote returns no reason exactly when the source still has the quote.
+func (b *Book) judgeQuote(p *present, n *Note, q Quote) []report.Reason {
+	found, err := p.hasQuote(q)
+	if found {
+		return nil
+	}
+	reason := report.Reason{Kind: report.KindFile, Subject: q.Source, Advice: b.correctAdvice(n, "quote"), Fix: n.fixes().Drop}
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		reason.Verdict, reason.Detail = report.Missing, "was deleted"
 	case err != nil:
-		reason.Verdict, reason.Detail = report.Unknown, "could not be read: "+err.Error()
-		return []report.Reason{reason}
-	case containsWhole(text, evenSpace(q.Text)):
-		return nil
+		reason = report.Reason{Verdict: report.Unknown, Kind: report.KindFile, Subject: q.Source, Detail: "could not be read: " + err.Error()}
 	default:
-		reason.Verdict, reason.Detail = report.Changed, fmt.Sprintf("no longer has the quote %q", plain.Cut(oneLine(q.Text), 120))
+		reason.Verdict, reason.Detail = report.Changed, fmt.Sprintf("no longer has the quote %q", shortLine(q.Text, maxShownQuoteBytes))
 	}
-	reason.Advice, reason.Fix = "correct the quote in "+noteFile+"; only if the lesson no longer holds", fixes.Drop
 	return []report.Reason{reason}
 }
 
@@ -67,6 +60,7 @@ func containsWhole(text, quote string) bool {
 	return false
 }
 
+// joins reports whether two neighbouring characters are part of one word.
 func joins(a, b rune) bool {
 	inWord := func(r rune) bool {
 		return (unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_') && !wording.Unspaced(r)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/claimpin/claimpin/internal/app/notes/wording"
+	"github.com/claimpin/claimpin/internal/base/list"
 )
 
 // Query selects notes. Its filters all have to hold.
@@ -17,66 +18,78 @@ type Query struct {
 	// Stale keeps the notes whose sources changed or are gone, or that expired.
 	Stale     bool
 	Contested bool
-	Kind      Kind
+	Kind      string
 	// Since keeps the notes to which something happened from then on, and sets their Events.
 	Since time.Time
 	// Limit is the most notes to return; zero means all.
 	Limit int
 }
 
-// ParseKind reads a kind to search for: none, one of Kinds, or one that a note
-// of this book has.
-func (b *Book) ParseKind(s string) (Kind, error) {
-	if kind := Kind(strings.ToLower(s)); s == "" || slices.ContainsFunc(b.notes, func(n *Note) bool { return n.Kind == kind }) {
-		return kind, nil
-	}
-	return parseKind(s)
+// Found is the outcome of Search.
+type Found struct {
+	Notes []Judged
+	// More says that further notes match, beyond the query's limit.
+	More bool
 }
 
 // Search returns the notes that match, best first. Superseded and dropped
 // notes are found too, marked, after the live ones. It reads the sources of
 // only as many notes as it needs.
-func (b *Book) Search(ctx context.Context, q Query) []Judged {
-	scores := b.words().Search(q.Text)
-	for at, n := range b.notes {
-		if key(n.Name) == key(q.Text) {
-			scores[at] += 1000
-		}
+func (b *Book) Search(ctx context.Context, q Query) (found Found, err error) {
+	kind, err := b.searchedKind(q.Kind)
+	if err != nil {
+		return found, err
 	}
-	score := b.passToSuccessors(scores)
-	var live, retired []*Note
-	for _, n := range b.notes {
-		switch {
-		case score[n] == 0 && strings.TrimSpace(q.Text) != "", q.Kind != "" && n.Kind != q.Kind:
-		case b.live(n):
-			live = append(live, n)
-		default:
-			retired = append(retired, n)
-		}
-	}
-	sortByScore(live, score)
-	sortByScore(retired, score)
 	var recent *period
 	if !q.Since.IsZero() {
-		recent = newPeriod(ctx, b, q.Since)
+		recent = newPeriod(b.repo(ctx), b, q.Since)
 	}
-	var found []Judged
-	for _, n := range append(live, retired...) {
-		if len(found) == q.Limit && q.Limit > 0 {
-			break
+	for _, n := range b.rank(q.Text) {
+		if kind != "" && n.Kind != kind {
+			continue
 		}
-		j := b.Judge(ctx, n)
-		if q.Stale && !j.Stale() || q.Contested && !j.Contested {
+		j := b.judge(ctx, n)
+		if q.Stale && !j.stale() || q.Contested && !j.Contested {
 			continue
 		}
 		if recent != nil {
 			j.Events = recent.events(n, j)
+			if len(j.Events) == 0 {
+				continue
+			}
 		}
-		if recent == nil || len(j.Events) > 0 {
-			found = append(found, j)
+		if q.Limit > 0 && len(found.Notes) == q.Limit {
+			found.More = true
+			break
+		}
+		found.Notes = append(found.Notes, j)
+	}
+	return found, nil
+}
+
+// searchedKind accepts no kind, one of Kinds, or one that a note of this book has.
+func (b *Book) searchedKind(typed string) (Kind, error) {
+	kind := Kind(strings.ToLower(typed))
+	if kind == "" || slices.ContainsFunc(b.notes, func(n *Note) bool { return n.Kind == kind }) {
+		return kind, nil
+	}
+	return parseKind(typed)
+}
+
+// rank returns the notes that have any word of the text, or all if there is no text.
+func (b *Book) rank(text string) []*Note {
+	const exactNameScore = 1000
+	scores := b.words().Search(text)
+	for at, n := range b.notes {
+		if key(n.Name) == key(text) {
+			scores[at] += exactNameScore
 		}
 	}
-	return found
+	score := b.passToSuccessors(scores)
+	matches := list.Filter(b.notes, func(n *Note) bool { return score[n] > 0 || strings.TrimSpace(text) == "" })
+	sortByScore(matches, score)
+	retired := list.Filter(matches, func(n *Note) bool { return !b.live(n) })
+	return append(list.Filter(matches, b.live), retired...)
 }
 
 // words returns the index of the notes' words, which numbers them as b.notes does.
@@ -103,10 +116,8 @@ func (b *Book) passToSuccessors(scores []float64) map[*Note]float64 {
 		if scores[at] == 0 {
 			continue
 		}
-		score[n] = max(score[n], scores[at])
-		if last, ok := b.successor(n); ok {
-			score[last] = max(score[last], scores[at])
-		}
+		last, _ := b.lastOfChain(n)
+		score[n], score[last] = max(score[n], scores[at]), max(score[last], scores[at])
 	}
 	return score
 }
@@ -151,8 +162,8 @@ func (b *Book) Relevant(ctx context.Context, work Work, limit int) []Judged {
 	}
 	sortByScore(relevant, score)
 	var found []Judged
-	for _, n := range relevant[:min(limit, len(relevant))] {
-		found = append(found, b.Judge(ctx, n))
+	for _, n := range list.First(relevant, limit) {
+		found = append(found, b.judge(ctx, n))
 	}
 	return found
 }

@@ -1,26 +1,15 @@
 package notes
 
 import (
-	"cmp"
-	"math"
-	"os"
-	"path"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/claimpin/claimpin/internal/app/notes/mention"
-	"github.com/claimpin/claimpin/internal/app/notes/wording"
 	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/base/memo"
-	"github.com/claimpin/claimpin/internal/base/redact"
+	"github.com/claimpin/claimpin/internal/tree/git"
 	"github.com/claimpin/claimpin/report"
-)
-
-const (
-	maxSuggestedQuotes = 3 // for each file
-	maxSuggestedBytes  = 200
 )
 
 // Suggestion is the lines that a note could quote instead of pinning whole files.
@@ -34,12 +23,13 @@ type Suggestion struct {
 func suggest(p *present, n *Note, paths Resolver) *Suggestion {
 	s := &Suggestion{Command: report.Claimpin("note", "add", n.Name, "--update")}
 	here, _ := paths.Path(".")
+	clues := cluesOf(p, n)
 	for _, file := range n.Files {
 		typed, err := filepath.Rel(here, file.Path)
 		if err != nil || strings.Contains(typed, "=") { // --quote could not name it
 			continue
 		}
-		lines := cluesOf(p, n).linesIn(p.root, file.Path)
+		lines := clues.linesIn(p.root, file.Path)
 		if len(lines) > 0 {
 			s.Command = append(s.Command, "--unpin", filepath.ToSlash(typed))
 		}
@@ -54,150 +44,83 @@ func suggest(p *present, n *Note, paths Resolver) *Suggestion {
 	return s
 }
 
-// clueKind says what a lesson has in common with a line. Its value is its weight.
-type clueKind int
-
 const (
-	wordClue   clueKind = 1
-	numberClue clueKind = 2
-	nameClue   clueKind = 4 // an identifier, a flag, or code in backticks
+	// maxImportedQuotes is low, since nobody chose the quotes and each may raise an alarm.
+	maxImportedQuotes = 2
+	// maxHolders is how many files may have an identifier that still points at one line.
+	maxHolders = 3
 )
 
-type clue struct {
-	kind clueKind
-	text string
+// quoter chooses the quotes of imported lessons.
+type quoter struct {
+	*present
+	// origins are the files that the lessons came from, which prove nothing.
+	origins []string
+	// holders lists the tracked files, other than prose, that have each identifier of the lessons.
+	holders map[string][]string
 }
 
-// clues are what a lesson offers to find its lines by.
-type clues []clue
+// identifier matches a name with an underscore, or with a capital inside.
+var identifier = memo.Regexp(`^\w*(?:[A-Za-z]_|[a-z][A-Z])\w+$`)
 
-var (
-	// codeName matches snake_case, camelCase, a.dotted.name and a --flag.
-	codeName = memo.Regexp(`--[a-z][\w-]+|\b(?:\w*[A-Za-z]_\w+|[a-z]{2,}[A-Z]\w+|[A-Za-z]\w+(?:\.[A-Za-z]\w+)+)\b`)
-	// plainWord matches a word that backticks do not make a name.
-	plainWord = memo.Regexp(`^(?:\p{Lu}?\p{Ll}*|.{0,2})$`)
-	// number matches the 30 of "30s", and not the 256 of "sha256".
-	number = memo.Regexp(`\b\d+(?:\.\d+)*`)
-	// noFact matches numbers that state nothing: that of a step, and the line in "retry.go:12".
-	noFact = memo.Regexp(`(?m)^\s*\d+[.)] |\.[a-z]+(?::|#L)\d+(?:-L?\d+)?`)
-)
-
-// cluesOf collects a note's clues. The name of a file says where to look, not for what.
-func cluesOf(p *present, n *Note) (found clues) {
-	lesson := n.Summary + "\n" + n.Body
-	names := codeName().FindAllString(lesson, -1)
-	mention.Spans(lesson, func(span string, style mention.Style) {
-		if style == mention.Code || style == mention.Block {
-			names = append(names, evenSpace(span))
-		}
-	})
-	for _, name := range names {
-		if !plainWord().MatchString(name) && !p.mentions.Exists(strings.TrimSuffix(name, "/")) {
-			found = append(found, clue{nameClue, name})
-		}
-	}
-	for _, digits := range number().FindAllString(noFact().ReplaceAllString(lesson, " "), -1) {
-		found = append(found, clue{numberClue, digits})
-	}
-	spelled := wording.Terms("twice two three four five six seven eight nine ten")
-	for _, term := range wording.Terms(lesson) {
-		if at := slices.Index(spelled, term); at >= 0 {
-			found = append(found, clue{numberClue, strconv.Itoa(max(2, at+1))})
-		} else if len(term) > 2 && !number().MatchString(term) {
-			found = append(found, clue{wordClue, term})
-		}
-	}
-	return list.Distinct(found)
-}
-
-func (c clues) has(kind clueKind) bool {
-	return slices.ContainsFunc(c, func(x clue) bool { return x.kind == kind })
-}
-
-// sourceLine is a line of a file, with the clues that it has.
-type sourceLine struct {
-	Quote
-	shared clues
-	score  float64
-}
-
-// certain reports whether the line has enough in common with the lesson to be
-// pinned unseen. Prose names many things in passing, so it must share a number.
-func (l sourceLine) certain() bool {
-	numbered := l.shared.has(numberClue) && len(l.shared) > 1
-	return numbered || l.shared.has(nameClue) && !l.isProse()
-}
-
-// isProse reports whether the line is a comment, or part of a document.
-func (l sourceLine) isProse() bool {
-	startsWith := func(mark string) bool { return strings.HasPrefix(l.Text, mark) }
-	return isDocument(l.Source) || slices.ContainsFunc([]string{"//", "# ", "/*", "* ", "-- "}, startsWith)
-}
-
-func isDocument(file string) bool {
-	return slices.Contains([]string{".md", ".mdx", ".rst", ".adoc"}, path.Ext(file))
-}
-
-// linesIn returns the few lines of a file that bear most on the lesson. Each
-// after the first adds a name or a number.
-func (c clues) linesIn(root, file string) (chosen []sourceLine) {
-	lines := c.match(root, file)
-	// A line with another number than the lesson's may well be what made it wrong.
-	disagrees := func(l sourceLine) bool {
-		return c.has(numberClue) && !l.shared.has(numberClue) && number().MatchString(l.Text)
-	}
-	agrees := func(l sourceLine) bool { return l.shared.has(numberClue) && len(l.shared) > 1 }
-	if slices.ContainsFunc(lines, func(l sourceLine) bool { return l.certain() && disagrees(l) }) && !slices.ContainsFunc(lines, agrees) {
-		return nil
-	}
-	redactor := redact.New(os.Environ())
-	var covered clues
-	for _, line := range lines {
-		adds := slices.ContainsFunc(line.shared, func(x clue) bool { return x.kind != wordClue && !slices.Contains(covered, x) })
-		worthIt := adds && line.certain() && line.score >= 2 || len(chosen) == 0 && line.score >= 1.5
-		if worthIt && len(chosen) < maxSuggestedQuotes && !disagrees(line) && redactor.Prose(line.Text) == line.Text {
-			chosen, covered = append(chosen, line), append(covered, line.shared...)
-		}
-	}
-	return chosen
-}
-
-// match returns the lines of a file that have any clue, best first. A clue
-// counts for less the more lines have it, and prose for less than code.
-func (c clues) match(root, file string) (lines []sourceLine) {
-	text, _ := readSource(root, file) // what is not text has no line to quote
-	holders := map[clue]int{}
-	for line := range strings.Lines(text) {
-		line = evenSpace(line)
-		if len(line) > maxSuggestedBytes {
-			continue
-		}
-		terms, numbers := wording.Terms(line), number().FindAllString(line, -1)
-		shared := list.Filter(c, func(x clue) bool {
-			switch x.kind {
-			case nameClue:
-				return containsWhole(line, x.text)
-			case numberClue:
-				return slices.Contains(numbers, x.text)
-			default:
-				return slices.Contains(terms, x.text)
+func newQuoter(p *present, lessons []*Note, origins []string) *quoter {
+	q := &quoter{p, origins, map[string][]string{}}
+	var names []string
+	for _, n := range lessons {
+		for _, c := range cluesOf(p, n) {
+			if c.kind == nameClue && len(c.text) >= 6 && identifier().MatchString(c.text) {
+				names = append(names, c.text)
 			}
-		})
-		for _, x := range shared {
-			holders[x]++
-		}
-		if len(shared) > 0 {
-			lines = append(lines, sourceLine{Quote: Quote{file, line}, shared: shared})
 		}
 	}
-	for at, line := range lines {
-		for _, x := range line.shared {
-			lines[at].score += float64(x.kind) / math.Sqrt(float64(holders[x]))
-		}
-		if line.isProse() {
-			lines[at].score /= 2
+	if len(names) == 0 {
+		return q
+	}
+	grep := git.Command(p.ctx, p.root, "grep", "-I", "-F", "-w", "-o", "-z", "--no-color", "--no-line-number", "--no-column", "-f", "-", "--", ":!.claimpin")
+	grep.Stdin = strings.NewReader(strings.Join(list.Distinct(names), "\n") + "\n")
+	out, _ := git.Run(grep) // it fails where nothing is found, and outside a repository
+	for line := range strings.Lines(string(out)) {
+		file, name, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "\x00")
+		if !isDocument(file) && len(q.holders[name]) <= maxHolders {
+			q.holders[name] = appendNew(q.holders[name], file)
 		}
 	}
-	slices.SortStableFunc(lines, func(x, y sourceLine) int { return cmp.Compare(y.score, x.score) })
-	return lines
+	return q
+}
+
+// quotesFor returns the lines that a lesson clearly names: in the files that it
+// mentions or, if it mentions none, in those that have one of its identifiers.
+func (q *quoter) quotesFor(n *Note) []Quote {
+	clues := cluesOf(q.present, n)
+	var files []string
+	for _, word := range mention.Find(n.Summary + "\n" + n.Body) {
+		if file, presence := q.mentions.Look(word); presence == mention.Present {
+			files = append(files, file)
+		}
+	}
+	if len(files) > 0 {
+		return q.bestLines(clues, files, maxImportedQuotes)
+	}
+	for _, c := range clues {
+		if holders := q.holders[c.text]; len(holders) <= maxHolders {
+			files = append(files, holders...)
+		}
+	}
+	return q.bestLines(clues, files, 1)
+}
+
+// bestLines takes none from a file that git ignores, since notes are committed.
+func (q *quoter) bestLines(c clues, files []string, most int) (quotes []Quote) {
+	var lines []sourceLine
+	for _, file := range list.Distinct(files) {
+		found := list.Filter(c.linesIn(q.root, file), sourceLine.certain)
+		if len(found) > 0 && !slices.Contains(q.origins, file) && !q.ignores(file) {
+			lines = append(lines, found...)
+		}
+	}
+	slices.SortStableFunc(lines, bestFirst)
+	for _, line := range list.First(lines, most) {
+		quotes = append(quotes, line.Quote)
+	}
+	return quotes
 }

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/claimpin/claimpin/internal/app/notes"
-	"github.com/claimpin/claimpin/internal/base/plain"
 	"github.com/claimpin/claimpin/internal/base/when"
 	"github.com/claimpin/claimpin/report"
 )
@@ -36,16 +35,6 @@ func addNoteTool[In, Out any](s *server, name string, kind access, description s
 	})
 }
 
-func (c *call) printNote(n notes.Judged) {
-	c.Labelled(n.Label(), n.Name+"  "+n.Summary)
-	for _, reason := range n.Item.Reasons {
-		c.Detail(reason.String())
-	}
-	for _, event := range n.Events {
-		c.Detail(event.Sentence(c.Now))
-	}
-}
-
 type searchInput struct {
 	Query     string `json:"query,omitempty" jsonschema:"words to look for; without any, the newest notes come first"`
 	Stale     bool   `json:"stale,omitempty" jsonschema:"only notes that are changed, missing or expired"`
@@ -62,29 +51,22 @@ type searchOutput struct {
 	Bounded
 }
 
-func searchNotes(c *call, book *notes.Book, in searchInput) (out *searchOutput, err error) {
-	limit := cmp.Or(int(in.Limit), defaultNotes)
-	query := notes.Query{Text: in.Query, Stale: in.Stale, Contested: in.Contested, Limit: limit + 1}
-	if query.Since, err = when.Since(in.Since, time.Now()); err != nil {
+func searchNotes(c *call, book *notes.Book, in searchInput) (*searchOutput, error) {
+	since, err := when.Since(in.Since, time.Now())
+	if err != nil {
 		return nil, fmt.Errorf("since: %w", err)
 	}
-	if query.Kind, err = book.ParseKind(in.Kind); err != nil {
+	found, err := book.Search(c.ctx, notes.Query{
+		Text: in.Query, Stale: in.Stale, Contested: in.Contested, Kind: in.Kind, Since: since, Limit: cmp.Or(int(in.Limit), defaultNotes),
+	})
+	if err != nil {
 		return nil, err
 	}
-	found := book.Search(c.ctx, query)
-	out = &searchOutput{Notes: []notes.View{}, More: len(found) > limit}
-	for _, n := range found[:min(len(found), limit)] {
-		out.Notes = append(out.Notes, n.Brief())
-		c.printNote(n)
-	}
+	found.Print(c.Printer, "more notes match")
+	book.PrintSkipped(c.Printer)
+	out := &searchOutput{Notes: found.Briefs(), More: found.More}
 	for _, broken := range book.BrokenItems() {
 		out.Skipped = append(out.Skipped, broken.Note.File)
-		c.Labelled("warning", broken.Reasons[0].String())
-	}
-	if out.More {
-		c.Line("more notes match")
-	} else if len(found) == 0 {
-		c.Line("no note matches")
 	}
 	return out, nil
 }
@@ -105,8 +87,7 @@ func showNote(c *call, book *notes.Book, in noteInput) (*noteOutput, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.printNote(judged)
-	c.text.WriteString(plain.Lines(judged.Body))
+	judged.PrintWhole(c.Printer)
 	return &noteOutput{Note: judged.Whole()}, nil
 }
 
@@ -126,12 +107,6 @@ func addNote(c *call, book *notes.Book, draft notes.Draft) (*noteOutput, error) 
 	if err != nil {
 		return nil, err
 	}
-	c.printNote(added.Judged)
-	for _, advice := range added.Advice() {
-		c.Detail(advice)
-	}
-	for _, warning := range added.Warnings {
-		c.Labelled("warning", string(warning.Kind)+": "+warning.Detail)
-	}
+	added.Print(c.Printer)
 	return &noteOutput{Note: added.Whole(), Warnings: added.Warnings, Suggestion: added.Suggestion}, nil
 }

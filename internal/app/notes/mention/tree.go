@@ -10,7 +10,6 @@ import (
 	"sync"
 
 	"github.com/claimpin/claimpin/internal/base/fsdir"
-
 	"github.com/claimpin/claimpin/internal/tree/git"
 )
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/claimpin/claimpin/internal/app/notes/wording"
 	"github.com/claimpin/claimpin/internal/app/transcript"
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/base/redact"
 )
 
@@ -43,7 +44,7 @@ const sourceScore = 2
 func newFinder(doubts []*doubt, redactor *redact.Redactor) *finder {
 	f := &finder{redactor, map[string][]*doubt{}, map[string][]*doubt{}, map[*doubt]int{}}
 	for _, d := range doubts {
-		terms := wording.Distinct(wording.Terms(d.Summary))
+		terms := list.SortedSet(wording.Terms(d.Summary))
 		for _, term := range terms {
 			f.byTerm[term] = append(f.byTerm[term], d)
 		}
@@ -108,7 +109,7 @@ func (f *finder) offer(at passage, text string) {
 		p.text = strings.Clone(p.text)
 		d.passages = slices.Insert(d.passages, 0, p)
 		slices.SortStableFunc(d.passages, func(a, b passage) int { return cmp.Compare(b.score, a.score) })
-		d.passages = d.passages[:min(len(d.passages), maxPassages)]
+		d.passages = list.First(d.passages, maxPassages)
 	}
 }
 
@@ -117,12 +118,12 @@ func (f *finder) best(at passage, text string) map[*doubt]passage {
 	for text != "" {
 		at.text, text = cut(text)
 		clear(scores)
-		for _, term := range wording.Distinct(wording.Terms(at.text)) {
+		for _, term := range list.SortedSet(wording.Terms(at.text)) {
 			for _, d := range f.byTerm[term] {
 				scores[d]++
 			}
 		}
-		for _, word := range wording.Distinct(strings.FieldsFunc(at.text, endsFileName)) {
+		for _, word := range list.SortedSet(strings.FieldsFunc(at.text, endsFileName)) {
 			for _, d := range f.bySource[strings.TrimRight(word, ".")] {
 				scores[d] += sourceScore
 			}

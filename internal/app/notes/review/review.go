@@ -16,11 +16,12 @@ import (
 	"github.com/claimpin/claimpin/internal/app/notes"
 	"github.com/claimpin/claimpin/internal/base/atomicfile"
 	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/base/redact"
 )
 
-// MaxTranscripts is the most that one review reads.
-const MaxTranscripts = 100
+// maxTranscripts is the most that one review reads.
+const maxTranscripts = 100
 
 // Result sums a review up.
 type Result struct {
@@ -50,8 +51,8 @@ func (d *doubt) suspect() bool { return d.Doubtful() || len(d.duplicates)+len(d.
 // Write reviews the book, with the transcripts, into the new folder out. The
 // folder appears whole or not at all, and is private to the user.
 func Write(ctx context.Context, book *notes.Book, transcripts []string, out string) (Result, error) {
-	if len(transcripts) > MaxTranscripts {
-		return Result{}, hint.Wrap(fmt.Errorf("%d transcripts are past the limit of %d", len(transcripts), MaxTranscripts), "name the newest ones")
+	if len(transcripts) > maxTranscripts {
+		return Result{}, hint.Wrap(fmt.Errorf("%d transcripts are past the limit of %d", len(transcripts), maxTranscripts), "name the newest ones")
 	}
 	out = filepath.Clean(out)
 	if err := checkDestination(out, book.Folder()); err != nil {
@@ -86,7 +87,9 @@ func Write(ctx context.Context, book *notes.Book, transcripts []string, out stri
 		result.Skipped = append(result.Skipped, skipped...)
 	}
 	doubts = slices.DeleteFunc(doubts, func(d *doubt) bool { return !d.suspect() && len(d.passages) == 0 })
-	slices.SortStableFunc(doubts, func(a, b *doubt) int { return min(len(b.Item.Reasons), 1) - min(len(a.Item.Reasons), 1) })
+	hasReasons := func(d *doubt) bool { return len(d.Item.Reasons) > 0 }
+	first := list.Filter(doubts, hasReasons)
+	doubts = append(first, slices.DeleteFunc(doubts, hasReasons)...)
 	for _, d := range doubts {
 		result.Doubtful = append(result.Doubtful, d.Name)
 	}
@@ -140,7 +143,7 @@ func relatedNotes(groups [][]string, pairs []notes.Pair) (duplicates map[string]
 	duplicates, similar = map[string][]string{}, map[string][]*notes.Note{}
 	for _, group := range groups {
 		for _, name := range group {
-			duplicates[name] = slices.DeleteFunc(slices.Clone(group[:min(len(group), maxRelated)]), func(other string) bool { return other == name })
+			duplicates[name] = list.Filter(list.First(group, maxRelated), func(other string) bool { return other != name })
 		}
 	}
 	for _, pair := range pairs {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/claimpin/claimpin/internal/base/list"
 )
 
 // Relation is how two sentences stand to each other.
@@ -50,7 +52,7 @@ func NewSentence(text string) Sentence {
 			}
 		}
 	})
-	for _, term := range Distinct(slices.Clone(s.sequence)) {
+	for _, term := range list.SortedSet(s.sequence) {
 		if hasDigit(term) {
 			s.numbers = append(s.numbers, term)
 		} else {
@@ -126,8 +128,8 @@ func Pairs(sentences []Sentence) []Pair {
 		var found []Pair
 		whole := strings.Join(slices.Concat(sentence.words, sentence.numbers), " ") + " "
 		for _, key := range slices.Concat([]string{whole}, sentence.numbers, sentence.words) {
-			list := earlier[key]
-			for _, a := range list[max(0, len(list)-neighbours):] {
+			holders := earlier[key]
+			for _, a := range holders[max(0, len(holders)-neighbours):] {
 				if tried[a] == b+1 {
 					continue
 				}
@@ -136,11 +138,11 @@ func Pairs(sentences []Sentence) []Pair {
 					found = append(found, Pair{a, b, relation})
 				}
 			}
-			earlier[key] = append(list, b)
+			earlier[key] = append(holders, b)
 			tried[b] = b + 1
 		}
 		slices.SortStableFunc(found, func(x, y Pair) int { return cmp.Compare(y.Relation, x.Relation) })
-		pairs = append(pairs, found[:min(3, len(found))]...)
+		pairs = append(pairs, list.First(found, 3)...)
 	}
 	return pairs
 }

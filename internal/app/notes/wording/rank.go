@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/claimpin/claimpin/internal/base/list"
 )
 
 // Document is something to be ranked.
@@ -59,9 +61,9 @@ func NewIndex(documents []Document) *Index {
 		add(document.Title, inTitle, 3)
 		add(document.Name, inName, 3)
 		for term, p := range found {
-			list := binary.AppendUvarint(postings[term], uint64(d))
-			list = binary.AppendUvarint(list, p.count)
-			postings[term] = binary.AppendUvarint(list, uint64(p.place))
+			entry := binary.AppendUvarint(postings[term], uint64(d))
+			entry = binary.AppendUvarint(entry, p.count)
+			postings[term] = binary.AppendUvarint(entry, uint64(p.place))
 		}
 	}
 	index.Terms = slices.Sorted(maps.Keys(postings))
@@ -72,7 +74,7 @@ func NewIndex(documents []Document) *Index {
 }
 
 // postings decodes the entry of the term at a position of Terms.
-func (x *Index) postings(at int) (list []posting) {
+func (x *Index) postings(at int) (decoded []posting) {
 	data := x.Postings[at]
 	next := func() uint64 {
 		value, size := binary.Uvarint(data)
@@ -80,9 +82,9 @@ func (x *Index) postings(at int) (list []posting) {
 		return value
 	}
 	for len(data) > 0 {
-		list = append(list, posting{next(), next(), place(next())})
+		decoded = append(decoded, posting{next(), next(), place(next())})
 	}
-	return list
+	return decoded
 }
 
 // Search scores every document against a query with BM25; zero is no match. A
@@ -99,7 +101,7 @@ func (x *Index) Search(query string) []float64 {
 		total += length
 	}
 	n := float64(len(x.Lengths))
-	for _, term := range Distinct(terms) {
+	for _, term := range list.SortedSet(terms) {
 		counts := map[uint64]float64{}
 		first, _ := slices.BinarySearch(x.Terms, term)
 		for at := first; at < len(x.Terms) && strings.HasPrefix(x.Terms[at], term); at++ {
@@ -121,10 +123,4 @@ func (x *Index) Search(query string) []float64 {
 		}
 	}
 	return scores
-}
-
-// Distinct sorts terms and removes repeats.
-func Distinct(terms []string) []string {
-	slices.Sort(terms)
-	return slices.Compact(terms)
 }

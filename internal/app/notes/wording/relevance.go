@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"sync"
+
+	"github.com/claimpin/claimpin/internal/base/list"
 )
 
 // What a shared word is worth. A specific word in a title, which few documents
@@ -18,9 +20,9 @@ var placeWeight = [...]float64{inBody: 0.4, inTitle: 1, inName: 1.3}
 func (x *Index) Relevance(text string) []float64 {
 	shared, specific := make([]float64, len(x.Lengths)), make([]bool, len(x.Lengths))
 	subjects := 0
-	for _, term := range Distinct(Terms(text)) {
+	for _, term := range list.SortedSet(Terms(text)) {
 		weight, listed := commonTerms()[term]
-		if Specific(term) {
+		if isSpecific(term) {
 			weight = 1
 			subjects++
 		} else if !listed {
@@ -60,9 +62,9 @@ func needed(subjects int) float64 {
 	return 1.1 + 0.25*math.Log(max(1, float64(subjects)/4))
 }
 
-// Specific reports whether a term says what a text is about. Short numbers and
+// isSpecific reports whether a term says what a text is about. Short numbers and
 // the words of any request to a programmer do not.
-func Specific(term string) bool {
+func isSpecific(term string) bool {
 	_, common := commonTerms()[term]
 	return !common && len(term) > 1 && (len(term) > 2 || !isNumber(term))
 }

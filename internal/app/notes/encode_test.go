@@ -22,11 +22,10 @@ func TestMain(m *testing.M) {
 // A pin that came back altered would raise an alarm that nothing clears.
 func TestPinnedTextSurvivesTheFile(t *testing.T) {
 	pieces := []string{"a", " ", "\t", "\n", "\r", "---", "...", "#", ": ", "null", "\"", "'", "\\", "é", "\u2028", "\u0085", "\uFEFF", "\x00", "😀", "- "}
-	book := newProject(t).open()
 	check := func(t *rapid.T) {
 		want := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 12).Draw(t, "text"), "")
-		n := &Note{Requirements: []pin.Requirement{{Ref: "a.md", Text: want}}}
-		data, err := n.rewrite("body", book.pinChanges(n, false)...)
+		n := &Note{Requirements: []pin.Requirement{{Ref: "a.md", Text: want}}, Body: "body"}
+		data, err := n.encode()
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -41,7 +40,7 @@ func TestPinnedTextSurvivesTheFile(t *testing.T) {
 
 func TestEveryIndexPageFitsAndEveryNoteIsReachable(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		summary := strings.Repeat(rapid.SampledFrom([]string{"a", "重", "<", "😀"}).Draw(t, "letter"), rapid.IntRange(0, MaxSummaryRunes).Draw(t, "length"))
+		summary := strings.Repeat(rapid.SampledFrom([]string{"a", "重", "<", "😀"}).Draw(t, "letter"), rapid.IntRange(0, maxSummaryRunes).Draw(t, "length"))
 		all := make([]Judged, rapid.IntRange(0, 450).Draw(t, "count"))
 		for at := range all {
 			name := fmt.Sprint("n", at)
@@ -93,6 +92,7 @@ func FuzzParse(f *testing.F) {
 		if strings.ContainsAny(n.Summary, "\r\n\x1b") {
 			t.Errorf("summary %q", n.Summary)
 		}
-		_, _ = n.rewrite(n.Body, change{"why", text("x")})
+		n.Why = "x"
+		_, _ = n.encode()
 	})
 }
