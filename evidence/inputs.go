@@ -15,6 +15,7 @@ import (
 	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/run/installed"
 	"github.com/claimpin/claimpin/internal/tree/pathglob"
+	"github.com/claimpin/claimpin/internal/tree/selection"
 )
 
 // inputRules is this release's Inputs.Rules.
@@ -79,13 +80,13 @@ func (c *capture) compareInputs() error {
 	inputs := &c.Run.Inputs
 	written, touched := changedPaths(c.Inputs, after), after.Touched(c.Inputs)
 	// A file that counts only because the command names it is an output if the command wrote it.
-	for _, named := range set(slices.Concat(c.Inputs.Named(), after.Named())) {
+	for _, named := range set(slices.Concat(selected(c.Inputs).Named(), selected(after).Named())) {
 		if (slices.Contains(written, named) || slices.Contains(touched, named)) && !c.keptItsTime(named) {
 			inputs.Produced = append(inputs.Produced, named)
 		}
 	}
 	if len(inputs.Produced) > 0 {
-		c.Inputs, after = c.Inputs.Without(inputs.Produced), after.Without(inputs.Produced)
+		c.Inputs, after = without(c.Inputs, inputs.Produced), without(after, inputs.Produced)
 		written, touched = changedPaths(c.Inputs, after), after.Touched(c.Inputs)
 	}
 	// A command may install its own dependencies, as `uv run` does. It then ran with those.
@@ -112,14 +113,14 @@ func (c *capture) compareInputs() error {
 // run, as a script has that the command only made executable.
 func (c *capture) keptItsTime(name string) bool {
 	info, err := os.Lstat(filepath.Join(c.tree.Root, filepath.FromSlash(name)))
-	return err == nil && slices.Contains(c.Inputs.Named(), name) && info.ModTime().Before(c.Run.StartedAt.Add(-fileClockLag))
+	return err == nil && slices.Contains(selected(c.Inputs).Named(), name) && info.ModTime().Before(c.Run.StartedAt.Add(-fileClockLag))
 }
 
 // scopeToRecord returns a scope that chooses the files which the run pinned.
 func (c *capture) scopeToRecord() gitstate.Scope {
 	// The command's other words may hold a secret.
 	scope := withoutNamed(c.scope)
-	for _, named := range c.Inputs.Named() {
+	for _, named := range selected(c.Inputs).Named() {
 		scope.Named = append(scope.Named, pathglob.Escape(named))
 	}
 	// Committing an artifact that git did not track must not change this scope's root.
@@ -137,6 +138,12 @@ func (c *capture) scopeToRecord() gitstate.Scope {
 		}
 	}
 	return scope
+}
+
+func selected(m *gitstate.Manifest) *selection.Selection { return (*selection.Selection)(m) }
+
+func without(m *gitstate.Manifest, paths []string) *gitstate.Manifest {
+	return (*gitstate.Manifest)(selected(m).Without(paths))
 }
 
 func changedPaths(before, after *gitstate.Manifest) []string {
@@ -185,8 +192,8 @@ func (c *capture) holdsFiles(dir string) bool {
 }
 
 func (c *capture) holdsInputs(dir string) bool {
-	for file := range c.Inputs.FilesIn(dir) {
-		if !isPlaceholder(path.Base(file.Path)) {
+	for file := range selected(c.Inputs).FilesIn(dir) {
+		if !isPlaceholder(path.Base(file)) {
 			return true
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/claimpin/claimpin/internal/tree/merkle"
+	"github.com/claimpin/claimpin/internal/tree/selection"
 )
 
 // Nodes may come from anywhere, and a few can describe an endless tree. Past
@@ -46,7 +47,7 @@ func (m *Manifest) Diff(old Digest, load NodeLoader) []Change {
 		return nil
 	}
 	d := differ{load: load}
-	d.compare(old, m.top)
+	d.compare(old, m.selected().Top())
 	slices.SortFunc(d.changes, func(a, b Change) int {
 		return cmp.Or(strings.Compare(a.Path, b.Path), cmp.Compare(a.Op, b.Op))
 	})
@@ -56,12 +57,12 @@ func (m *Manifest) Diff(old Digest, load NodeLoader) []Change {
 // DiffFrom is Diff against another manifest, which need not be stored.
 func (m *Manifest) DiffFrom(old *Manifest) []Change {
 	// Diff asks for a directory only after its parent.
-	views := map[Digest]view{old.Root(): old.top}
+	views := map[Digest]selection.View{old.Root(): old.selected().Top()}
 	return m.Diff(old.Root(), func(digest Digest) ([]byte, error) {
 		node := []byte(merkle.Header)
-		for it := range views[digest].items() {
+		for it := range views[digest].Items() {
 			if it.Type == merkle.Directory {
-				views[Digest(it.Sum.String())] = it.view
+				views[Digest(it.Sum.String())] = it.View
 			}
 			node = merkle.Append(node, it.Item)
 		}
@@ -88,18 +89,18 @@ func (d *differ) items(digest Digest) ([]merkle.Item, bool) {
 	return items, err == nil
 }
 
-func (d *differ) compare(digest Digest, v view) {
+func (d *differ) compare(digest Digest, v selection.View) {
 	olds, ok := d.items(digest)
 	if !ok {
-		d.changes = append(d.changes, Change{Path: cmp.Or(strings.TrimSuffix(v.prefix, "/"), "."), Op: Edited, Dir: true})
+		d.changes = append(d.changes, Change{Path: cmp.Or(strings.TrimSuffix(v.Prefix, "/"), "."), Op: Edited, Dir: true})
 		return
 	}
-	for now := range v.items() {
+	for now := range v.Items() {
 		for ; len(olds) > 0 && olds[0].Name < now.Name; olds = olds[1:] {
-			d.delete(v.prefix, olds[0])
+			d.delete(v.Prefix, olds[0])
 		}
 		if len(olds) == 0 || olds[0].Name != now.Name {
-			d.add(v.prefix, now)
+			d.add(v.Prefix, now)
 			continue
 		}
 		old := olds[0]
@@ -107,24 +108,24 @@ func (d *differ) compare(digest Digest, v view) {
 		switch {
 		case old == now.Item, now.Type == merkle.Unreadable:
 		case old.Type == merkle.Directory && now.Type == merkle.Directory:
-			d.compare(Digest(old.Sum.String()), now.view)
+			d.compare(Digest(old.Sum.String()), now.View)
 		case old.Type == merkle.Directory || now.Type == merkle.Directory:
-			d.delete(v.prefix, old)
-			d.add(v.prefix, now)
+			d.delete(v.Prefix, old)
+			d.add(v.Prefix, now)
 		default:
-			d.changes = append(d.changes, Change{Path: v.prefix + now.Name, Op: Edited})
+			d.changes = append(d.changes, Change{Path: v.Prefix + now.Name, Op: Edited})
 		}
 	}
 	for _, old := range olds {
-		d.delete(v.prefix, old)
+		d.delete(v.Prefix, old)
 	}
 }
 
-func (d *differ) add(prefix string, now *item) {
+func (d *differ) add(prefix string, now *selection.Item) {
 	switch {
 	case now.Type == merkle.Directory:
-		for below := range now.view.items() {
-			d.add(now.view.prefix, below)
+		for below := range now.View.Items() {
+			d.add(now.View.Prefix, below)
 		}
 	case now.Dir == nil: // an unreadable directory may hold no input at all
 		d.changes = append(d.changes, Change{Path: prefix + now.Name, Op: Added})

@@ -13,11 +13,15 @@ import (
 	"github.com/claimpin/claimpin/internal/base/fsdir"
 	"github.com/claimpin/claimpin/internal/tree/filetree"
 	"github.com/claimpin/claimpin/internal/tree/git"
+	"github.com/claimpin/claimpin/internal/tree/pathglob"
 )
 
 // maxPathspecs is the number of changed paths past which asking git about the
 // whole tree is no slower than asking about each.
 const maxPathspecs = 32
+
+// largeTree is the number of files from which git's answer is kept between processes.
+const largeTree = 2000
 
 // DirtyFile is an input that differs from HEAD. A submodule or nested
 // repository is one DirtyFile, with the Merkle root of its inputs.
@@ -49,7 +53,7 @@ func (s *Snapshot) Dirty(ctx context.Context) ([]DirtyFile, error) {
 		switch {
 		case ok && (child.Dir == nil || child.Dir.IsWorkTree()):
 			files = append(files, DirtyFile{Path: path, Digest: Digest(child.Sum.String())})
-		case ok, !within(path, s.options.Omit) && s.worktree.lacks(path): // a directory took its place, or nothing did
+		case ok, !pathglob.Within(path, s.options.Omit...) && s.worktree.lacks(path): // a directory took its place, or nothing did
 			files = append(files, DirtyFile{Path: path})
 		}
 	}
@@ -82,7 +86,7 @@ func (s *Snapshot) dirtyPaths(ctx context.Context) ([]string, error) {
 	moved, usable := s.movedSince(ctx, base, head.Commit)
 	var paths []string
 	if usable {
-		paths = slices.DeleteFunc(slices.Clone(base.paths), func(path string) bool { return within(path, moved) })
+		paths = slices.DeleteFunc(slices.Clone(base.paths), func(path string) bool { return pathglob.Within(path, moved...) })
 	}
 	if !usable || len(moved) > 0 {
 		found, err := loc.Uncommitted(ctx, moved)
@@ -99,7 +103,7 @@ func (s *Snapshot) dirtyPaths(ctx context.Context) ([]string, error) {
 
 // lastBaseline returns that of an earlier scan or the cache, or nil.
 func (s *Snapshot) lastBaseline() *baseline {
-	if known := s.shared.baseline.Load(); known != nil || s.tree.Files < worthCaching {
+	if known := s.shared.baseline.Load(); known != nil || s.tree.Files < largeTree {
 		return known
 	}
 	tree, note := filetree.Decode(s.options.Cache.Part(baselinePart).Read())
@@ -144,16 +148,8 @@ func (s *Snapshot) keepBaseline(later *Snapshot) {
 		return
 	}
 	s.shared.baseline.Store(b)
-	if s.tree.Files >= worthCaching {
+	if s.tree.Files >= largeTree {
 		note := strings.Join(append([]string{b.commit}, b.paths...), "\x00")
 		s.options.Cache.Part(baselinePart).Write(s.tree.Encode(note)...)
 	}
-}
-
-// within reports whether path is one of roots, or lies below one.
-func within(path string, roots []string) bool {
-	return slices.ContainsFunc(roots, func(root string) bool {
-		rest, ok := strings.CutPrefix(path, root)
-		return ok && (rest == "" || rest[0] == '/')
-	})
 }

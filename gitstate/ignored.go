@@ -49,7 +49,7 @@ func (r *resolver) addIgnored(scope Scope, literalInputs []string) error {
 
 func (r *resolver) noteRealPath(name string) {
 	if r.snapshot.tree.ThroughLink(name) {
-		r.mayCover.behindLinks = append(r.mayCover.behindLinks, escapeAll(r.snapshot.worktree.follow(name))...)
+		r.origin.BehindLinks = append(r.origin.BehindLinks, pathglob.EscapeAll(r.snapshot.follow(name))...)
 	}
 }
 
@@ -66,7 +66,7 @@ func (r *resolver) addMatches(dir string, wanted, limit pathglob.State) {
 		}
 		at, wantedBelow, limitBelow := path.Join(dir, name), wanted.Enter(name), limit.Enter(name)
 		switch {
-		case wantedBelow.None(), limitBelow.None(), name == ".git", within(at, r.snapshot.options.Omit):
+		case wantedBelow.None(), limitBelow.None(), name == ".git", pathglob.Within(at, r.snapshot.options.Omit...):
 		case entry.IsDir() && r.snapshot.isOtherWorktree(at):
 		case wantedBelow.All && limitBelow.All:
 			if _, scanned := r.snapshot.tree.Lookup(at); entry.IsDir() || !scanned {

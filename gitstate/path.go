@@ -11,6 +11,7 @@ import (
 	"github.com/claimpin/claimpin/internal/tree/filetree"
 	"github.com/claimpin/claimpin/internal/tree/git"
 	"github.com/claimpin/claimpin/internal/tree/merkle"
+	"github.com/claimpin/claimpin/internal/tree/selection"
 )
 
 var errOutside = errors.New("leads out of the work tree")
@@ -53,7 +54,8 @@ func (s *Snapshot) digestPath(name string) (Digest, error) {
 	case child.Type == 0:
 		return digestOf([]byte(merkle.Header)), nil
 	case child.Dir != nil && child.Dir.Unreadable > 0:
-		first := newManifest(child.Dir, everything(), loadSummaries(nil)).Unreadable()[0]
+		all, _ := selection.New(child.Dir, selection.Rules{}, nil) // there is no pattern to refuse
+		first := (*Manifest)(all).Unreadable()[0]
 		return "", fmt.Errorf("%s: %w", first.Path, first.Err)
 	}
 	return Digest(child.Sum.String()), nil

@@ -2,11 +2,14 @@ package gitstate
 
 import (
 	"context"
+	"io/fs"
 	"slices"
 	"strings"
 
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/tree/filetree"
 	"github.com/claimpin/claimpin/internal/tree/pathglob"
+	"github.com/claimpin/claimpin/internal/tree/selection"
 )
 
 // resolver turns a Scope into rules.
@@ -14,50 +17,38 @@ type resolver struct {
 	snapshot *Snapshot
 	// tree is the snapshot's, and the ignored files that the scope chooses.
 	tree *filetree.Dir
-	// namePatterns collects Scope.Named, of the scopes in Scope.Also too.
-	namePatterns []string
-	// named lists the files that count only through Scope.Named.
-	named []string
-	// mayCover describes paths that bear on the inputs without being among them.
-	mayCover indirect
+	// origin collects for the scopes in Scope.Also too.
+	origin selection.Origin
 }
 
-// indirect holds what [Manifest.Covers] needs beyond the rules.
-type indirect struct {
-	// named are the patterns of Scope.Named, which a deleted file may have matched.
-	named []string
-	// behindLinks are patterns for the links on the way to a literal input, and for
-	// the path at which that input really lies.
-	behindLinks []string
-}
-
-func (r *resolver) resolve(scope Scope) (rules, error) {
-	resolved := rules{include: scope.Include, literal: literals(scope.Include), exclude: scope.Exclude, outputs: scope.Outputs, forced: scope.Extra}
-	if _, err := resolved.compile(); err != nil { // before any pattern is taken for a path
-		return rules{}, err
+func (r *resolver) resolve(scope Scope) (selection.Rules, error) {
+	rules := selection.Rules{
+		Include: slices.Clone(scope.Include), Literal: literals(scope.Include), Exclude: scope.Exclude, Outputs: scope.Outputs, Forced: scope.Extra,
 	}
-	if err := r.addIgnored(scope, resolved.literal); err != nil {
-		return rules{}, err
+	if _, err := rules.Compile(); err != nil { // before any pattern is taken for a path
+		return rules, err
+	}
+	if err := r.addIgnored(scope, rules.Literal); err != nil {
+		return rules, err
 	}
 	if len(scope.Include) == 0 && len(scope.Generated) > 0 {
 		generated, err := r.snapshot.untrackedAmong(scope.Generated)
 		if err != nil {
-			return rules{}, err
+			return rules, err
 		}
-		resolved.generated, resolved.tracked = generated.patterns, generated.except
+		rules.Generated, rules.Tracked = generated.patterns, generated.except
 	}
-	for _, other := range scope.Also {
-		also, err := r.resolve(other)
-		if err != nil {
-			return rules{}, err
-		}
-		resolved.also = append(resolved.also, also)
+	var err error
+	rules.Also, err = list.Convert(scope.Also, r.resolve)
+	if err != nil {
+		return rules, err
 	}
-	r.namePatterns = append(r.namePatterns, scope.Named...)
+	r.origin.NamePatterns = append(r.origin.NamePatterns, scope.Named...)
 	if !scope.FollowLinks {
-		return resolved, nil
+		return rules, nil
 	}
-	return r.snapshot.withLinkTargets(resolved)
+	rules.Forced = slices.Concat(rules.Forced, r.addIgnoredTargets(slices.Concat(scope.Extra, rules.Literal)))
+	return r.snapshot.withLinkTargets(rules)
 }
 
 // literals returns the patterns without wildcards, a directory before what is in it.
@@ -73,43 +64,48 @@ func literals(patterns []string) []string {
 }
 
 // addNamed forces the named files of all scopes, with the links on the way to them.
-func (r *resolver) addNamed(resolved *rules) error {
-	patterns := r.namePatterns
-	if len(patterns) == 0 {
+func (r *resolver) addNamed(rules *selection.Rules) error {
+	if len(r.origin.NamePatterns) == 0 {
 		return nil
 	}
-	r.mayCover.named = append(r.mayCover.named, patterns...)
-	names, err := pathglob.Compile(patterns)
+	paths, err := r.snapshot.pathsNamed(r.origin.NamePatterns)
 	if err != nil {
 		return err
 	}
-	paths := slices.Collect(r.snapshot.tree.Matching(names, filetree.FilesOnly))
-	for _, path := range slices.Concat(paths, literals(patterns)) {
-		if r.snapshot.tree.ThroughLink(path) {
-			way := r.snapshot.worktree.follow(path)
-			paths, r.mayCover.named = append(paths, way...), append(r.mayCover.named, escapeAll(way)...)
-		}
-	}
-	chosen, err := resolved.compile()
-	if err != nil {
-		return err
-	}
-	resolved.forced = slices.Clip(resolved.forced)
 	for _, path := range paths {
-		child, ok := r.snapshot.tree.Lookup(path)
-		if ok && child.Dir == nil && !chosen.chooses(path) && !pathglob.Matches(chosen.outputs, path) {
-			r.named, resolved.forced = append(r.named, path), append(resolved.forced, pathglob.Escape(path))
+		if r.snapshot.tree.ThroughLink(path) {
+			way := r.snapshot.follow(path)
+			paths = append(paths, way...)
+			r.origin.NamePatterns = append(r.origin.NamePatterns, pathglob.EscapeAll(way)...)
 		}
 	}
+	chosen, err := rules.Compile()
+	if err != nil {
+		return err
+	}
+	for _, path := range list.SortedSet(paths) {
+		child, ok := r.snapshot.tree.Lookup(path)
+		if ok && child.Dir == nil && !chosen.Chooses(path) && !chosen.IsOutput(path) {
+			r.origin.Named = append(r.origin.Named, path)
+		}
+	}
+	rules.Forced = slices.Concat(rules.Forced, pathglob.EscapeAll(r.origin.Named))
 	return nil
 }
 
-func escapeAll(paths []string) []string {
-	patterns := make([]string, len(paths))
-	for i, path := range paths {
-		patterns[i] = pathglob.Escape(path)
+// pathsNamed returns what patterns of Scope.Named mean on a file system that
+// ignores letter case. Every system goes by that, so that all pin the same files.
+func (s *Snapshot) pathsNamed(patterns []string) ([]string, error) {
+	var paths, globs []string
+	for _, pattern := range patterns {
+		if path, isLiteral := pathglob.Literal(pattern); isLiteral && fs.ValidPath(path) {
+			paths = append(paths, s.tree.Spell(path))
+		} else {
+			globs = append(globs, pattern)
+		}
 	}
-	return patterns
+	matcher, err := pathglob.CompileAnyCase(globs)
+	return slices.AppendSeq(paths, s.tree.Matching(matcher, filetree.FilesOnly)), err
 }
 
 // untracked is the files that some patterns match, except for those that git tracks.
@@ -135,7 +131,7 @@ func (s *Snapshot) untrackedAmong(patterns []string) (untracked, error) {
 		for i, pattern := range patterns {
 			kept := slices.DeleteFunc(slices.Clone(matches[i]), func(path string) bool { return !tracked[path] })
 			if len(kept) == 0 || len(kept) < len(matches[i]) {
-				result.patterns, result.except = append(result.patterns, pattern), append(result.except, escapeAll(kept)...)
+				result.patterns, result.except = append(result.patterns, pattern), append(result.except, pathglob.EscapeAll(kept)...)
 			}
 		}
 		return result, nil

@@ -1,8 +1,11 @@
 package gitstate
 
 import (
+	"fmt"
 	"slices"
-	"strconv"
+
+	"github.com/claimpin/claimpin/internal/tree/filetree"
+	"github.com/claimpin/claimpin/internal/tree/selection"
 )
 
 // Scope chooses some of a snapshot's inputs with doublestar globs. A pattern
@@ -27,10 +30,12 @@ type Scope struct {
 	// A pattern may match nothing.
 	Extra []string `json:"extra,omitempty"`
 	// Named lists files that count beside Include, even if they are excluded.
-	// It matches no directory and no ignored file.
+	// It matches no directory and no ignored file. A path that is not there in
+	// this letter case names the file that has it in another, on every system.
 	Named []string `json:"named,omitempty"`
 	// FollowLinks also counts what a chosen symlink leads to, if that lies in
-	// the work tree and is not ignored.
+	// the work tree. An ignored target counts only if it is a file, and the
+	// link is in Extra or is named by Include without wildcards.
 	FollowLinks bool `json:"follow_links,omitempty"`
 	// Also lists scopes whose files count too.
 	Also []Scope `json:"also,omitempty"`
@@ -44,34 +49,11 @@ func (scope Scope) Equal(other Scope) bool {
 		scope.FollowLinks == other.FollowLinks && slices.EqualFunc(scope.Also, other.Also, Scope.Equal)
 }
 
-// Key returns a text that only Equal scopes share, for use as a map's key.
-func (scope Scope) Key() string {
-	key := joinLists(scope.Include, scope.Exclude, scope.Outputs, scope.Generated, scope.Extra, scope.Named)
-	key += strconv.FormatBool(scope.FollowLinks)
-	for _, other := range scope.Also {
-		key += "(" + other.Key() + ")"
-	}
-	return key
-}
-
-// joinLists writes each item behind its length, and ends each list.
-func joinLists(lists ...[]string) string {
-	var text []byte
-	for _, list := range lists {
-		for _, item := range list {
-			text = append(strconv.AppendInt(text, int64(len(item)), 10), ':')
-			text = append(text, item...)
-		}
-		text = append(text, ';')
-	}
-	return string(text)
-}
-
 // Select returns the inputs that scope chooses. An ignored path that the scope
 // names is read when it is first selected, so select before the tree may change.
 func (s *Snapshot) Select(scope Scope) (*Manifest, error) {
-	return s.manifests.get(scope.Key(), func() (*Manifest, error) {
-		r := resolver{snapshot: s, tree: s.tree}
+	return s.manifests.get(fmt.Sprintf("%#v", scope), func() (*Manifest, error) {
+		r := resolver{snapshot: s, tree: s.tree, origin: selection.Origin{Omit: s.options.Omit}}
 		rules, err := r.resolve(scope)
 		if err != nil {
 			return nil, err
@@ -79,18 +61,22 @@ func (s *Snapshot) Select(scope Scope) (*Manifest, error) {
 		if err := r.addNamed(&rules); err != nil {
 			return nil, err
 		}
-		start, err := rules.compile()
+		selected, err := s.digest(r.tree, rules)
 		if err != nil {
 			return nil, err
 		}
-		// Scopes that come to the same rules share the work of digesting.
-		key := "scope " + rules.key()
-		digested, _ := s.digested.get(key+r.tree.Sum.String(), func() (*Manifest, error) {
-			return s.digest(r.tree, start, key), nil
+		return (*Manifest)(selected.From(r.origin)), nil
+	})
+}
+
+// digest lets the scopes that come to the same rules share their work, with
+// earlier scans too.
+func (s *Snapshot) digest(tree *filetree.Dir, rules selection.Rules) (*selection.Selection, error) {
+	key := "scope " + rules.Key()
+	return s.digested.get(key+tree.Sum.String(), func() (*selection.Selection, error) {
+		known, _ := s.shared.summaries.get(key, func() (*selection.Summaries, error) {
+			return selection.NewSummaries(s.options.Cache.Part(key)), nil
 		})
-		return &Manifest{
-			top: digested.top, summary: digested.summary, snapshot: s, rules: rules,
-			include: slices.Clone(scope.Include), named: r.named, mayCover: r.mayCover,
-		}, nil
+		return selection.New(tree, rules, known)
 	})
 }

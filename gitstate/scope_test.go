@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/tree/selection"
 )
 
 const project = `git init -q; printf '.env*\nout\nnode_modules\n*.o\n' >.gitignore; mkdir -p src/gen docs out shared web node_modules/a
@@ -25,18 +26,19 @@ func TestWhatAScopeAddsToItsIncludes(t *testing.T) {
 		scope gitstate.Scope
 		want  string
 	}{
-		"extra, ignored":       {gitstate.Scope{Include: docs, Extra: split(".env* absent node_modules/.lock")}, ".env.local docs/x.md node_modules/.lock"},
-		"extra, deep glob":     {gitstate.Scope{Include: docs, Extra: split("**/package.json")}, "docs/x.md node_modules/a/package.json"},
-		"extra, excluded":      {gitstate.Scope{Exclude: split("**"), Extra: split("src"), Outputs: split("src/gen")}, "src/a.go src/a.o"},
-		"extra, behind a link": {gitstate.Scope{Include: docs, Extra: split("web/lib/s.sh")}, "docs/x.md web/lib/s.sh"},
-		"named":                {gitstate.Scope{Exclude: split("**"), Named: split("README.md src src/a.o docs/*.md absent claimpin.toml")}, "README.md docs/x.md"},
-		"named, behind a link": {gitstate.Scope{Include: docs, Named: split("web/lib/s.sh")}, "docs/x.md shared/s.sh web/lib"},
-		"named output":         {gitstate.Scope{Include: docs, Named: split("README.md"), Outputs: split("*.md")}, "docs/x.md"},
-		"generated, tracked":   {gitstate.Scope{Exclude: split("docs shared web .* *.md"), Generated: generated}, "src/a.go src/gen/kept.go"},
-		"generated, included":  {gitstate.Scope{Include: split("src/** o*/b*"), Generated: generated}, "out/bin src/a.go src/gen/kept.go src/gen/new.go"},
-		"generated, own":       {gitstate.Scope{Include: split("src/** out/**"), Generated: generated, Outputs: generated}, "src/a.go"},
-		"links kept":           {gitstate.Scope{Include: split("web")}, "web/lib web/w.js"},
-		"links followed":       {gitstate.Scope{Include: split("web"), Exclude: split("**/t.sh"), FollowLinks: true}, "shared/s.sh web/lib web/w.js"},
+		"extra, ignored":        {gitstate.Scope{Include: docs, Extra: split(".env* absent node_modules/.lock")}, ".env.local docs/x.md node_modules/.lock"},
+		"extra, deep glob":      {gitstate.Scope{Include: docs, Extra: split("**/package.json")}, "docs/x.md node_modules/a/package.json"},
+		"extra, excluded":       {gitstate.Scope{Exclude: split("**"), Extra: split("src"), Outputs: split("src/gen")}, "src/a.go src/a.o"},
+		"extra, behind a link":  {gitstate.Scope{Include: docs, Extra: split("web/lib/s.sh")}, "docs/x.md web/lib/s.sh"},
+		"named":                 {gitstate.Scope{Exclude: split("**"), Named: split("README.md src src/a.o docs/*.md absent claimpin.toml")}, "README.md docs/x.md"},
+		"named, behind a link":  {gitstate.Scope{Include: docs, Named: split("web/lib/s.sh")}, "docs/x.md shared/s.sh web/lib"},
+		"named in another case": {gitstate.Scope{Exclude: split("**"), Named: split("readme.MD DOCS/*.Md Web/LIB/S.sh")}, "README.md docs/x.md shared/s.sh web/lib"},
+		"named output":          {gitstate.Scope{Include: docs, Named: split("README.md"), Outputs: split("*.md")}, "docs/x.md"},
+		"generated, tracked":    {gitstate.Scope{Exclude: split("docs shared web .* *.md"), Generated: generated}, "src/a.go src/gen/kept.go"},
+		"generated, included":   {gitstate.Scope{Include: split("src/** o*/b*"), Generated: generated}, "out/bin src/a.go src/gen/kept.go src/gen/new.go"},
+		"generated, own":        {gitstate.Scope{Include: split("src/** out/**"), Generated: generated, Outputs: generated}, "src/a.go"},
+		"links kept":            {gitstate.Scope{Include: split("web")}, "web/lib web/w.js"},
+		"links followed":        {gitstate.Scope{Include: split("web"), Exclude: split("**/t.sh"), FollowLinks: true}, "shared/s.sh web/lib web/w.js"},
 		"also": {
 			gitstate.Scope{Include: docs, Exclude: split("src"), Outputs: split("src/gen/new.go"), Also: []gitstate.Scope{{Include: split("src"), Exclude: split("**/a.*")}}},
 			"docs/x.md src/gen/kept.go",
@@ -67,6 +69,7 @@ func TestCovers(t *testing.T) {
 		{gitstate.Scope{Include: split("web/lib/s.sh")}, "shared/s.sh web/lib"},
 		{gitstate.Scope{Include: split("web"), FollowLinks: true}, "shared/s.sh shared/t.sh web/lib"},
 		{gitstate.Scope{Include: split("web/w.js"), Named: split("gone.sh docs")}, "gone.sh"},
+		{gitstate.Scope{Include: split("web/w.js"), Named: split("Gone.sh readme.md")}, "README.md gone.sh"},
 		{gitstate.Scope{Exclude: split("**/*.md shared web"), Generated: split("src/gen")}, "gone.sh src/gen/gone.go"},
 	} {
 		m := must(snapshot.Select(c.scope))
@@ -75,9 +78,27 @@ func TestCovers(t *testing.T) {
 			t.Errorf("%+v covers %v, want %s", c.scope, got, c.want)
 		}
 	}
-	m := must(snapshot.Select(gitstate.Scope{Include: split("lib/*/a.go"), Named: split("tools/run.sh")}))
+	m := (*selection.Selection)(must(snapshot.Select(gitstate.Scope{Include: split("lib/*/a.go"), Named: split("tools/run.sh")})))
 	if !m.CoversBelow("lib/sub") || !m.CoversBelow("tools") || m.CoversBelow("other") {
 		t.Error("only lib/sub and tools may hold inputs")
+	}
+}
+
+func TestANameThatIsThereMeansNoOtherSpelling(t *testing.T) {
+	t.Parallel()
+	w := newTree(t, "git init -q; touch a.md A.md")
+	if got := paths(must(w.scan().Select(gitstate.Scope{Exclude: split("**"), Named: split("a.md")}))); !slices.Equal(got, split("a.md")) {
+		t.Errorf("chose %v", got)
+	}
+}
+
+func TestAnIgnoredLinkThatIsAskedForBringsItsFile(t *testing.T) {
+	t.Parallel()
+	w := newTree(t, `git init -q; printf '.env*\nenvs\n' >.gitignore; mkdir envs; touch envs/dev envs/other
+		ln -s dev envs/now; ln -s envs/now .env; ln -s envs .env.d; ln -s ../x .env.out; ln -s .git/HEAD .env.git`)
+	got := paths(must(w.scan().Select(gitstate.Scope{Exclude: split("**"), Extra: split(".env*"), FollowLinks: true})))
+	if want := split(".env .env.d .env.git .env.out envs/dev envs/now"); !slices.Equal(got, want) {
+		t.Errorf("chose %v, want %v", got, want)
 	}
 }
 

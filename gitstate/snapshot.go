@@ -12,6 +12,7 @@ import (
 	"github.com/claimpin/claimpin/internal/base/fsdir"
 	"github.com/claimpin/claimpin/internal/tree/filetree"
 	"github.com/claimpin/claimpin/internal/tree/git"
+	"github.com/claimpin/claimpin/internal/tree/selection"
 )
 
 // ScanOptions tunes a scan. The zero value hashes every input and keeps nothing.
@@ -37,11 +38,11 @@ type Snapshot struct {
 	options  filetree.Options
 	tree     *filetree.Dir
 
-	manifests memo[*Manifest] // by scope
-	digested  memo[*Manifest] // by rules and tree
-	untracked memo[untracked] // by patterns
-	links     memo[[]string]
-	extras    memo[filetree.Child] // by path
+	manifests memo[*Manifest]            // by scope
+	digested  memo[*selection.Selection] // by rules and tree
+	untracked memo[untracked]            // by patterns
+	links     memo[[]string]             // by tree
+	extras    memo[filetree.Child]       // by path
 	baseline  atomic.Pointer[baseline]
 	shared    *shared
 }
@@ -49,8 +50,8 @@ type Snapshot struct {
 // shared is what a snapshot's rescans learn from it. It is in memory, so it
 // holds even where no cache file is believed.
 type shared struct {
-	summaries memo[*summaries] // by rules
-	paths     sync.Map         // the last *filetree.Dir of each path that was read by itself
+	summaries memo[*selection.Summaries] // by rules
+	paths     sync.Map                   // the last *filetree.Dir of each path that was read by itself
 	// baseline is git's last answer on dirty files that a rescan has confirmed.
 	baseline atomic.Pointer[baseline]
 }

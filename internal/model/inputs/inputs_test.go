@@ -19,7 +19,10 @@ func TestNamedPaths(t *testing.T) {
 		{".", "markdownlint '**/*.md' --ignore CHANGES.md *", "**/*.md", "CHANGES.md,*"},
 		{".", "pytest docs/test_a.py::test_b # not this.py\nsh next.sh", "docs/test_a.py,next.sh", "this.py"},
 		{".", `python -c "open('a.md')"`, "a.md", ""},
-		{".", "mkdir -p out; cat /etc/passwd ../secret [", `\[`, "out,etc/passwd,../secret"},
+		{".", "mkdir -p out; cat /etc/passwd ../secret [", `\[`, "out,passwd,../secret"},
+		{"web", `sh /home/me/app/ci/test.sh "$(pwd)/a.sh" ${ROOT}/run 'C:\app\b.ps1' /app/Makefile /tmp`, "ci/test.sh,web/a.sh,run,b.ps1,Makefile", "tmp"},
+		{".", "cd /home/me/app/web && sh test.sh", "web/test.sh", ""},
+		{".", "lint a.md,b.md spec.rb:12 @args.txt -fci.mk docs:lint --ignore=c.md,d.md", "a.md,b.md,spec.rb,args.txt,ci.mk", "docs,d.md"},
 	} {
 		got := namedPaths(evidence.Definition{Command: []string{c.script}, Shell: true, Dir: c.dir})
 		for want := range strings.SplitSeq(c.named, ",") {

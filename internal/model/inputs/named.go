@@ -15,7 +15,9 @@ const (
 	// maxNesting bounds how often a quoted word is read as a script of its own.
 	maxNesting = 3
 	// maxDirs bounds the directories that a script's cd commands may add.
-	maxDirs = 8
+	maxDirs = 16
+	// maxEnteredEndings bounds those that one cd to an absolute path adds.
+	maxEnteredEndings = 4
 	// maxWord is the longest word that is taken for a path.
 	maxWord = 1024
 )
@@ -60,9 +62,17 @@ func (n *namer) command(words []string, nesting int) {
 			n.word(value, nesting)
 		}
 		if i > 0 && slices.Contains([]string{"cd", "pushd", "-C"}, words[i-1]) && len(n.dirs) < maxDirs {
-			n.dirs = append(n.dirs, path.Join(n.dirs[len(n.dirs)-1], word), path.Join(n.dirs[0], word))
+			n.enter(word)
 		}
 	}
+}
+
+func (n *namer) enter(dir string) {
+	if hasUnknownStart(dir) {
+		n.dirs = append(n.dirs, list.First(endings(dir), maxEnteredEndings)...)
+		return
+	}
+	n.dirs = append(n.dirs, path.Join(n.dirs[len(n.dirs)-1], dir), path.Join(n.dirs[0], dir))
 }
 
 // isNotRead reports whether what follows a word is written or left out, not read.
@@ -74,13 +84,70 @@ func (n *namer) word(word string, nesting int) {
 	if nesting < maxNesting && strings.ContainsAny(word, " \t\n;|&(") { // as after sh -c
 		n.script(word, nesting+1)
 	}
-	word, _, _ = strings.Cut(word, "::") // pytest's FILE::TEST
-	word = strings.ReplaceAll(strings.TrimPrefix(word, "$PWD/"), `\`, "/")
-	// A word of wildcards alone is more often an argument of another kind.
-	if len(word) > maxWord || strings.Trim(word, "*?./") == "" || word[0] == '-' || word[0] == '/' {
+	if len(word) > maxWord {
 		return
 	}
-	for _, dir := range n.dirs {
+	word, _, _ = strings.Cut(word, "::") // pytest's FILE::TEST
+	word = strings.ReplaceAll(strings.TrimPrefix(word, "$PWD/"), `\`, "/")
+	n.path(word)
+	for _, file := range filesWithin(word) {
+		n.path(file)
+	}
+}
+
+// filesWithin returns the file names that are only a piece of a word, as in
+// a.md,b.md and spec.rb:12 and @args.txt and -fci.mk. Such a name has a dot.
+func filesWithin(word string) []string {
+	if strings.HasPrefix(word, "--") || strings.Contains(word, "://") {
+		return nil
+	}
+	if len(word) > len("-f") && word[0] == '-' {
+		word = word[len("-f"):]
+	}
+	pieces := strings.FieldsFunc(word, func(r rune) bool { return strings.ContainsRune(",:@", r) })
+	return list.Filter(pieces, func(piece string) bool { return strings.Contains(path.Base(piece), ".") })
+}
+
+func (n *namer) path(word string) {
+	if !hasUnknownStart(word) {
+		n.add(word, n.dirs)
+		return
+	}
+	for _, ending := range endings(word) {
+		// The ends of /tmp and /usr/bin are common names of a project's directories too.
+		isBareWord := word[0] == '/' && !strings.ContainsAny(ending, "./") && ending == strings.ToLower(ending)
+		if !isBareWord {
+			n.add(ending, append([]string{"."}, n.dirs...))
+		}
+	}
+}
+
+// hasUnknownStart reports whether a path is absolute, or starts with a variable.
+// It may then lead into the work tree.
+func hasUnknownStart(word string) bool {
+	first, _, hasSlash := strings.Cut(word, "/")
+	hasDrive := len(first) == len("C:") && first[1] == ':'
+	return hasSlash && (first == "" || hasDrive || strings.ContainsAny(first[:1], "$%~"))
+}
+
+// endings returns all that follows each slash of a path, the shortest first.
+func endings(word string) []string {
+	var found []string
+	for at := len(word) - 2; at >= 0; at-- {
+		if word[at] == '/' {
+			found = append(found, word[at+1:])
+		}
+	}
+	return found
+}
+
+// add notes a relative path as it is meant from each of the directories.
+func (n *namer) add(word string, dirs []string) {
+	// A word of wildcards alone is more often an argument of another kind.
+	if strings.Trim(word, "*?./") == "" || word[0] == '-' {
+		return
+	}
+	for _, dir := range dirs {
 		name := path.Join(dir, word)
 		if !fs.ValidPath(name) || name == "." {
 			continue

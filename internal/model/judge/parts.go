@@ -29,7 +29,6 @@ type splitCheck struct {
 
 	wholeMatches memo.Map[*record.Record, inputMatch]
 	otherTasks   memo.Map[string, []*ledger.Task]
-	changes      memo.Map[string, []gitstate.Change]
 	partReasons  memo.Map[string, []report.Reason]
 }
 
@@ -181,12 +180,10 @@ func (cj *checkJudge) matchPartInputs(r *record.Record) inputMatch {
 // changes names how the files in a scope differ from a run's inputs, less those
 // that reach none of the judged parts.
 func (cj *checkJudge) changes(scope gitstate.Scope, r *record.Record) []gitstate.Change {
+	all := cj.Present.Changes(scope, r.Run.Inputs.Before)
 	if cj.split == nil {
-		return cj.Present.Changes(scope, r.Run.Inputs.Before)
+		return all
 	}
-	all, _ := cj.split.changes.Get(scope.Key()+string(r.Run.Inputs.Before), func(string) ([]gitstate.Change, error) {
-		return cj.Present.Changes(scope, r.Run.Inputs.Before), nil
-	})
 	return list.Filter(all, func(change gitstate.Change) bool {
 		return change.Dir || cj.split.graph.Reaches(change.Path, cj.parts...)
 	})

@@ -18,6 +18,7 @@ import (
 	"syscall"
 
 	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/tree/selection"
 )
 
 // Difference is a path at which the work tree is not the base.
@@ -33,7 +34,7 @@ type Difference struct {
 
 // Among reports whether the path is or was one of a check's inputs.
 func (d Difference) Among(inputs *gitstate.Manifest) bool {
-	return inputs.Covers(d.Path) || d.Submodule && inputs.CoversBelow(d.Path)
+	return inputs.Covers(d.Path) || d.Submodule && (*selection.Selection)(inputs).CoversBelow(d.Path)
 }
 
 // Differences compares the work tree with the base's tip, sorted by path. dirty

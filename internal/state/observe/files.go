@@ -122,11 +122,20 @@ func (p *Present) Beyond(scope, other gitstate.Scope) []string {
 	return paths
 }
 
+// comparison is some present files, and the root of earlier ones.
+type comparison struct {
+	now   *gitstate.Manifest
+	since gitstate.Digest
+}
+
 // Changes names how the files in a scope differ from an earlier Content.Root.
+// The caller must not change the result.
 func (p *Present) Changes(scope gitstate.Scope, since gitstate.Digest) []gitstate.Change {
 	manifest, err := p.Manifest(scope)
 	if err != nil {
 		return nil
 	}
-	return manifest.Diff(since, func(node gitstate.Digest) ([]byte, error) { return p.nodes.Get(node, p.Project.Store.Blob) })
+	load := func(node gitstate.Digest) ([]byte, error) { return p.nodes.Get(node, p.Project.Store.Blob) }
+	changes, _ := p.changes.Get(comparison{manifest, since}, func(comparison) ([]gitstate.Change, error) { return manifest.Diff(since, load), nil })
+	return changes
 }

@@ -46,7 +46,8 @@ type Present struct {
 
 	ctx         context.Context
 	scan        *scan
-	graphs      memo.Map[string, *split.Graph]
+	graphs      memo.Map[splitCheck, *split.Graph]
+	changes     memo.Map[comparison, []gitstate.Change]
 	selections  []*selection
 	tools       memo.Map[probe, evidence.Tool]
 	executables memo.Map[string, gitstate.Digest]

@@ -12,13 +12,19 @@ import (
 	"github.com/claimpin/claimpin/internal/tree/split"
 )
 
+// splitCheck is what decides a check's parts.
+type splitCheck struct {
+	definition gitstate.Digest
+	inputs     *gitstate.Manifest
+}
+
 // Parts divides a split check, whose inputs are those in scope. It starts no toolchain.
 func (p *Present) Parts(check evidence.Definition, scope gitstate.Scope) (*split.Graph, error) {
-	return p.graphs.Get(string(check.Identity().Definition)+scope.Key(), func(string) (*split.Graph, error) {
-		inputs, err := p.Manifest(scope)
-		if err != nil {
-			return nil, err
-		}
+	inputs, err := p.Manifest(scope)
+	if err != nil {
+		return nil, err
+	}
+	return p.graphs.Get(splitCheck{check.Identity().Definition, inputs}, func(splitCheck) (*split.Graph, error) {
 		// Checks that split the same packages read the same files, and share a cache.
 		cache := p.Project.Store.Cache("parts-" + p.Project.WorktreeID() + "-" + digest.Short(string(check.Split)+check.Dir))
 		cache.Fresh = cache.Fresh || p.Project.Rehash

@@ -8,7 +8,7 @@ import (
 	"github.com/claimpin/claimpin/evidence"
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/base/cachefile"
-	"github.com/claimpin/claimpin/internal/tree/merkle"
+	"github.com/claimpin/claimpin/internal/tree/selection"
 	"github.com/claimpin/claimpin/internal/tree/split"
 )
 
@@ -16,15 +16,7 @@ import (
 // zero cache keeps nothing.
 func Load(root string, inputs *gitstate.Manifest, check evidence.Definition, cache cachefile.File) *split.Graph {
 	var tree split.Tree
-	var files []split.File
-	inputs.Walk(func(dir string, entries []gitstate.Entry) {
-		files = files[:0]
-		for _, e := range entries {
-			item := merkle.Item{Name: e.Name, Type: merkle.Type(e.Type), Sum: e.SHA256}
-			files = append(files, split.File{Item: item, Input: e.Input, Ignored: e.Ignored})
-		}
-		tree.Add(dir, files)
-	})
+	(*selection.Selection)(inputs).Walk(tree.Add)
 	return split.Load(split.Request{
 		Tool: split.Tool(check.Split), Dir: check.Dir, Command: check.Command, Shared: check.ExtraInputs,
 		Tree: &tree, Files: os.DirFS(root), Root: root, Cache: cache,
@@ -43,11 +35,12 @@ func Packages(ctx context.Context, tree *gitstate.Worktree, tool evidence.Split,
 		return nil, err
 	}
 	graph := Load(tree.Root, files, evidence.Definition{Split: tool, Dir: dir}, cachefile.File{})
+	if graph.Unsplit != nil {
+		return nil, nil
+	}
 	var names []string
 	for _, part := range graph.Parts {
-		if graph.Unsplit == nil {
-			names = append(names, part.Name)
-		}
+		names = append(names, part.Name)
 	}
 	return names, nil
 }

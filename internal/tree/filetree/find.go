@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/claimpin/claimpin/internal/base/digest"
 	"github.com/claimpin/claimpin/internal/base/fsdir"
 	"github.com/claimpin/claimpin/internal/tree/ignore"
@@ -56,6 +58,40 @@ func (d *Dir) childrenNamed(names []string) iter.Seq[Child] {
 			}
 		}
 	}
+}
+
+// Spell returns a clean path as the tree spells it. A name that is not there
+// stands for the first that differs from it only in letter case or in Unicode
+// form, as it does on Windows and macOS. What is not found stays as it is.
+func (d *Dir) Spell(filePath string) string {
+	name, rest, deeper := strings.Cut(filePath, "/")
+	child, ok := d.Lookup(name)
+	if !ok {
+		child, ok = d.lookupAnyCase(name)
+	}
+	switch {
+	case !ok:
+		return filePath
+	case !deeper:
+		return child.Name
+	case child.Dir == nil:
+		return child.Name + "/" + rest
+	}
+	return child.Name + "/" + child.Dir.Spell(rest)
+}
+
+func (d *Dir) lookupAnyCase(name string) (Child, bool) {
+	composed, decomposed := norm.NFC.String(name), norm.NFD.String(name)
+	for i := range d.entries {
+		other := d.nameOf(&d.entries[i])
+		if !strings.EqualFold(other, composed) && !strings.EqualFold(other, decomposed) {
+			continue
+		}
+		if child, ok := d.child(&d.entries[i]); ok {
+			return child, true
+		}
+	}
+	return Child{}, false
 }
 
 // Links returns the paths of the symlinks among the inputs.
@@ -125,4 +161,16 @@ func (d *Dir) inNestedWorkTree(file string) bool {
 	name, rest, deeper := strings.Cut(file, "/")
 	sub := d.sub(name)
 	return deeper && sub != nil && (sub.IsWorkTree() || sub.inNestedWorkTree(rest))
+}
+
+// IgnoredFiles yields the names of the files in d that are ignored and untracked.
+func (d *Dir) IgnoredFiles() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for i := range d.entries {
+			e := &d.entries[i]
+			if e.kind != fsdir.Directory && e.flags&omitted == 0 && !e.counts() && !yield(d.nameOf(e)) {
+				return
+			}
+		}
+	}
 }

@@ -26,6 +26,7 @@ type segment struct {
 	suffix  string // set if text is a star and then plain characters
 	plain   bool
 	dirOnly bool
+	anyCase bool // text is in lower case, and matches names in any case
 	next    *segment
 }
 
@@ -52,6 +53,18 @@ func Compile(patterns []string) (State, error) {
 	return s, nil
 }
 
+// CompileAnyCase is Compile for patterns in which letter case does not count.
+func CompileAnyCase(patterns []string) (State, error) {
+	s, err := Compile(patterns)
+	for _, first := range s.live {
+		for seg := first; seg != nil; seg = seg.next {
+			seg.text, seg.suffix = strings.ToLower(seg.text), strings.ToLower(seg.suffix)
+			seg.anyCase, seg.plain = true, false
+		}
+	}
+	return s, err
+}
+
 // Literal returns the clean path that a pattern without wildcards names. The
 // root itself is not one.
 func Literal(pattern string) (string, bool) {
@@ -64,7 +77,31 @@ func Escape(path string) string {
 	if path == "." {
 		return "**"
 	}
-	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`).Replace(path)
+	var pattern strings.Builder
+	for _, c := range []byte(path) {
+		if strings.IndexByte(special+"]}", c) >= 0 {
+			pattern.WriteByte('\\')
+		}
+		pattern.WriteByte(c)
+	}
+	return pattern.String()
+}
+
+// EscapeAll returns Escape of each path.
+func EscapeAll(paths []string) []string {
+	patterns := make([]string, len(paths))
+	for i, path := range paths {
+		patterns[i] = Escape(path)
+	}
+	return patterns
+}
+
+// Within reports whether a slash-separated path is one of roots, or lies below one.
+func Within(path string, roots ...string) bool {
+	return slices.ContainsFunc(roots, func(root string) bool {
+		rest, ok := strings.CutPrefix(path, root)
+		return ok && (rest == "" || rest[0] == '/')
+	})
 }
 
 // None reports whether nothing in the directory can match.
@@ -151,6 +188,9 @@ func (s *State) add(seg *segment) {
 
 // matches also takes the segment as it is written, for names like "[id]".
 func (seg *segment) matches(name string) bool {
+	if seg.anyCase {
+		name = strings.ToLower(name)
+	}
 	if seg.suffix != "" {
 		return strings.HasSuffix(name, seg.suffix)
 	}

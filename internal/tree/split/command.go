@@ -9,6 +9,7 @@ import (
 
 	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/base/shellquote"
+	"github.com/claimpin/claimpin/internal/tree/pathglob"
 )
 
 // Placeholder stands in a split check's command for the packages to run.
@@ -59,7 +60,7 @@ func (g *Graph) withCompanions(wanted []Part) []Part {
 			continue
 		}
 		for _, other := range g.Parts {
-			if hasPathPrefix(other.Name, part.Name) {
+			if pathglob.Within(other.Name, part.Name) {
 				chosen[other.Name] = true
 			}
 		}

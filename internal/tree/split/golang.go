@@ -198,7 +198,7 @@ func (b *builder) useGoFacts(p *goPackage, user *group, found facts, resolver *g
 func (b *builder) useGoPath(p *goPackage, user *group, mentioned string) {
 	b.usePath(user, path.Join(p.dir.path, mentioned))
 	switch {
-	case hasPathPrefix(mentioned, "testdata"):
+	case pathglob.Within(mentioned, "testdata"):
 		owner := p.dir
 		for owner != nil && !owner.exists(mentioned) {
 			owner = owner.parent
@@ -206,7 +206,7 @@ func (b *builder) useGoPath(p *goPackage, user *group, mentioned string) {
 		if owner != nil && owner != p.dir {
 			b.usePath(user, owner.join(mentioned))
 		}
-	case !hasPathPrefix(mentioned, ".."):
+	case !pathglob.Within(mentioned, ".."):
 		b.usePath(user, path.Join(p.module.dir.path, mentioned))
 	}
 }
@@ -232,7 +232,7 @@ func (g *goImports) resolve(importPath string) goImport {
 	}
 	inDoubt := false
 	for _, root := range g.roots {
-		if !hasPathPrefix(importPath, root.prefix) {
+		if !pathglob.Within(importPath, root.prefix) {
 			continue
 		}
 		switch d := root.dir.lookup("." + importPath[len(root.prefix):]); {

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/claimpin/claimpin/internal/tree/pathglob"
 )
 
 // The flags of Go files.
@@ -63,7 +65,7 @@ func parseGo(name string, text []byte) (facts, error) {
 	for _, spec := range file.Imports {
 		imported, _ := strconv.Unquote(spec.Path.Value)
 		found.add(factImport, imported)
-		if slices.ContainsFunc(programStarters[:], func(starter string) bool { return hasPathPrefix(imported, starter) }) {
+		if slices.ContainsFunc(programStarters[:], func(starter string) bool { return pathglob.Within(imported, starter) }) {
 			found.add(factFlag, flagStartsPrograms)
 		}
 	}
@@ -143,10 +145,4 @@ func EmbedPatterns(text []byte) []string {
 		}
 	}
 	return patterns
-}
-
-// hasPathPrefix reports whether a slash-separated path is prefix or lies below it.
-func hasPathPrefix(path, prefix string) bool {
-	rest, ok := strings.CutPrefix(path, prefix)
-	return ok && (rest == "" || rest[0] == '/')
 }

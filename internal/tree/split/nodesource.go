@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/claimpin/claimpin/internal/base/jsonedit"
+	"github.com/claimpin/claimpin/internal/tree/pathglob"
 )
 
 func isNodeSource(name string) bool {
@@ -96,7 +97,7 @@ func (w *workspace) useAliases() {
 		name, target, _ := strings.Cut(alias, " ")
 		for _, m := range w.members {
 			imported, ok := importedAs(name, target, m.dir.path[len(w.top.join("")):])
-			if ok && !hasPathPrefix(imported, m.name) {
+			if ok && !pathglob.Within(imported, m.name) {
 				w.shared.use(m.group)
 			}
 		}
@@ -106,7 +107,7 @@ func (w *workspace) useAliases() {
 // importedAs returns the name under which an alias leads into a directory, if it does.
 // The alias and its target may each have one "*".
 func importedAs(alias, target, dir string) (name string, ok bool) {
-	if hasPathPrefix(target, dir) {
+	if pathglob.Within(target, dir) {
 		return alias, true
 	}
 	beforeStar, _, hasStar := strings.Cut(target, "*")

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/claimpin/claimpin/internal/base/digest"
+	"github.com/claimpin/claimpin/internal/tree/pathglob"
 )
 
 // language says how to read the source files of a workspace.
@@ -54,7 +55,7 @@ func sourceParser(l language, top *dir, shared bool) parser {
 func staysInDirectory(mention string) bool {
 	clean := cleanMention(mention)
 	isList := mention[0] == '/' && strings.HasSuffix(mention, "/") && !strings.Contains(clean, "/")
-	return (mention[0] == '.' || mention[0] == '/') && clean != "." && !hasPathPrefix(clean, "..") && !isList
+	return (mention[0] == '.' || mention[0] == '/') && clean != "." && !pathglob.Within(clean, "..") && !isList
 }
 
 // tracer makes a group depend on the members that some files import or name by a

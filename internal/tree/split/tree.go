@@ -6,19 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/claimpin/claimpin/internal/tree/merkle"
 	"github.com/claimpin/claimpin/internal/tree/pathglob"
+	"github.com/claimpin/claimpin/internal/tree/selection"
 )
 
 // File is a name in a directory. Files that are not inputs of the check are
 // listed too, since their imports still lead from one package to another.
-type File struct {
-	merkle.Item
-	// Input says that the file is an input of the check.
-	Input bool
-	// Ignored says that git ignores the file, so that only its name is known.
-	Ignored bool
-}
+type File = selection.Entry
 
 // Tree is the files of a work tree. The zero value is empty.
 type Tree struct{ root dir }

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/claimpin/claimpin/internal/tree/pathglob"
 )
 
 // member is a package of an npm, pnpm or Cargo workspace. It owns its directory.
@@ -40,7 +42,7 @@ func (b *builder) newWorkspace(top *dir, manifests parser, l language) *workspac
 func (w *workspace) addListed(patterns facts) error {
 	chosen, refused := patterns.texts(factMember), patterns.texts(factNotMember)
 	for _, pattern := range chosen {
-		if hasPathPrefix(path.Clean(pattern), "..") {
+		if pathglob.Within(path.Clean(pattern), "..") {
 			return errors.New("the workspace has members outside its directory: " + pattern)
 		}
 	}
