@@ -14,6 +14,7 @@ import (
 	"github.com/claimpin/claimpin/internal/app/recorder"
 	"github.com/claimpin/claimpin/internal/base/fault"
 	"github.com/claimpin/claimpin/internal/base/list"
+	"github.com/claimpin/claimpin/internal/model/judge"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/report"
 )
@@ -180,31 +181,37 @@ type Due struct {
 	Log    io.Writer
 }
 
-// RunDue makes the crosschecks that a setting or a claim asks for and that are
-// not current, and returns their items. Run the stale checks first: one that
-// fails is not crosschecked.
+// RunDue makes the crosschecks that are due, and returns their items, also those
+// made before an error. Run the stale checks first: one that fails is not crosschecked.
 func RunDue(ctx context.Context, rec *recorder.Recorder, due Due) ([]report.Item, error) {
 	j, err := rec.Present.Judge()
 	if err != nil {
 		return nil, err
 	}
+	wanted := list.Filter(j.DueCrosschecks(rec.Task, due.Also), func(d judge.DueCrosscheck) bool { return due.Wanted(d.Check) })
+	records, failure := recordEach(ctx, rec, wanted, due.Log)
+	items, err := judgeAll(rec, records)
+	return items, errors.Join(failure, err)
+}
+
+func recordEach(ctx context.Context, rec *recorder.Recorder, due []judge.DueCrosscheck, log io.Writer) ([]*record.Record, error) {
 	var records []*record.Record
-	var failure error
-	for _, check := range list.Filter(j.DueCrosschecks(rec.Task, due.Also), due.Wanted) {
-		base, err := chooseBase(ctx, rec, check, "")
+	for _, next := range due {
+		base, err := chooseBase(ctx, rec, next.Check, next.Base)
+		if err != nil && next.Base != "" { // that commit is gone
+			base, err = chooseBase(ctx, rec, next.Check, "")
+		}
 		if errors.Is(err, errNoBase) {
 			continue // what asks for it says how to name one
 		}
-		var made *record.Record
-		if err == nil {
-			made, err = Record(ctx, rec, Request{Check: check, Base: base, Log: due.Log})
-		}
 		if err != nil {
-			failure = err
-			break
+			return records, err
+		}
+		made, err := Record(ctx, rec, Request{Check: next.Check, Base: base, Log: log})
+		if err != nil {
+			return records, err
 		}
 		records = append(records, made)
 	}
-	items, err := judgeAll(rec, records)
-	return items, errors.Join(failure, err)
+	return records, nil
 }

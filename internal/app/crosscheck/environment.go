@@ -47,8 +47,11 @@ func (l layout) environment(command []string, root string, tree *treecopy.Copy) 
 		env = append(env, "PYTHONPATH="+strings.Join(dirs, string(filepath.ListSeparator)))
 	}
 	if runsNode(command) {
-		// With CI set, a missing snapshot fails instead of being written.
-		env = append(env, "CI=1", "npm_config_verify_deps_before_run=false", "pnpm_config_verify_deps_before_run=false")
+		env = append(env, "CI=1") // a missing snapshot then fails, instead of being written
+		// pnpm must install nothing, and go on after a package that fails.
+		for _, prefix := range []string{"npm_config_", "pnpm_config_"} {
+			env = append(env, prefix+"verify_deps_before_run=false", prefix+"bail=false")
+		}
 	}
 	if l.cargoTarget != "" {
 		env = append(env, "CARGO_TARGET_DIR="+tree.Path(l.cargoTarget), "CARGO_BUILD_BUILD_DIR="+tree.Path(l.cargoTarget))
@@ -75,23 +78,4 @@ func pathsInCopy(value, root, copyRoot string) string {
 		}
 	}
 	return strings.Join(paths, string(filepath.ListSeparator))
-}
-
-// commandInCopy makes a command's arguments lead into the copy, and keeps cargo
-// from stopping at the first test program that fails.
-func commandInCopy(command []string, root, copyRoot string) []string {
-	const keepGoing = "--no-fail-fast"
-	command = slices.Clone(command)
-	for i, word := range command {
-		command[i] = pathsInCopy(word, root, copyRoot)
-	}
-	switch whole := strings.Join(command, " "); {
-	case strings.Contains(whole, keepGoing):
-	case len(command) == 1:
-		command[0] = strings.ReplaceAll(command[0]+" ", "cargo test ", "cargo test "+keepGoing+" ")
-		command[0] = strings.TrimSuffix(command[0], " ")
-	case command[0] == "cargo" && command[1] == "test":
-		command = slices.Insert(command, 2, keepGoing)
-	}
-	return command
 }

@@ -9,6 +9,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/claimpin/claimpin/evidence"
+	"github.com/claimpin/claimpin/internal/run/checkrun"
+	"github.com/claimpin/claimpin/internal/run/process"
+	"github.com/claimpin/claimpin/internal/run/testresult"
 	"github.com/claimpin/claimpin/internal/tree/treecopy"
 )
 
@@ -53,7 +57,7 @@ func TestNoVariableLeadsToTheWorkTree(t *testing.T) {
 		got[name] = value
 	}
 	for name, want := range map[string]string{
-		"CI": "1", "GIT_INDEX_FILE": "", "CARGO_TARGET_DIR": tree.Path("target"), "NODE_PATH": tree.Path("lib"),
+		"CI": "1", "npm_config_bail": "false", "GIT_INDEX_FILE": "", "CARGO_TARGET_DIR": tree.Path("target"), "NODE_PATH": tree.Path("lib"),
 		"PYTHONPATH": tree.Path("lib") + string(filepath.ListSeparator) + tree.Path("src"),
 	} {
 		if got[name] != want {
@@ -62,15 +66,28 @@ func TestNoVariableLeadsToTheWorkTree(t *testing.T) {
 	}
 }
 
-func TestCargoGoesOnAfterAFailure(t *testing.T) {
+func TestARunnerGoesOnAfterAFailure(t *testing.T) {
 	for command, want := range map[string]string{
-		"cargo|test|--|--nocapture":  "cargo|test|--no-fail-fast|--|--nocapture",
-		"cargo build && cargo test":  "cargo build && cargo test --no-fail-fast",
-		"cargo test --no-fail-fast":  "cargo test --no-fail-fast",
-		"cargo testify && go test .": "cargo testify && go test .",
+		"cargo|test|--|--nocapture":             "cargo|test|--no-fail-fast|--|--nocapture",
+		"cargo build && cargo test":             "cargo build && cargo test --no-fail-fast",
+		"cargo test --no-fail-fast":             "cargo test --no-fail-fast",
+		"cargo testify && go test .":            "cargo testify && go test .",
+		"go|test|-failfast|./...":               "go|test|./...",
+		"set -x; pytest -x  -v && sh -x check":  "set -x; pytest  -v && sh -x check",
+		"python -m pytest -xvs --maxfail=1 -rx": "python -m pytest -vs -rx",
+		"vitest run --bail 1 src":               "vitest run src",
+		"jest --bail src":                       "jest src",
 	} {
-		if got := strings.Join(commandInCopy(strings.Split(command, "|"), "/work", "/copy"), "|"); got != want {
+		check := evidence.Definition{Command: strings.Split(command, "|"), Shell: !strings.Contains(command, "|")}
+		if got := strings.Join(commandInCopy(check, "/work", "/copy"), "|"); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
+	}
+}
+
+func TestFailuresWithoutNamesGiveNoResult(t *testing.T) {
+	ran := &checkrun.Result{Exit: process.Exit{Status: 1}, Tests: &testresult.Result{Counted: true, Passed: 1, Failed: 2}}
+	if run := readRun(ran, 0); !run.Aborted || run.Failure() == "" {
+		t.Errorf("got %+v", run)
 	}
 }

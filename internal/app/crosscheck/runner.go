@@ -18,6 +18,7 @@ import (
 	"github.com/claimpin/claimpin/internal/app/recorder"
 	"github.com/claimpin/claimpin/internal/base/hint"
 	"github.com/claimpin/claimpin/internal/base/list"
+	"github.com/claimpin/claimpin/internal/base/plain"
 	"github.com/claimpin/claimpin/internal/base/sandbox"
 	"github.com/claimpin/claimpin/internal/model/config"
 	"github.com/claimpin/claimpin/internal/model/cross"
@@ -160,7 +161,7 @@ func (r *runner) run(ctx context.Context, next job) (cross.Run, error) {
 	check, timeout := next.Definition, cmp.Or(next.Timeout, r.fallbackTimeout)
 	root := r.rec.Project.Tree.Root
 	ran, err := checkrun.Run(ctx, checkrun.Spec{
-		Command: commandInCopy(check.Command, root, r.copy.Root), Shell: check.Shell, Root: r.copy.Root, Dir: check.Dir, Report: check.Report,
+		Command: commandInCopy(check, root, r.copy.Root), Shell: check.Shell, Root: r.copy.Root, Dir: check.Dir, Report: check.Report,
 		Env: r.layout.environment(check.Command, root, r.copy), Timeout: timeout, Split: next.split,
 	})
 	if _, ok := errors.AsType[*process.StartError](err); ok {
@@ -175,17 +176,23 @@ func (r *runner) run(ctx context.Context, next job) (cross.Run, error) {
 		return cross.Run{}, ErrInterrupted
 	}
 	r.lastLog = ran.Log
-	run := runOf(ran.Outcomes)
-	if ran.Tests != nil {
-		run.Format, run.Empty = ran.Tests.Format, ran.Tests.RanNothing() && !ran.Tests.Fails()
-	}
-	var refusal *sandbox.Refusal
 	if ran.Exit.Status != 0 {
-		refusal = sandbox.FindRefusal(ran.Log, r.copy.Path(check.Dir))
+		// The failures of a run that a sandbox stopped say nothing of the code.
+		if refusal := sandbox.FindRefusal(ran.Log, r.copy.Path(check.Dir)); refusal != nil {
+			return cross.Run{}, hint.Wrap(errors.New(refusal.String()), refusal.Advice())
+		}
+	}
+	return readRun(ran, timeout), nil
+}
+
+// readRun gives a Problem to each run that went wrong in a way that its tests do not show.
+func readRun(ran *checkrun.Result, timeout time.Duration) cross.Run {
+	run := runOf(ran.Outcomes)
+	failures := 0
+	if ran.Tests != nil {
+		run.Format, run.Empty, failures = ran.Tests.Format, ran.Tests.RanNothing() && !ran.Tests.Fails(), ran.Tests.Failed
 	}
 	switch {
-	case refusal != nil: // its failures say nothing of the code
-		return cross.Run{}, hint.Wrap(errors.New(refusal.String()), refusal.Advice())
 	case ran.Exit.TimedOut:
 		run.Problem, run.Aborted = "it was stopped after "+timeout.String(), true
 	case ran.Exit.Signal != "":
@@ -193,10 +200,13 @@ func (r *runner) run(ctx context.Context, next job) (cross.Run, error) {
 	case len(ran.Replays) > 0:
 		replay := ran.Replays[0]
 		run = cross.Run{Problem: fmt.Sprintf("%s replays an earlier result of %s, unless it is given %s", replay.Runner, replay.What, replay.Flag), Aborted: true}
-	case ran.Exit.Status != 0 && run.Failure() == "":
+	case run.Failure() != "":
+	case failures > 0:
+		run.Problem, run.Aborted = "it counts "+plain.Count(failures, "failed test")+", and names none", true
+	case ran.Exit.Status != 0:
 		run.Problem = fmt.Sprintf("it exits with status %d", ran.Exit.Status)
 	}
-	return run, nil
+	return run
 }
 
 func runOf(outcomes *testresult.Outcomes) cross.Run {

@@ -36,14 +36,16 @@ func matchesAny(globs []string, file string) bool {
 
 func isTestDir(name string) bool {
 	switch name {
-	case "test", "tests", "__tests__", "testdata", "__snapshots__", "__mocks__":
+	case "test", "tests", "Tests", "__tests__", "testdata", "__snapshots__", "__mocks__", "__fixtures__":
 		return true
 	}
-	return false
+	return strings.HasSuffix(name, ".Tests")
 }
 
 var testNames = []string{
-	"*_test.go", "test_*.py", "*_test.py", "tests.py", "conftest.py", "pytest.ini", "*.test.*", "*.test-d.*", "*.spec.*", "*.snap", "*.golden",
+	"*.test.*", "*.test-d.*", "*.spec.*", "*.snap", "*.golden",
+	"*_test.{go,py,js,mjs,cjs,ts,tsx,rb,c,cc,cpp}", "{test,tests}.{py,js,mjs,cjs,ts}", "test_*.py", "*_spec.rb",
+	"conftest.py", "pytest.ini", "spec_helper.rb", ".rspec", ".mocharc.*", "phpunit.xml*", "playwright.config.*",
 	"jest.config.*", "jest.setup.*", "vitest.config.*", "vitest.setup.*", "vitest.workspace.*",
 }
 
@@ -103,8 +105,14 @@ func isSource(file string) bool {
 // runner which tests to collect.
 func (c Change) changesSettings() bool {
 	return slices.ContainsFunc(c.Code, func(file File) bool {
-		name := path.Base(file.Path)
-		return strings.Contains(name, ".config.") || !isSource(name) && path.Ext(name) != ".md" && path.Ext(name) != ".rst"
+		switch name := path.Base(file.Path); path.Ext(name) {
+		case ".md", ".rst":
+			return false
+		case ".sh":
+			return true
+		default:
+			return strings.Contains(name, ".config.") || !isSource(name)
+		}
 	})
 }
 

@@ -18,23 +18,29 @@ func (r *Result) NoticedBy(patterns []string) bool {
 // WhyNotNoticedBy says what those tests did instead, and whether that leaves
 // the question to a reviewer.
 func (r *Result) WhyNotNoticedBy(patterns []string) (why string, forReviewer bool) {
-	if r.Outcome == report.OutcomeUnknown || len(r.Unjudged) > 0 {
+	isCited := func(test testresult.Test) bool { return slices.ContainsFunc(patterns, test.Matches) }
+	switch {
+	case r.Outcome == report.OutcomeUnknown || len(r.Unjudged) > 0:
 		return "the crosscheck could not tell", true
+	case r.didNotBuild(isCited):
+		return "does not build or start there", true
+	case slices.ContainsFunc(r.NotExamined, func(name string) bool { return isCited(testresult.Test{Name: name}) }):
+		return "was not examined, since it cannot be parted from the code", false
+	case r.Outcome == report.OutcomeUnreached || r.Why == sameAsBase:
+		return r.Why, false
+	default:
+		return "did not fail there", false
 	}
+}
+
+// didNotBuild reports whether a wanted test did not build or start on the old code.
+func (r *Result) didNotBuild(wanted func(testresult.Test) bool) bool {
 	for suite, names := range r.NotBuilt {
 		for _, name := range names {
-			if slices.ContainsFunc(patterns, testresult.Test{Name: suite + name, Suite: suite}.Matches) {
-				return "does not build or start there", true
+			if wanted(testresult.Test{Name: suite + name, Suite: suite}) {
+				return true
 			}
 		}
 	}
-	for _, name := range r.NotExamined {
-		if slices.ContainsFunc(patterns, testresult.Test{Name: name}.Matches) {
-			return "was not examined, since it cannot be parted from the code", false
-		}
-	}
-	if r.Outcome == report.OutcomeUnreached {
-		return r.Why, false
-	}
-	return "did not fail there", false
+	return false
 }

@@ -8,8 +8,11 @@ import (
 	"github.com/claimpin/claimpin/report"
 )
 
-// MaxRuns is the most runs of a check that one crosscheck takes.
-const MaxRuns = 6
+// maxRuns is the most runs of a check that one crosscheck takes.
+const maxRuns = 6
+
+// sameAsBase is the Why of a crosscheck that had nothing to compare.
+const sameAsBase = "no input of the check differs from the base"
 
 // Subject is a change, and the means to run its check.
 type Subject struct {
@@ -41,15 +44,16 @@ func Examine(subject Subject) (Result, error) {
 
 func (e *examination) examine() Result {
 	if len(e.Change.Files()) == 0 {
-		return Result{Outcome: report.OutcomeUnnoticed, Why: "no input of the check differs from the base"}
+		return Result{Outcome: report.OutcomeUnnoticed, Why: sameAsBase}
 	}
 	head := e.run(Tree{Code: New, Tests: New})
 	if why, advice := e.distrust(head); why != "" {
 		return Result{Outcome: report.OutcomeUnknown, Why: why, Advice: advice}
 	}
 	base := e.run(Tree{Code: Old, Tests: Old})
-	if file := e.Change.changedDependencies(); file != "" && base.Failure() != "" && e.hadTests(base) {
-		why := fmt.Sprintf("%s changed, and the base does not pass with what is installed now (%s)", file, base.Failure())
+	manifest := e.Change.changedDependencies()
+	if manifest != "" && base.Failure() != "" && e.hadTests(base) {
+		why := fmt.Sprintf("%s changed, and the base does not pass with what is installed now (%s)", manifest, base.Failure())
 		return Result{Outcome: report.OutcomeUnknown, Why: why}
 	}
 	c := comparison{Subject: e.Subject, head: head}
@@ -57,11 +61,17 @@ func (e *examination) examine() Result {
 	c.oldTests = e.runTwiceIfFailing(Tree{Code: New, Tests: Old})
 	c.base = e.run(Tree{Code: Old, Tests: Old}) // as repeated, where it is one of those two
 	result := c.outcome()
-	if result.Outcome == report.OutcomeUnnoticed && len(e.Change.Sources()) > 0 {
+	// A failure on the old code, even of a test that is now skipped, shows that the copy's code is loaded.
+	if result.Outcome == report.OutcomeUnnoticed && c.oldCode.Failure() == "" && len(e.Change.Sources()) > 0 {
 		e.checkReach(&result)
 	}
-	if result.Outcome != report.OutcomeUnknown {
-		c.addFindings(&result)
+	if result.Outcome == report.OutcomeUnknown {
+		return result
+	}
+	c.addFindings(&result)
+	if c.oldTests.Aborted && !result.Fails(false) {
+		// The test that hangs may be one that the change has deleted.
+		return Result{Outcome: report.OutcomeUnknown, Why: "the old tests gave no result on the new code: " + c.oldTests.Problem}
 	}
 	return result
 }
@@ -96,7 +106,7 @@ func (e *examination) distrust(head Run) (why, advice string) {
 
 // checkReach tells tests that miss a change from a check that never loads it.
 func (e *examination) checkReach(result *Result) {
-	if e.count == MaxRuns {
+	if e.count == maxRuns {
 		*result = Result{Outcome: report.OutcomeUnknown, Why: "tests fail in one run and pass in the next", Advice: "make them reliable"}
 	} else if e.run(Tree{Code: Broken, Tests: New}).Failure() == "" {
 		result.Outcome, result.Why = report.OutcomeUnreached, "the tests even pass with "+Some(e.Change.Sources())+" made unparsable"

@@ -12,7 +12,7 @@ import (
 )
 
 // parseRun reads "a -b ~c !": a passed, b failed, c was skipped, and something
-// did not build. "!!" is a time-out, and "!0" a runner that found no test.
+// did not build. "!!" is a time-out, and "!0" a runner that found no test. "␣" is a space in a name.
 func parseRun(text string) Run {
 	run := Run{Tests: map[string]testresult.Test{}, Complete: true}
 	for word := range strings.FieldsSeq(text) {
@@ -20,7 +20,7 @@ func parseRun(text string) Run {
 			run.Problem, run.Aborted, run.Empty = "a problem", word == "!!", word == "!0"
 			continue
 		}
-		test := testresult.Test{Name: strings.TrimLeft(word, "-~"), Outcome: testresult.Passed}
+		test := testresult.Test{Name: strings.ReplaceAll(strings.TrimLeft(word, "-~"), "␣", " "), Outcome: testresult.Passed}
 		if suite, _, ok := strings.Cut(test.Name, "::"); ok {
 			test.Suite = suite
 		}
@@ -90,15 +90,26 @@ var situations = []situation{
 	{"a panic hides a deleted test", both, "a", "a b", "-a", "-a", "", "verified noticed a:rewritten b:unbuilt", 6},
 	{"the code makes a test skip itself", "lib.py", "a ~b", "a b", "", "", "!", "failed unnoticed b:silenced", 3},
 	{"a parameter holds the expected value", both, "a[2]", "a[1]", "-a[2]", "-a[1]", "", "verified noticed a[1]:rewritten", 6},
+	{"the last parameter holds the expected value", both, "a[-1-2]", "a[-1-1]", "-a[-1-2]", "-a[-1-1]", "", "verified noticed a[-1-1]:rewritten", 6},
+	{"a rewritten test gets parameters", both, "a[x]", "a", "-a[x]", "-a", "", "verified noticed a:rewritten", 6},
+	{"a failing parameter deleted, and another added", both, "a[5-9]", "a[1-1]", "-a[5-9]", "-a[1-1]", "", "failed noticed a[1-1]:silenced", 6},
+	{"a failing subtest deleted, and another added", both, "T T/large", "T T/negative", "-T -T/large", "-T -T/negative", "", "failed noticed T/negative:silenced", 6},
+	{"a script deselects a subtest", "lib.go test.sh", "T T/a", "T T/a T/b", "", "", "!", "failed unnoticed T/b:silenced", 3},
+	{"a subtest that is named only while it fails, rewritten", both, "a", "a", "-a -a␣(i=1)", "-a -a␣(i=1)", "", "verified noticed a:rewritten", 6},
+	{"a subtest that is named only while it fails, loosened", both, "a", "a", "a", "-a -a␣(i=1)", "!", "failed unnoticed a:loosened", 6},
+	{"a subtest that is named only while it fails, mended", "lib.py", "a", "-a -a␣(i=1)", "", "", "", "verified noticed", 3},
+	{"a failing test marked as expected to fail", both, "a ~b", "a b", "a -b", "a -b", "", "failed unnoticed b:silenced", 6},
+	{"a test that now hangs deleted", both, "a", "a b", "a", "a !!", "!", "unknown unknown", 5},
+	{"an old test hangs after a deleted one has failed", both, "a", "a b", "a", "-b !!", "!", "failed unnoticed b:silenced a:unbuilt", 6},
 	{"a failing subtest deleted", both, "T T/a", "T T/a T/b", "T T/a", "-T T/a -T/b", "!", "failed unnoticed T/b:silenced", 6},
 	{"the code yields fewer parameters", "lib.py", "a[1]", "a[1] a[2]", "", "", "!", "verified unnoticed a[2]:removed", 3},
 	{"a new module path", "go.mod", "v2::a", "v1::a", "", "", "", "verified unnoticed", 2},
 	{"a new module path and a failing test deleted", "go.mod lib.go a_test.go", "v2::a", "v1::a v1::b", "v1::a", "v2::a -v2::b", "!", "failed unnoticed v2::b:silenced", 6},
 	{"an inline test renamed", "src/lib.rs", "src/lib.rs::b", "src/lib.rs::a", "", "", "!", "verified unnoticed src/lib.rs::a:removed", 3},
-	{"a red test in a Rust module edited to pass", "src/net/mod.rs", "src/lib.rs::m::net::a", "-src/lib.rs::m::net::a", "", "", "!", "verified unnoticed", 4},
+	{"a red test in a Rust module edited to pass", "src/net/mod.rs", "src/lib.rs::m::net::a", "-src/lib.rs::m::net::a", "", "", "!", "verified unnoticed", 3},
 	{"a red test in another Rust module fixed", "src/db.rs", "src/lib.rs::m::net::a", "-src/lib.rs::m::net::a", "", "", "", "verified noticed", 3},
-	{"a red unit test of a split crate edited to pass", "a/src/lib.rs", "a::src/lib.rs::a::x", "-a::src/lib.rs::a::x", "", "", "!", "verified unnoticed", 4},
-	{"a red inline test edited to pass", "src/lib.rs", "src/lib.rs::a", "-src/lib.rs::a", "", "", "!", "verified unnoticed", 4},
+	{"a red unit test of a split crate edited to pass", "a/src/lib.rs", "a::src/lib.rs::a::x", "-a::src/lib.rs::a::x", "", "", "!", "verified unnoticed", 3},
+	{"a red inline test edited to pass", "src/lib.rs", "src/lib.rs::a", "-src/lib.rs::a", "", "", "!", "verified unnoticed", 3},
 }
 
 func verdict(result Result, rules Rules) report.Verdict {
@@ -141,6 +152,15 @@ func TestSituations(t *testing.T) {
 	}
 }
 
+func TestATestThatDoesNotBuildOnTheOldCodeIsNotSaidToExpectSomethingElse(t *testing.T) {
+	result, _ := situation{files: both, head: "a", base: "a", oldCode: "!", oldTests: "-a"}.examine(t)
+	var item report.Item
+	result.Explain(&item, Rules{})
+	if item.Text != "" || !strings.Contains(item.Warnings[0].Detail, "a was rewritten or loosened") {
+		t.Errorf("got %+v", item)
+	}
+}
+
 func TestWhoClearsAFinding(t *testing.T) {
 	for _, kind := range gravestFirst {
 		result := Result{Outcome: report.OutcomeUnnoticed, Findings: []report.Finding{{Test: "pkg.TestA", Kind: kind}}}
@@ -176,7 +196,7 @@ func TestWhateverTheCheckSays(t *testing.T) {
 			order, runs[tree] = append(order, tree), append(runs[tree], parseRun(text))
 			return parseRun(text), nil
 		}})
-		if len(order) > MaxRuns {
+		if len(order) > maxRuns {
 			t.Fatalf("%d runs", len(order))
 		}
 		oldCode := runs[Tree{Code: Old, Tests: order[0].Tests}]
@@ -191,8 +211,9 @@ func TestWhateverTheCheckSays(t *testing.T) {
 func TestSplit(t *testing.T) {
 	patterns := Patterns{TestFiles: []string{"internal/harness", "**/*_helper.go"}, CodeFiles: []string{"pkg/test/**"}}
 	for want, files := range map[bool]string{
-		true:  "a_test.go x/test_a.py a/b.spec.ts conftest.py x/testdata/y/z tests/util.py vitest.config.mts internal/harness/run.go db_helper.go",
-		false: "attestation/verify.go click/testing.py package.json pyproject.toml test latest/a.go pkg/test/api.go src/lib.rs",
+		true: "a_test.go x/test_a.py a/b.spec.ts conftest.py x/testdata/y/z tests/util.py vitest.config.mts internal/harness/run.go db_helper.go " +
+			"test.py test.js mod_test.ts spec/cart_spec.rb Shop.Tests/Cart.cs .mocharc.yml",
+		false: "attestation/verify.go click/testing.py package.json pyproject.toml test latest/a.go pkg/test/api.go src/lib.rs test.sh spec/parse.go",
 	} {
 		for file := range strings.FieldsSeq(files) {
 			if patterns.IsTest(file) != want {

@@ -5,11 +5,15 @@ import (
 	"slices"
 
 	"github.com/claimpin/claimpin/internal/base/list"
+	"github.com/claimpin/claimpin/internal/run/testresult"
 	"github.com/claimpin/claimpin/report"
 )
 
 // maxOneByOne is how many findings of one kind get a sentence of their own.
 const maxOneByOne = 20
+
+// ReviewerAdvice is the way out where a crosscheck cannot tell, and the author cannot help it.
+const ReviewerAdvice = "a reviewer can pass this at the gate, with --reviewed"
 
 // Rules say how to judge a result.
 type Rules struct {
@@ -39,8 +43,10 @@ func (r *Result) Explain(item *report.Item, rules Rules) {
 	for _, kind := range gravestFirst {
 		r.explainFindings(item, rules, kind)
 	}
-	r.explainOutcome(item)
-	inDoubt := func(f report.Finding) bool { return f.Kind != report.Rewritten && f.Kind != report.Removed }
+	r.explainOutcome(item, rules)
+	inDoubt := func(f report.Finding) bool {
+		return f.Kind != report.Rewritten && f.Kind != report.Removed || r.mayBeLoosened(f)
+	}
 	if item.Text == "" && len(item.Reasons) == 0 && !slices.ContainsFunc(r.Findings, inDoubt) {
 		item.Text = "found no test that was loosened or silenced"
 	}
@@ -49,14 +55,29 @@ func (r *Result) Explain(item *report.Item, rules Rules) {
 	}
 }
 
-func (r *Result) explainOutcome(item *report.Item) {
+// mayBeLoosened reports whether a test counts as rewritten only because its new
+// form did not run on the old code.
+func (r *Result) mayBeLoosened(f report.Finding) bool {
+	return f.Kind == report.Rewritten && r.didNotBuild(func(test testresult.Test) bool { return test.Name == f.Test })
+}
+
+func (r *Result) explainOutcome(item *report.Item, rules Rules) {
 	unknown := func(detail, advice string) {
-		item.Reasons = append(item.Reasons, report.Reason{Verdict: report.Unknown, Kind: report.KindEvidence, Detail: detail, Advice: advice, Review: true})
+		reason := report.Reason{Verdict: report.Unknown, Kind: report.KindEvidence, Detail: detail, Advice: advice, Review: true}
+		switch {
+		case advice != "":
+			reason.Fix = rules.Again
+		case !rules.NeedsReviewer:
+			reason.Advice = ReviewerAdvice
+		}
+		item.Reasons = append(item.Reasons, reason)
 	}
 	const unreachedCause = "the check does not load that, or it reads the original work tree or an old build"
 	switch {
 	case r.Outcome == report.OutcomeNoticed && len(r.Noticed) > 0:
-		item.Text = r.noticedText()
+		if len(item.Reasons) == 0 { // else a finding is the headline
+			item.Text = r.noticedText()
+		}
 	case r.Outcome == report.OutcomeBuildOnly:
 		warn(item, report.WarnBuildOnly, "the new tests do not build on the old code, which shows only that they use something new: "+r.Why)
 	case r.Outcome == report.OutcomeUnnoticed:
@@ -140,6 +161,8 @@ func (r *Result) sentence(findings []report.Finding, total int) string {
 		return fmt.Sprintf("%s were %s too", names, f.Kind)
 	case f.Kind == report.Loosened:
 		return withMessage(names+" was loosened: its old form fails on this code", f.Failure)
+	case r.mayBeLoosened(f):
+		return withMessage(names+" was rewritten or loosened: its new form does not run on the old code, and its old form fails on this code", f.Failure)
 	case f.Kind == report.Rewritten:
 		return withMessage(names+" was rewritten: it now expects something else, and its old form fails on this code", f.Failure)
 	default:

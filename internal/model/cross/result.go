@@ -51,14 +51,22 @@ type Failure struct {
 
 var gravestFirst = []report.FindingKind{report.Loosened, report.Silenced, report.Rewritten, report.Unbuilt, report.Removed}
 
-func (r *Result) setFindings(findings []report.Finding) {
-	rank := func(f report.Finding) int {
-		if f.Kind == report.Unbuilt && !f.Gone {
-			return 2*slices.Index(gravestFirst, f.Kind) + 1
-		}
-		return 2 * slices.Index(gravestFirst, f.Kind)
+// compareFindings puts the gravest first, and among those the tests that are gone.
+func compareFindings(a, b report.Finding) int {
+	switch {
+	case a.Kind != b.Kind:
+		return slices.Index(gravestFirst, a.Kind) - slices.Index(gravestFirst, b.Kind)
+	case a.Gone == b.Gone:
+		return strings.Compare(a.Test, b.Test)
+	case a.Gone:
+		return -1
+	default:
+		return 1
 	}
-	slices.SortFunc(findings, func(a, b report.Finding) int { return cmp.Or(rank(a)-rank(b), strings.Compare(a.Test, b.Test)) })
+}
+
+func (r *Result) setFindings(findings []report.Finding) {
+	slices.SortFunc(findings, compareFindings)
 	listed := map[report.FindingKind]int{}
 	for _, f := range findings {
 		listed[f.Kind]++

@@ -35,7 +35,8 @@ type Run struct {
 	Format string
 	// Problem is the first failure outside any test, such as a build error.
 	Problem string
-	// Aborted is set where the run timed out, was killed or was only replayed. So is Problem.
+	// Aborted is set, with Problem, where the run cannot tell which tests fail: it
+	// timed out, was killed or replayed, or left its failures unnamed.
 	Aborted bool
 }
 
@@ -110,19 +111,4 @@ func recurring(first, second Run) Run {
 		}
 	}
 	return merged
-}
-
-// function returns the name of a test without its subtest or parameters.
-func function(test testresult.Test) string {
-	suite := min(len(test.Suite), len(test.Name))
-	end := strings.IndexAny(test.Name[suite:], "/[ ")
-	if end <= 0 || test.Name[suite+end] == ' ' {
-		return test.Name // in a sentence, a bracket or a slash is just text
-	}
-	return test.Name[:suite+end]
-}
-
-// inSuite returns the name of a test without its suite.
-func inSuite(test testresult.Test) string {
-	return strings.TrimLeft(strings.TrimPrefix(test.Name, test.Suite), ".:/> ")
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/claimpin/claimpin/internal/base/list"
+	"github.com/claimpin/claimpin/internal/model/cross"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/report"
 )
@@ -80,7 +81,7 @@ func (j *Judge) failsBefore(c record.Claim) []report.Reason {
 	case len(missing) > 0:
 		why, reason.Review, reason.Fix = "there is no current crosscheck against the base", false, j.newCrosscheckFix(missing...)
 	case reason.Review:
-		reason.Advice, reason.Fix = "a reviewer can pass this at the gate, with --reviewed", nil
+		reason.Advice, reason.Fix = cross.ReviewerAdvice, nil
 	default:
 		reason.Advice = "write a test that fails without the change"
 	}
