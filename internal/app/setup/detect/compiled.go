@@ -8,7 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/mod/modfile"
+
 	"github.com/claimpin/claimpin/evidence"
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/report"
 )
 
@@ -30,46 +33,36 @@ func detectGo(t *Tree, dir string) (Check, bool) {
 	return check, check.Source != "" && (check.Required || dir == ".")
 }
 
-func goCovers(t *Tree, dir, _ string) bool { return t.has(dir, "go.work") }
+func isGoWorkspace(t *Tree, dir string) bool { return t.has(dir, "go.work") }
 
-// workspaceModules reads the use directives of a go.work file.
+// workspaceModules returns the modules below a go.work file that it uses.
 func workspaceModules(text string) []string {
-	var modules []string
-	inBlock := false
-	for line := range strings.Lines(text) {
-		line, _, _ = strings.Cut(line, "//")
-		line = strings.TrimSpace(line)
-		if rest, ok := strings.CutPrefix(line, "use"); ok && !inBlock {
-			line, inBlock = strings.CutPrefix(strings.TrimSpace(rest), "(")
-		} else if !inBlock {
-			continue
-		}
-		line, closed := strings.CutSuffix(line, ")")
-		inBlock = inBlock && !closed
-		line = strings.Trim(line, " \t\"`")
-		if line != "" {
-			if module := path.Clean(strings.ReplaceAll(line, `\`, "/")); fs.ValidPath(module) {
-				modules = append(modules, module)
-			}
-		}
+	work, err := modfile.ParseWork("go.work", []byte(text), nil)
+	if err != nil {
+		return nil
 	}
-	return modules
+	var modules []string
+	for _, use := range work.Use {
+		modules = append(modules, path.Clean(strings.ReplaceAll(use.Path, `\`, "/")))
+	}
+	return list.Filter(modules, fs.ValidPath)
 }
 
 func detectRust(t *Tree, dir string) (Check, bool) {
 	check := Check{Source: t.first(dir, "Cargo.toml"), Command: "cargo test", Required: true, outputs: []string{path.Join(dir, "target/**")}}
 	check.tools = []string{"rustc --version"}
-	if rustCovers(t, dir, "") {
+	if isCargoWorkspace(t, dir) {
 		check.Command += " --workspace"
 		check.Splitting = Splitting{evidence.SplitCargo, "cargo test {packages}"}
 	}
-	if lock := path.Join(dir, "Cargo.lock"); check.Source != "" && !t.has(dir, "Cargo.lock") && len(t.ignored([]string{lock})) == 0 {
+	lock := path.Join(dir, "Cargo.lock")
+	if check.Source != "" && !t.has(dir, "Cargo.lock") && len(t.ignored([]string{lock})) == 0 {
 		check.lockfile = lock
 	}
 	return check, check.Source != ""
 }
 
-func rustCovers(t *Tree, dir, _ string) bool {
+func isCargoWorkspace(t *Tree, dir string) bool {
 	return strings.Contains("\n"+t.text(dir, "Cargo.toml"), "\n[workspace")
 }
 

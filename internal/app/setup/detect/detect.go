@@ -1,6 +1,6 @@
 // Package detect finds how a project runs its checks and which files they
-// leave alone, and writes the first
-// claimpin.toml from that. It reads build files and runs none of them.
+// leave alone, and writes the first claimpin.toml from that. It reads build
+// files and runs none of them.
 package detect
 
 import (
@@ -15,8 +15,8 @@ import (
 const (
 	// maxDepth is how far below the root a project is looked for, as in services/api.
 	maxDepth = 2
-	// MaxChecks keeps the starter file short; the rest are named in a comment.
-	MaxChecks = 12
+	// maxChecks keeps the starter file short; the rest are named in a comment.
+	maxChecks = 12
 )
 
 // Check is a command that the project seems to have.
@@ -53,7 +53,7 @@ type Project struct {
 	// outputs holds what checks write and git does not ignore. Each would make
 	// a run change its own inputs, or another check's.
 	outputs []string
-	// omitted holds the checks past MaxChecks.
+	// omitted holds the checks past maxChecks.
 	omitted []Check
 	// alternative is a make target that was passed over for a language's own command.
 	alternative string
@@ -66,20 +66,20 @@ type detector func(t *Tree, dir string) (Check, bool)
 type ecosystem struct {
 	name   string
 	detect detector
-	// covers says whether the check found in a directory also tests the project in sub.
-	covers func(t *Tree, dir, sub string) bool
+	// coversBelow says whether the check found in dir also tests the projects below it.
+	coversBelow func(t *Tree, dir string) bool
 	// further finds the project's other checks, given that of its tests.
 	further func(t *Tree, tests Check) []Check
 }
 
 func ecosystems() []ecosystem {
-	always := func(*Tree, string, string) bool { return true }
+	always := func(*Tree, string) bool { return true }
 	none := func(*Tree, Check) []Check { return nil }
 	return []ecosystem{
-		{"go", detectGo, goCovers, furtherGo},
+		{"go", detectGo, isGoWorkspace, furtherGo},
 		{"node", detectNode, always, furtherNode},
 		{"python", detectPython, always, furtherPython},
-		{"rust", detectRust, rustCovers, furtherRust},
+		{"rust", detectRust, isCargoWorkspace, furtherRust},
 		{"maven", detectMaven, always, none},
 		{"gradle", detectGradle, always, none},
 	}
@@ -109,14 +109,14 @@ func Find(t *Tree) Project {
 		}
 	}
 	project.Checks = slices.Concat(tests, further)
-	name(project.Checks, len(tests) == 1)
-	if len(project.Checks) > MaxChecks {
-		project.Checks, project.omitted = project.Checks[:MaxChecks], project.Checks[MaxChecks:]
+	assignNames(project.Checks, len(tests) == 1)
+	if len(project.Checks) > maxChecks {
+		project.Checks, project.omitted = project.Checks[:maxChecks], project.Checks[maxChecks:]
 	}
 	for _, check := range all {
 		project.outputs = append(project.outputs, check.outputs...)
 	}
-	project.outputs = t.unignored(slices.Compact(slices.Sorted(slices.Values(project.outputs))))
+	project.outputs = t.unignored(list.SortedSet(project.outputs))
 	return project
 }
 
@@ -125,7 +125,7 @@ func findByLanguage(t *Tree) (tests, further []Check) {
 	for _, kind := range ecosystems() {
 		var found []string
 		for _, dir := range dirs {
-			if slices.ContainsFunc(found, func(outer string) bool { return within(outer, dir) && kind.covers(t, outer, dir) }) {
+			if slices.ContainsFunc(found, func(outer string) bool { return within(outer, dir) && kind.coversBelow(t, outer) }) {
 				continue
 			}
 			if check, ok := kind.detect(t, dir); ok {
@@ -137,9 +137,9 @@ func findByLanguage(t *Tree) (tests, further []Check) {
 	return tests, further
 }
 
-// name calls the checks of a lone project "unit", "lint" and so on. With several
+// assignNames calls the checks of a lone project "unit", "lint" and so on. With several
 // projects, names start with the directory or the ecosystem.
-func name(checks []Check, lone bool) {
+func assignNames(checks []Check, lone bool) {
 	taken := map[string]bool{}
 	for n := range checks {
 		check := &checks[n]

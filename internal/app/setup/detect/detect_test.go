@@ -128,6 +128,8 @@ func TestOnlyWhatNoCheckReadsIsExcluded(t *testing.T) {
 		"included":     {files{"src/lib.rs": `#![doc = include_str!("../README.md")]`, "README.md": "", "a.ts": `import x from "./docs/a.md?raw"`, "docs/a.md": "", "docs/b.md": ""}, "docs/b.md"},
 		"doctests":     {files{"pyproject.toml": "[project]\nreadme = \"README.md\"\n[tool.pytest.ini_options]\naddopts = \"--doctest-glob=*.rst\"", "README.md": "", "docs/a.rst": ""}, "README.md"},
 		"read by test": {files{"a/a_test.go": "// see README.md\nos.ReadDir(filepath.Join(\"..\", \"docs\"))", "README.md": "", "docs/a.md": ""}, "README.md"},
+		"walked":       {files{"conftest.py": `Sybil(patterns=["*.rst"])`, "a_test.go": `filepath.WalkDir(".", only(".adoc"))`, "docs/a.rst": "", "docs/b.adoc": "", "README.md": ""}, "README.md"},
+		"in a script":  {files{"package.json": `{"scripts":{"test":"npm run doc","doc":"node try.js README.md","release":"git add NEWS.md"}}`, "README.md": "", "NEWS.md": ""}, "NEWS.md"},
 		"read by code": {files{"help.py": `open(os.path.join(here, "docs", "usage.md"))`, "docs/usage.md": "", "docs/other.md": ""}, "docs/other.md"},
 	} {
 		if got := strings.Join(Find(test.files.tree()).Excluded.Patterns(), " "); got != test.want {

@@ -47,13 +47,14 @@ func furtherPython(t *Tree, tests Check) []Check {
 		return strings.Contains(settings, "[tool."+tool) || strings.Contains(settings, "["+tool+"]") || t.has(tests.Dir, files...)
 	}
 	var checks []Check
-	switch python := t.python(tests.Dir); {
+	python := t.python(tests.Dir)
+	switch {
 	case uses("ruff", "ruff.toml", ".ruff.toml"):
 		checks = append(checks, tests.further("lint", python+" -m ruff check"))
 	case uses("flake8", ".flake8"):
 		checks = append(checks, tests.further("lint", python+" -m flake8"))
 	}
-	switch python := t.python(tests.Dir); {
+	switch {
 	case uses("mypy", "mypy.ini", ".mypy.ini"):
 		command := python + " -m mypy"
 		if !strings.Contains(settings+t.text(tests.Dir, "mypy.ini"), "\nfiles") {

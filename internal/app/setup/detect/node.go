@@ -174,6 +174,18 @@ func withCalledScripts(scripts map[string]string, name string) string {
 	return text
 }
 
+// checkScripts returns the text of a package's scripts that test, lint or build.
+func (t *Tree) checkScripts(dir string) string {
+	scripts, text := t.packageJSON(dir).Scripts, ""
+	for name := range scripts {
+		family, _, _ := strings.Cut(name, ":")
+		if family == "test" || family == "lint" || family == "build" {
+			text += withCalledScripts(scripts, name)
+		}
+	}
+	return text
+}
+
 // packageManager goes by the nearest declaration or lock file, since a
 // workspace keeps them at its top.
 func (t *Tree) packageManager(dir string) string {

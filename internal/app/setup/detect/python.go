@@ -33,7 +33,8 @@ func detectPython(t *Tree, dir string) (Check, bool) {
 	}
 	check := Check{Source: source, Required: len(tests) > 0, outputs: []string{"**/__pycache__/**"}}
 	pytest := strings.Contains(settings, "pytest") || len(t.glob(dir, "**/conftest.py")) > 0
-	switch python := t.python(dir); {
+	python := t.python(dir)
+	switch {
 	case !pytest && t.has(dir, "manage.py"):
 		check.Command = python + " manage.py test -v 2"
 	case !pytest && t.onlyUnittest(tests):

@@ -9,6 +9,7 @@ import (
 
 	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/base/memo"
+	"github.com/claimpin/claimpin/internal/tree/split"
 )
 
 // Use is a sign that the project's checks read a file.
@@ -21,14 +22,14 @@ type Use struct {
 }
 
 var (
-	// embedLine finds the directives by which Go embeds files.
-	embedLine = memo.Regexp(`(?m)^\s*//go:embed\s+(.+)$`)
 	// includedPath finds a file that Rust includes, or that JavaScript imports as text.
 	includedPath = memo.Regexp(`(?:include_(?:str|bytes)!\s*\([^"]*|\b(?:from|import|require)\s*\(?\s*)["']([^"'\n?]+\.[A-Za-z]+)["'?]`)
 	// doctestGlob finds the files whose examples pytest runs.
 	doctestGlob = memo.Regexp(`--doctest-glob["',\s=\\]+([^\s"',\\]+)`)
 	// wayUp finds signs that a Go test leaves its package's directory.
 	wayUp = memo.Regexp(`"\.\.["/]|runtime\.Caller|show-toplevel|GOMOD|(?i:(repo|project|module|source)_?root|\broot(dir)?\()`)
+	// walksDown finds signs that a test goes through all files below a directory.
+	walksDown = memo.Regexp(`Walk|\.walk\(|rglob|recursive|Sybil`)
 	// pathLike finds the words of a line that may be a path or a glob.
 	pathLike = memo.Regexp(`[\pL\pN_.*/:@+-]+`)
 )
@@ -93,11 +94,9 @@ func (s *search) noteMatches(pattern, why string, certain bool) {
 
 func (s *search) findIncludes(source, text string) {
 	dir := path.Dir(source)
-	if path.Ext(source) == ".go" && strings.Contains(text, "//go:embed") {
-		for _, match := range embedLine().FindAllStringSubmatch(text, -1) {
-			for _, pattern := range embedPatterns(match[1]) {
-				s.noteMatches(path.Join(dir, strings.TrimPrefix(pattern, "all:")), "is embedded by "+source, true)
-			}
+	if path.Ext(source) == ".go" {
+		for _, pattern := range split.EmbedPatterns([]byte(text)) {
+			s.noteMatches(path.Join(dir, pattern), "is embedded by "+source, true)
 		}
 	}
 	if strings.Contains(text, "include_") || strings.Contains(text, ".md") || strings.Contains(text, ".txt") {
@@ -112,19 +111,6 @@ func (s *search) findIncludes(source, text string) {
 	}
 }
 
-// embedPatterns splits the arguments of a go:embed directive, which may be quoted.
-func embedPatterns(arguments string) []string {
-	var patterns []string
-	for i, piece := range strings.Split(strings.ReplaceAll(arguments, "`", `"`), `"`) {
-		if i%2 == 1 {
-			patterns = append(patterns, piece)
-		} else {
-			patterns = append(patterns, strings.Fields(piece)...)
-		}
-	}
-	return patterns
-}
-
 // findMentions takes every path in the code, outside comments, for one that is read.
 func (s *search) findMentions(source, text string) {
 	why, mayList := "is named in "+source, mayListFiles(source)
@@ -134,7 +120,29 @@ func (s *search) findMentions(source, text string) {
 	if strings.HasSuffix(source, "_test.go") && !wayUp().MatchString(text) {
 		dirs = dirs[:1]
 	}
-	seen := map[string]bool{}
+	walks := mayList && walksDown().MatchString(text)
+	for _, name := range pathsIn(text) {
+		namesProse := len(s.byName[path.Base(name)]) > 0 || strings.Contains(name, "/") && hasProseExtension(name)
+		if !mayList && !namesProse {
+			continue
+		}
+		pattern := name
+		if walks && hasProseExtension(name) && strings.TrimPrefix(name, "*") == path.Ext(name) {
+			pattern = "**/*" + path.Ext(name)
+		}
+		for _, dir := range dirs {
+			s.noteMatches(path.Join(dir, pattern), why, false)
+		}
+		// A path that is put together from pieces shows only its last name.
+		if named := s.byName[name]; len(named) == 1 && hasProseExtension(name) {
+			s.note(named[0], why, false)
+		}
+	}
+}
+
+// pathsIn returns the words of a source, outside comments, that may be relative paths or globs.
+func pathsIn(text string) []string {
+	var paths []string
 	for line := range strings.Lines(text) {
 		if !strings.ContainsAny(line, `"'/.`+"`") || isComment(strings.TrimSpace(line)) {
 			continue
@@ -142,25 +150,12 @@ func (s *search) findMentions(source, text string) {
 		for _, at := range pathLike().FindAllStringIndex(line, -1) {
 			word := line[at[0]:at[1]]
 			quoted := at[0] > 0 && strings.ContainsRune("\"'`", rune(line[at[0]-1]))
-			isPath := quoted || strings.ContainsAny(word, "./")
-			if !isPath || seen[word] || strings.Contains(word, "://") {
-				continue
-			}
-			seen[word] = true
-			name := trimDots(word)
-			namesProse := len(s.byName[path.Base(name)]) > 0 || strings.Contains(name, "/") && hasProseExtension(name)
-			if name == "" || !mayList && !namesProse {
-				continue
-			}
-			for _, dir := range dirs {
-				s.noteMatches(path.Join(dir, name), why, false)
-			}
-			// A path that is put together from pieces shows only its last name.
-			if named := s.byName[name]; len(named) == 1 && hasProseExtension(name) {
-				s.note(named[0], why, false)
+			if (quoted || strings.ContainsAny(word, "./")) && !strings.Contains(word, "://") {
+				paths = append(paths, trimDots(word))
 			}
 		}
 	}
+	return list.Filter(list.Distinct(paths), func(name string) bool { return name != "" })
 }
 
 // trimDots returns a relative path without its leading "../", or "" where it has no name in it.
@@ -186,13 +181,15 @@ func isComment(line string) bool {
 }
 
 // sourceText returns what a file says that could make a check read another: all
-// of the project's own code, and the settings of pytest.
+// of the project's own code, the scripts of its checks, and the settings of pytest.
 func (t *Tree) sourceText(file string) string {
 	switch {
 	case isVendored(file) || strings.Contains("/"+path.Dir(file), "/.") && path.Dir(file) != ".":
 		return ""
 	case isCode(file) || (words{path.Base(file)}).has("pom.xml", "Makefile", "GNUmakefile", "makefile"):
 		return t.text(".", file)
+	case path.Base(file) == "package.json":
+		return t.checkScripts(path.Dir(file))
 	case isPythonSettings(file):
 		sections := strings.Split("\n"+t.text(".", file), "\n[")
 		return strings.Join(list.Filter(sections, func(section string) bool {

@@ -86,7 +86,8 @@ func (p Project) writeCheck(b *bytes.Buffer, check Check) {
 	if len(check.tools) > 0 {
 		key("tools", array(check.tools), "")
 	}
-	if extra := slices.Concat(check.envFiles, check.installed); check.readsProse && len(p.Excluded.Patterns()) > 0 {
+	extra := slices.Concat(check.envFiles, check.installed)
+	if check.readsProse && len(p.Excluded.Patterns()) > 0 {
 		key("extra_inputs", "[\n"+wrapped(extra)+"  # this command may read what is excluded above\n"+wrapped(p.Excluded.Patterns())+"]", "")
 	} else if len(extra) > 0 {
 		key("extra_inputs", array(extra), "")

@@ -16,10 +16,10 @@ import (
 )
 
 const (
-	// MaxBuildFileBytes bounds a file that is read for hints. A larger one counts as empty.
-	MaxBuildFileBytes = 4 << 20
-	// MaxWalk bounds the files that are listed where git cannot list them.
-	MaxWalk = 200_000
+	// maxBuildFileBytes bounds a file that is read for hints. A larger one counts as empty.
+	maxBuildFileBytes = 4 << 20
+	// maxWalk bounds the files that are listed where git cannot list them.
+	maxWalk = 200_000
 )
 
 // Tree is a project's files, less those that git ignores.
@@ -59,9 +59,9 @@ func Walk(fsys fs.FS) *Tree {
 	t := &Tree{fsys: fsys, ignored: func([]string) []string { return nil }}
 	_ = fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
-		case len(t.files) >= MaxWalk:
+		case len(t.files) >= maxWalk:
 			return fs.SkipAll
-		case err != nil || entry.IsDir() && name != "." && foreign(entry.Name()):
+		case err != nil || entry.IsDir() && name != "." && isForeign(entry.Name()):
 			return fs.SkipDir
 		case !entry.IsDir():
 			t.files = append(t.files, name)
@@ -76,13 +76,13 @@ func splitPaths(out []byte) []string {
 	return slices.Sorted(strings.FieldsFuncSeq(string(out), func(r rune) bool { return r == 0 }))
 }
 
-// foreign reports whether a directory holds what is not the project's own source.
-func foreign(name string) bool {
+// isForeign reports whether a directory holds what is not the project's own source.
+func isForeign(name string) bool {
 	return strings.HasPrefix(name, ".") || slices.Contains([]string{"node_modules", "vendor", "venv", "third_party", "testdata"}, name)
 }
 
-// plain reports whether a directory's name reads the same as a path and as a pattern.
-func plain(name string) bool {
+// isPlainName reports whether a directory's name reads the same as a path and as a pattern.
+func isPlainName(name string) bool {
 	return name == strings.TrimSpace(name) && !strings.ContainsFunc(name, func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) && !strings.ContainsRune(" ._-+@()", r)
 	})
@@ -91,7 +91,7 @@ func plain(name string) bool {
 // projectDirs returns the directories that may hold a project, parents first.
 func (t *Tree) projectDirs() []string {
 	aside := func(name string) bool {
-		return foreign(name) || !plain(name) || slices.Contains([]string{
+		return isForeign(name) || !isPlainName(name) || slices.Contains([]string{
 			"docs", "doc", "example", "examples", "sample", "samples", "fixtures", "templates", "test", "tests", "fuzz", "build", "dist", "target",
 		}, name)
 	}
@@ -124,7 +124,7 @@ func (t *Tree) has(dir string, names ...string) bool { return t.first(dir, names
 // text returns a file's content, or nothing where it cannot be read.
 func (t *Tree) text(dir, name string) string {
 	name = path.Join(dir, name)
-	if info, err := fs.Stat(t.fsys, name); err != nil || !info.Mode().IsRegular() || info.Size() > MaxBuildFileBytes {
+	if info, err := fs.Stat(t.fsys, name); err != nil || !info.Mode().IsRegular() || info.Size() > maxBuildFileBytes {
 		return ""
 	}
 	data, _ := fs.ReadFile(t.fsys, name)
@@ -153,7 +153,7 @@ func (t *Tree) unignored(patterns []string) []string {
 	}
 	ignored := t.ignored(samples)
 	return slices.DeleteFunc(patterns, func(pattern string) bool {
-		odd := slices.ContainsFunc(strings.Split(sample(pattern), "/"), func(name string) bool { return !plain(name) })
+		odd := slices.ContainsFunc(strings.Split(sample(pattern), "/"), func(name string) bool { return !isPlainName(name) })
 		return odd || slices.Contains(ignored, sample(pattern)) ||
 			slices.ContainsFunc(t.tracked, func(file string) bool { return doublestar.MatchUnvalidated(pattern, file) })
 	})

@@ -41,12 +41,13 @@ func settingsPaths() []string {
 func findExcluded(t *Tree) Excluded {
 	settings := map[string][]string{}
 	var licences, prose, candidates []string
+	known := settingsPaths()
 	for _, file := range t.files {
-		at := slices.IndexFunc(settingsPaths(), func(known string) bool { return file == known || within(known, file) })
+		at := slices.IndexFunc(known, func(setting string) bool { return pathglob.Within(file, setting) })
 		switch {
 		case at >= 0:
-			settings[settingsPaths()[at]] = append(settings[settingsPaths()[at]], file)
-		case isTestData(file) || slices.ContainsFunc(strings.Split(file, "/"), func(name string) bool { return !plain(name) }):
+			settings[known[at]] = append(settings[known[at]], file)
+		case isTestData(file) || slices.ContainsFunc(strings.Split(file, "/"), func(name string) bool { return !isPlainName(name) }):
 			continue
 		case isLicence(file):
 			licences = append(licences, file)
@@ -62,9 +63,9 @@ func findExcluded(t *Tree) Excluded {
 	for _, use := range excluded.Kept {
 		used[use.Path] = true
 	}
-	for _, known := range slices.Sorted(maps.Keys(settings)) {
-		if !slices.ContainsFunc(settings[known], func(file string) bool { return used[file] || isCode(file) }) {
-			excluded.Settings = append(excluded.Settings, known)
+	for _, setting := range slices.Sorted(maps.Keys(settings)) {
+		if !slices.ContainsFunc(settings[setting], func(file string) bool { return used[file] || isCode(file) }) {
+			excluded.Settings = append(excluded.Settings, setting)
 		}
 	}
 	unused := func(file string) bool { return !used[file] }
