@@ -197,6 +197,7 @@ func TestOddOutput(t *testing.T) {
 		{"unittest from Python 3.12", "", "Ran 0 tests in 0.000s\n\nNO TESTS RAN\n", "unittest 0/0/0"},
 		{"a node filter", "node --test --test-name-pattern=x", nodeFile, "node --test 0/0/0"},
 		{"a node script of bare assertions", "node --test", nodeFile, "node --test 1/0/0"},
+		{"a filter that reads like a subcommand", "vitest run list", " Test Files  1 passed (1)\n      Tests  2 passed (2)\n   Duration  1s (tests 1ms)\n", "vitest 2/0/0"},
 		{"TAP without numbers", "", "1..2\nok\nnot ok - b\n", "tap 1/1/0; b"},
 		{"TAP, then a script's own ok", "", "1..1\nok 1\nok done\n", "tap 1/0/0"},
 		{"TAP that stops", "", "TAP version 13\nok 1\n", "tap 1/0/0; the TAP output ends before its plan"},

@@ -77,9 +77,12 @@ func (f *findings) result() Result {
 	if !lists && sum.empty() {
 		runner, lists = listedBy(f.lastLine)
 	}
-	// A dry run reports its tests as passed.
-	if lists && (sum.empty() || sum.Format == runner && !sum.Fails()) {
-		return nothingRan(runner)
+	// Only a dry run counts tests that it did not run. In `vitest run list`, the
+	// last word is a filter.
+	dryRun := f.command.mentions("--dry-run", "-dry-run", "--test-dry-run")
+	if lists && (sum.empty() || sum.Format == runner && !sum.Fails() && (dryRun || sum.Passed == 0)) {
+		sum = nothingRan(runner)
+		sum.dryRun = dryRun
 	}
 	return sum
 }

@@ -4,7 +4,10 @@ import (
 	"strings"
 )
 
-const goRunner = "go test"
+const (
+	goRunner    = "go test"
+	goStartMark = "=== RUN   "
+)
 
 // maxTeardownLines is how far above its package's line a verdict still is that package's.
 const maxTeardownLines = 5
@@ -39,6 +42,8 @@ type goTestPackage struct {
 	// untracked counts those for which it had no room. The subtests of one parent
 	// are all in it, since their results are printed after the parent's.
 	untracked int
+	// midLine has the tests whose start followed other output on the same line.
+	midLine map[string]bool
 	// speaker is the test to which the next message belongs.
 	speaker    string
 	verbose    bool // "=== RUN" was seen
@@ -56,8 +61,10 @@ func (g *goTest) read(l line) {
 		g.verdictAt = l.number
 	}
 	switch {
-	case strings.HasPrefix(text, "=== RUN   "):
-		g.start(text[len("=== RUN   "):])
+	case strings.HasPrefix(text, goStartMark):
+		g.start(text[len(goStartMark):])
+	case l.indent == 0 && strings.Contains(text, goStartMark):
+		g.pkg.startsMidLine(text)
 	case strings.HasPrefix(text, "=== NAME  "), strings.HasPrefix(text, "=== CONT  "):
 		g.pkg.speaker = text[len("=== NAME  "):]
 	case strings.HasSuffix(text, "PASS"): // a test's last words may stand before it
@@ -91,7 +98,7 @@ func (g *goTest) start(name string) {
 	p := &g.pkg
 	if !p.verbose {
 		g.found.begin(g, goRunner)
-		*p = goTestPackage{verbose: true, running: map[string]string{}}
+		*p = goTestPackage{verbose: true, running: map[string]string{}, midLine: p.midLine}
 	}
 	if len(p.running) == 0 {
 		p.settled = p.tests
@@ -103,6 +110,21 @@ func (g *goTest) start(name string) {
 	}
 	p.speaker = name
 	delete(g.unfinished, name)
+}
+
+// startsMidLine notes a start that follows what a parent or TestMain printed
+// without a line end. It may also be that of another run, behind a prefix. So it
+// counts only once a result for that test stands on a line of its own.
+func (p *goTestPackage) startsMidLine(text string) {
+	if p.midLine == nil {
+		p.midLine = map[string]bool{}
+	}
+	if len(p.midLine) < maxTracked {
+		_, name, _ := strings.Cut(text, goStartMark)
+		p.midLine[name] = true
+	} else {
+		p.untracked++
+	}
 }
 
 // message keeps what may be a test's failure. With -v that looks like any other
@@ -124,23 +146,25 @@ func (g *goTest) message(text string) {
 // endTest reads "--- PASS: name (0.00s)", which may follow a test's last words
 // on the same line. It reports whether the line has that shape.
 func (g *goTest) endTest(text string) bool {
-	at, end := strings.LastIndex(text, "--- "), strings.LastIndex(text, " (")
-	if at < 0 || end < at+len("--- PASS: ") {
-		return false
+	before, outcome, name := cutGoResult(text)
+	p := &g.pkg
+	ownLine := strings.TrimSpace(before) == ""
+	if outcome != 0 && p.midLine[name] && ownLine {
+		delete(p.midLine, name)
+		g.start(name)
 	}
-	outcome, name, p := goOutcome(text[at+4:at+10]), text[at+10:end], &g.pkg
 	message, isRunning := p.running[name]
 	_, wasUnfinished := g.unfinished[name]
 	switch {
 	case outcome == 0:
 		return false
 	case isRunning:
-	case wasUnfinished && at == 0:
+	case wasUnfinished && before == "":
 		p.running, p.tests, p.verbose = g.unfinished, g.beforeHeld, true
 		g.unfinished, g.held = nil, Result{}
 	case p.untracked > 0:
 		p.untracked--
-	case p.verbose || strings.TrimSpace(text[:at]) != "":
+	case p.verbose || !ownLine:
 		return true
 	default:
 		p.headless = true
@@ -154,6 +178,18 @@ func (g *goTest) endTest(text string) bool {
 	}
 	g.resultAt = g.found.lines
 	return true
+}
+
+// cutGoResult returns no outcome unless text ends like "--- PASS: name (0.00s)".
+// A name has no space, but may hold dashes.
+func cutGoResult(text string) (before string, outcome Outcome, name string) {
+	end := strings.LastIndex(text, " (")
+	start := strings.LastIndexByte(text[:max(0, end)], ' ') + 1
+	at := start - len("--- PASS: ")
+	if at < 0 || !strings.HasPrefix(text[at:], "--- ") {
+		return "", 0, ""
+	}
+	return text[:at], goOutcome(text[at+len("--- ") : start]), text[start:end]
 }
 
 func goOutcome(label string) Outcome {

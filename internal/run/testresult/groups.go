@@ -19,12 +19,20 @@ type heading struct {
 	title  string
 }
 
-// enter takes a line for a group's title, unless it looks like a piece of an
-// object or a stack trace that a test printed.
-func (o *outline) enter(indent int, title string) {
-	if strings.IndexByte(",{[]};", title[len(title)-1]) >= 0 || strings.HasPrefix(title, "at ") && strings.Contains(title, ":") {
-		return
+// looksPrinted reports whether a line is a piece of an object or a stack trace
+// that a test printed, and so no group's title. "GET /users/{id}" is a title.
+func looksPrinted(text string) bool {
+	switch text[len(text)-1] {
+	case ',', ';', '{', '[':
+		return true
+	case '}', ']':
+		return len(text) <= 2 || strings.Contains(text, ": ") || text[len(text)-2] == ' '
 	}
+	return strings.HasPrefix(text, "at ") && strings.Contains(text, ":")
+}
+
+// enter starts a group.
+func (o *outline) enter(indent int, title string) {
 	o.leave(indent)
 	if len(*o) < maxGroupDepth {
 		*o = append(*o, heading{indent, title})

@@ -106,6 +106,9 @@ func (j *jest) summary(l line) {
 	}
 	result.tests, result.Problems = j.names.tests, j.names.Problems
 	result.dropUncountedFailures()
+	if j.suites["skipped"] > 0 && j.shown && !j.found.command.filtered { // even --verbose leaves such a file out
+		result.inSkippedFiles = result.unnamedSkips()
+	}
 	if j.suites["failed"] > 0 && !result.Fails() {
 		result.problem("a test file failed outside any test")
 	}

@@ -136,6 +136,13 @@ func (l *testList) all() iter.Seq[entry] {
 	}
 }
 
+func (l *testList) countByOutcome() (counts [Failed + 1]int) {
+	for e := range l.all() {
+		counts[e.outcome]++
+	}
+	return counts
+}
+
 // edited returns a copy of the list, with the entries as edit leaves them and
 // without those for which it returns false.
 func (l *testList) edited(edit func(*entry) bool) testList {

@@ -53,7 +53,7 @@ func (m *mocha) test(l line, failed bool) {
 		m.names.name(Skipped, "", m.groups.name(l.indent, title))
 	case failed:
 		m.groups.leave(l.indent)
-	default:
+	case !looksPrinted(l.body):
 		m.groups.enter(l.indent, l.body)
 	}
 }

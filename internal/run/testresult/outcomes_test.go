@@ -171,3 +171,73 @@ func BenchmarkOutcomes(b *testing.B) {
 		}
 	}
 }
+
+func TestOddNames(t *testing.T) {
+	const (
+		goEnd       = "PASS\nok  \tm\t0.1s\n"
+		pytestStart = "=== test session starts ===\n"
+	)
+	for _, c := range []struct{ name, output, want string }{
+		{
+			"a Go subtest that ends in dashes",
+			"=== RUN   TestA\n=== RUN   TestA/x\n=== RUN   TestA/---\n--- PASS: TestA (0.00s)\n    --- PASS: TestA/x (0.00s)\n    --- SKIP: TestA/--- (0.00s)\n" + goEnd,
+			"=m. pTestA sTestA/--- pTestA/x",
+		},
+		{
+			"Go tests that start after output without a line end",
+			"setting up=== RUN   TestA\n--- PASS: TestA (0.00s)\n=== RUN   TestB\n..=== RUN   TestB/x\n--- PASS: TestB (0.00s)\n    --- SKIP: TestB/x (0.00s)\n" + goEnd,
+			"=m. pTestA sTestB sTestB/x",
+		},
+		{
+			"another Go run behind a prefix",
+			"=== RUN   TestA\ninner: === RUN   TestB\ninner: --- SKIP: TestB (0.00s)\n--- PASS: TestA (0.00s)\n" + goEnd,
+			"=m. pTestA",
+		},
+		{
+			"a file that pytest skips, and skipped subtests",
+			pytestStart + "collecting ... collected 2 items / 1 skipped\n" +
+				"a.py::test_a[1] SUBSKIPPED(i=0) (no)     [ 50%]\na.py::test_a[1] PASSED [ 50%]\n" +
+				"a.py::test_b SUBPASSED[x y]   [100%]\na.py::test_b SUBSKIPPED[z] (no) [100%]\na.py::test_b PASSED [100%]\n" +
+				"=== 2 passed, 3 skipped, 1 subtests passed in 0.1s ===\n",
+			"=a.py:: stest_a[1] stest_a[1] (i=0) ptest_b stest_b [z]",
+		},
+		{
+			"the same with workers",
+			pytestStart + "2 workers [2 items]\n[gw0] [ 50%] SUBSKIPPED(i='0') a.py::test_a\n[gw1] [100%] PASSED a.py::test_b\n" +
+				"[gw0] [100%] PASSED a.py::test_a\n=== 2 passed, 2 skipped in 0.1s ===\n",
+			"=a.py:: stest_a stest_a (i='0') ptest_b",
+		},
+		{
+			"a test that pytest calls passed, though a subtest failed",
+			pytestStart + "a.py::T::test_a SUBFAILED(i=1) [100%]\na.py::T::test_a PASSED [100%]\n=== short test summary info ===\n" +
+				"SUBFAILED(i=1) a.py::T::test_a - wrong\n=== 1 failed, 1 passed in 0.1s ===\n",
+			"=a.py:: fT::test_a\twrong",
+		},
+		{
+			"a file that Jest skips, and a group that ends in a brace",
+			"PASS ./a.test.js\n  first\n    ✓ one\n  GET /users/{id}\n    ✓ two\n" +
+				"Test Suites: 1 skipped, 1 passed, 1 of 2 total\nTests:       1 skipped, 2 passed, 3 total\n",
+			"=a.test.js >  pGET /users/{id} > two pfirst > one",
+		},
+		{
+			"Mocha's groups, beside an object that a test prints",
+			"  first\n{\n  a: [ 1 ],\n  b: { c: [Object] }\n}\n    ✔ one\n  GET /users/{id}\n    ✔ two\n  2 passing (1ms)\n",
+			"pGET /users/{id} > two pfirst > one",
+		},
+	} {
+		result, _ := console(c.output)
+		got := strings.ReplaceAll(string(result.Outcomes(nil).Bytes()), "\n", " ")
+		if want := "tests 1 complete " + c.want + " "; got != want {
+			t.Errorf("%s:\n got %s\nwant %s", c.name, got, want)
+		}
+	}
+}
+
+func TestTheReportOfADryRunShowsNoTest(t *testing.T) {
+	result, _ := testresult.ParseReport(strings.NewReader(`<testsuite><testcase name="adds"/></testsuite>`))
+	printed, _ := console("", "mocha --dry-run --reporter xunit --reporter-option output=report.xml")
+	result.AddConsole(printed)
+	if !result.RanNothing() || result.Outcomes(nil).Len() > 0 {
+		t.Errorf("got %s", describe(result))
+	}
+}

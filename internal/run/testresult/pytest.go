@@ -20,6 +20,13 @@ type pytest struct {
 	inSummary  bool // the "short test summary info" section
 	endedAt    int  // the last closing line
 
+	// skippedFiles counts the files that were skipped while they were collected.
+	// With workers, which pytest-xdist starts, that number is not shown.
+	skippedFiles int
+	hasWorkers   bool
+	// subtestRan says, for each unfinished test with subtests, whether one of those ran.
+	subtestRan map[string]bool
+
 	// pending is the test whose status follows what it prints.
 	pending string
 	// section is the title of the failure that is being shown, and messages has
@@ -46,7 +53,11 @@ func (p *pytest) read(l line) {
 	case p.section != "" && strings.HasPrefix(text, "E   "):
 		p.messages[p.section], p.section = printable(text[1:]), ""
 	case strings.HasPrefix(text, "FAILED ") && strings.Contains(text, "::"), p.inSummary && strings.HasPrefix(text, "ERROR "):
-		p.listedFailure(text)
+		_, rest, _ := strings.Cut(text, " ")
+		p.listedFailure(rest)
+	case p.inSummary && subtestStatus(text) == Failed:
+		_, rest := cutSubtest(text)
+		p.listedFailure(rest)
 	case p.inSummary && strings.HasPrefix(text, "PASSED "):
 		p.test(Passed, text[len("PASSED "):])
 	case strings.HasPrefix(text, "!") && strings.HasSuffix(text, "!") && (strings.Contains(text, " KeyboardInterrupt") || strings.Contains(text, "Exit: ")):
@@ -59,6 +70,10 @@ func (p *pytest) read(l line) {
 		p.names.problem("%s", text)
 	case strings.HasPrefix(text, "Results (") && strings.HasSuffix(text, "s):"): // a plug-in's own summary
 		p.found.allowNoSummary(pytestRunner)
+	case strings.HasSuffix(text, "ed") && strings.Contains(text, "collected ") && strings.Contains(text, " / "):
+		_, list, _ := strings.Cut(text, " / ")
+		n, _ := parseCounts(list, " / ")
+		p.skippedFiles = n["skipped"]
 	case only(text, pytestMarks):
 		p.sawMarks = true
 	case len(text) > 8 && (isDigit(text[0]) || strings.HasPrefix(text, "no tests ")) && p.summary(text, barred):
@@ -85,12 +100,11 @@ func (p *pytest) startSection(title string) {
 
 func (r *Result) pytestUnbuilt(file string) { r.unbuilt("%s could not be collected", file) }
 
-// listedFailure reads "FAILED path::name - message", where pytest cuts the
+// listedFailure reads "path::name - message" after "FAILED". There pytest cuts the
 // message to the width of the terminal.
 func (p *pytest) listedFailure(text string) {
 	p.sawFailure = true
-	_, rest, _ := strings.Cut(text, " ")
-	id, rest := cutNodeID(rest)
+	id, rest := cutNodeID(text)
 	file, name, isTest := strings.Cut(id, "::")
 	if !isTest {
 		p.names.pytestUnbuilt(file)
@@ -99,100 +113,6 @@ func (p *pytest) listedFailure(text string) {
 	p.test(Failed, id)
 	p.names.explain(file+"::", name, p.messages[strings.ReplaceAll(name, "::", ".")])
 	p.names.explain(file+"::", name, strings.TrimPrefix(rest, "- "))
-}
-
-// cutNodeID parts "a.py::test_x[1 2] PASSED" after the ID, whose path and
-// parameters may hold spaces.
-func cutNodeID(text string) (id, rest string) {
-	from := max(0, strings.Index(text, ".py::"))
-	if dash := strings.Index(text, " - "); dash >= 0 && dash < from {
-		from = 0
-	}
-	end := strings.IndexAny(text[from:], " [")
-	if end < 0 {
-		return text, ""
-	}
-	end += from
-	if text[end] == ' ' {
-		return text[:end], text[end+1:]
-	}
-	for at := range occurrences(text, "] ", end) {
-		if rest := text[at+2:]; pytestStatus(rest) != 0 || strings.HasPrefix(rest, "- ") || strings.HasPrefix(rest, "<- ") {
-			return text[:at+1], rest
-		}
-	}
-	if id, rest, ok := strings.Cut(text, "] "); ok && !strings.HasSuffix(text, "]") {
-		return id + "]", rest
-	}
-	return text, ""
-}
-
-// pytestStatus reads the word with which text starts.
-func pytestStatus(text string) Outcome {
-	word, _, _ := strings.Cut(text, " ")
-	switch word {
-	case "PASSED", "XPASS":
-		return Passed
-	case "RERUN":
-		return Flaky // until a failure outranks it
-	case "SKIPPED", "XFAIL":
-		return Skipped
-	case "FAILED", "ERROR":
-		return Failed
-	}
-	return 0
-}
-
-func (p *pytest) test(outcome Outcome, id string) {
-	if file, name, ok := strings.Cut(id, "::"); ok {
-		p.names.name(outcome, file+"::", name)
-	}
-}
-
-// progress reads "..F [100%]", "path::name PASSED [ 50%]" and the same from
-// a worker, "[gw0] [ 50%] PASSED path::name".
-func (p *pytest) progress(text string) {
-	if p.pending == "" && !strings.HasSuffix(text, "%]") && !strings.Contains(text, "::") {
-		return
-	}
-	first, rest, _ := strings.Cut(text, " ")
-	switch {
-	case only(first, pytestMarks):
-		p.sawMarks, p.sawFailure = true, p.sawFailure || strings.ContainsAny(first, "FE")
-	case strings.HasPrefix(first, "[gw"):
-		if strings.HasPrefix(rest, "[") {
-			_, rest, _ = strings.Cut(rest, "] ")
-		}
-		if _, id, _ := strings.Cut(rest, " "); pytestStatus(rest) != 0 {
-			id, _, _ = strings.Cut(id, " <- ")
-			p.test(pytestStatus(rest), id)
-		}
-		p.pending = ""
-	case pytestStatus(text) != 0:
-		p.test(pytestStatus(text), p.pending)
-		p.pending = ""
-	case strings.Contains(first, ".") && strings.Contains(first, "::") || first != "" && strings.Contains(text, ".py::"):
-		p.startTest(text)
-	case strings.HasSuffix(text, "PASSED"): // after what the test printed without a line end
-		p.test(Passed, p.pending)
-		p.pending = ""
-	}
-}
-
-func (p *pytest) startTest(text string) {
-	id, rest := cutNodeID(text)
-	if inherited, ok := strings.CutPrefix(rest, "<- "); ok {
-		_, rest, _ = strings.Cut(inherited, " ")
-	}
-	outcome := pytestStatus(rest)
-	if outcome == 0 && strings.HasSuffix(rest, "PASSED") && !strings.HasSuffix(rest, "SUBPASSED") {
-		outcome = Passed
-	}
-	p.pending = id
-	if outcome != 0 {
-		p.test(outcome, id)
-		p.pending = ""
-	}
 }
 
 // stopped reads the banner of an interruption, which may follow the closing line.
@@ -220,6 +140,10 @@ func (p *pytest) summary(text string, barred bool) bool {
 	result.Passed, result.Skipped = n["passed"]+n["xpassed"], n["skipped"]+n["xfailed"]
 	result.Failed = n["failed"] + n["error"] + n["errors"] + n["subtests failed"]
 	result.dropUncountedFailures()
+	result.inSkippedFiles = p.skippedFiles
+	if p.hasWorkers && p.found.inside(pytestRunner) {
+		result.inSkippedFiles = result.unnamedSkips()
+	}
 	if result.Failed == 0 {
 		result.Problems = slices.DeleteFunc(slices.Clone(result.Problems), func(p Problem) bool { return p.Unbuilt })
 	}

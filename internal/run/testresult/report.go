@@ -99,8 +99,11 @@ func firstLineOf(head []byte) string {
 }
 
 // AddConsole completes the result of a run's reports with what its console
-// showed. The counts stay those of the reports.
+// showed. The counts stay those of the reports, unless it was a dry run.
 func (r *Result) AddConsole(printed Result) {
+	if printed.dryRun && !r.empty() && !r.Fails() {
+		*r = nothingRan(r.Format)
+	}
 	r.addReplays(printed.Replays)
 	if (printed.Retried || printed.rerunsFailures) && !r.empty() {
 		r.markRetries(printed)

@@ -34,6 +34,11 @@ type Result struct {
 	// idle counts those among Passed whose subtests were all skipped or
 	// filtered out. Their outcome in tests is Skipped.
 	idle int
+	// inSkippedFiles counts those among Skipped that have no name, because their
+	// file was skipped as a whole.
+	inSkippedFiles int
+	// dryRun is set where the runner reports tests as passed without running them.
+	dryRun bool
 	// rerunsFailures is set by a runner whose reports list each attempt as a test.
 	rerunsFailures bool
 }
@@ -109,6 +114,7 @@ func (r *Result) Add(other Result) {
 	r.Failed += other.Failed
 	r.Skipped += other.Skipped
 	r.idle += other.idle
+	r.inSkippedFiles += other.inSkippedFiles
 	r.Retried = r.Retried || other.Retried
 	r.rerunsFailures = r.rerunsFailures || other.rerunsFailures
 	for _, p := range other.Problems {
@@ -131,6 +137,9 @@ func (r *Result) discountIdle() {
 		r.Passed, r.Skipped, r.idle = 0, r.Skipped+r.idle, 0
 	}
 }
+
+// unnamedSkips returns how many of the skipped tests have no name.
+func (r *Result) unnamedSkips() int { return max(0, r.Skipped-r.tests.countByOutcome()[Skipped]) }
 
 // count records one test. Its full name is prefix and name; see [entry].
 func (r *Result) count(o Outcome, prefix, name string) {

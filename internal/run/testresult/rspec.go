@@ -48,7 +48,9 @@ func (r *rspec) listed(l line) {
 	switch {
 	case r.last.body == "":
 	case l.indent > r.last.indent:
-		r.groups.enter(r.last.indent, r.last.body)
+		if !looksPrinted(r.last.body) {
+			r.groups.enter(r.last.indent, r.last.body)
+		}
 	case r.last.indent > 0:
 		r.example(r.last)
 	}

@@ -53,12 +53,11 @@ func (r *Result) namesEveryTest() bool {
 	if !r.Counted || r.tests.leftOut != 0 {
 		return false
 	}
-	var named [Failed + 1]int
-	for e := range r.tests.all() {
-		named[e.outcome]++
-	}
+	named := r.tests.countByOutcome()
 	// Python's runners count a file that does not import as a failed test.
-	return named[Passed]+named[Flaky]+r.idle >= r.Passed && named[Skipped] >= r.Skipped && named[Failed]+len(r.Problems) >= r.Failed
+	return named[Passed]+named[Flaky]+r.idle >= r.Passed &&
+		named[Skipped]+r.inSkippedFiles >= r.Skipped &&
+		named[Failed]+len(r.Problems) >= r.Failed
 }
 
 // merged returns the cleaned entries in order, and of equal names the worst. It

@@ -2,7 +2,9 @@ package testresult
 
 import (
 	"bufio"
+	"hash/maphash"
 	"strings"
+	"unique"
 )
 
 func startsTRX(head []byte) bool { return rootElement(head) == "TestRun" }
@@ -10,7 +12,8 @@ func startsTRX(head []byte) bool { return rootElement(head) == "TestRun" }
 // parseTRX counts every UnitTestResult element, at any depth.
 func parseTRX(in *bufio.Reader, firstLine int, result *Result) error {
 	var runOutcome, testID string
-	classes := map[string]string{} // by the ID of a test, which follows its result
+	// A test's class follows its result. Hashes of the IDs take a third of their memory.
+	classes, seed := map[uint64]unique.Handle[string]{}, maphash.MakeSeed()
 	err := eachTag(in, firstLine, func(t tag) bool {
 		switch {
 		case t.end:
@@ -19,14 +22,19 @@ func parseTRX(in *bufio.Reader, firstLine int, result *Result) error {
 		case t.name == "UnitTest":
 			testID = t.get("id")
 		case t.name == "TestMethod" && len(classes) < maxTests:
-			classes[testID+"."], _, _ = strings.Cut(t.get("className"), ",") // the assembly may follow
+			class, _, _ := strings.Cut(t.get("className"), ",") // the assembly may follow
+			classes[maphash.String(seed, testID+".")] = unique.Make(class)
 		case t.name == "ResultSummary" && t.get("outcome") != "" && trxOutcome(t.get("outcome")) == Failed:
 			runOutcome = t.get("outcome")
 		}
 		return true
 	})
 	result.tests = result.tests.edited(func(e *entry) bool {
-		e.prefix = printablePrefix(classes[e.prefix] + ".")
+		class, known := classes[maphash.String(seed, e.prefix)]
+		e.prefix = ""
+		if known {
+			e.prefix = printablePrefix(class.Value() + ".")
+		}
 		e.name = strings.TrimPrefix(e.name, e.prefix)
 		return true
 	})
