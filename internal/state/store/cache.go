@@ -76,7 +76,8 @@ func ReadCache[T any](s *Store, name string) (value T) {
 	return read
 }
 
-// WriteCache replaces a cache file if it can.
+// WriteCache replaces a cache file if it can. ReadCache must be given the very
+// same T, and not one that only points to it.
 func WriteCache[T any](s *Store, name string, value T) {
 	var body bytes.Buffer
 	if gob.NewEncoder(&body).Encode(value) == nil {

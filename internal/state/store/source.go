@@ -245,7 +245,7 @@ func (s *Store) readBundle(path string) *source {
 		s.checked.verified += len(src.Records)
 	}
 	if len(src.Records) >= cacheAfter && now.Settled(s.opened) {
-		WriteCache(s, sourceCache(path), src)
+		WriteCache(s, sourceCache(path), *src)
 	}
 	return src
 }

@@ -133,6 +133,32 @@ func TestBundleJoinsTheStoreAndIsHeldAgainstItsName(t *testing.T) {
 	}
 }
 
+func TestAnImportIsVerifiedOnceWhileItIsUnchanged(t *testing.T) {
+	s, paths := filled(t, 2*cacheAfter)
+	b := bundle.Bundle{Task: "t"}
+	for _, path := range paths {
+		b.Envelopes = append(b.Envelopes, must(signing.ParseEnvelope(must(os.ReadFile(path)))))
+	}
+	data := must(b.Encode())
+	if err := errors.Join(os.RemoveAll(filepath.Dir(paths[0])), s.Import(data)); err != nil {
+		t.Fatal(err)
+	}
+	settled(s)
+	s.checked.verified = 0
+	if records, _ := settled(s); records != len(paths) || s.checked.verified != 0 {
+		t.Errorf("got %d records, of which %d were verified again", records, s.checked.verified)
+	}
+
+	time.Sleep(20 * time.Millisecond) // a tick of the file system's clock
+	data[len(data)/2] ^= 1
+	if err := os.WriteFile(s.Bundles()[0], data, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if records, damage := settled(s); records != 0 || len(damage) != 1 {
+		t.Errorf("after an edit, got %d records and damage %v", records, damage)
+	}
+}
+
 func TestBlobIsHeldAgainstItsNameAndItsLimit(t *testing.T) {
 	s, _ := filled(t, 0)
 	huge := make([]byte, MaxBlob+1)
