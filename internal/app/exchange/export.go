@@ -55,6 +55,7 @@ func packForCommit(ctx context.Context, present *observe.Present, logs bool) (pa
 	if err != nil {
 		return packedFile{}, err
 	}
+	o.leaveOutExportedPasses()
 	earlier := list.Filter(s.BundlesOf(o.task.Name), s.InWorkTree)
 	o.nodes = nodeBudget{bytes: nodesInCommit, elsewhere: s.ExportedByOthers(o.task.Name)}
 	return o.pack(ctx, contentsOf(s, earlier), logs)

@@ -14,6 +14,7 @@ import (
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/base/fault"
 	"github.com/claimpin/claimpin/internal/model/config"
+	"github.com/claimpin/claimpin/internal/model/judge"
 	"github.com/claimpin/claimpin/internal/model/ledger"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/state/observe"
@@ -135,6 +136,20 @@ func (o *outgoing) matchingRuns(records []*record.Record) []*record.Record {
 		}
 	}
 	return slices.SortedFunc(maps.Values(found), func(a, b *record.Record) int { return cmp.Compare(a.ID, b.ID) })
+}
+
+// leaveOutExportedPasses spares a committed export the other tasks' passes that
+// lie beside it already, unless a verdict rests on them. Otherwise each task that
+// ran a check on the same content would repeat all the tasks before it.
+func (o *outgoing) leaveOutExportedPasses() {
+	needed := map[record.ID]bool{}
+	for _, r := range slices.Concat(o.deciding, o.counting) {
+		needed[r.ID] = true
+	}
+	o.records = slices.DeleteFunc(o.records, func(r *record.Record) bool {
+		isExported := slices.ContainsFunc(r.Bundles, o.project.Store.InWorkTree)
+		return r.Task != o.task.Name && isExported && !needed[r.ID] && judge.Passed(r.Run)
+	})
 }
 
 // refuseHiddenDamage keeps a damaged record from vanishing on the way, which
