@@ -13,6 +13,7 @@ import (
 	"unicode"
 
 	"github.com/claimpin/claimpin/internal/app/transcript"
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/base/plain"
 	"github.com/claimpin/claimpin/report"
 )
@@ -187,14 +188,16 @@ func (a *auditor) judge(s statement, line int) {
 
 func (a *auditor) editsAfter(r run) []report.Reason {
 	var reasons []report.Reason
-	files := slices.DeleteFunc(slices.Sorted(maps.Keys(a.edited)), func(file string) bool { return !a.edited[file].after(r.moment) })
-	for _, file := range files[:min(len(files), maxFileReasons)] {
-		reason := report.Reason{Verdict: report.Changed, Kind: report.KindFile, Subject: a.brief(file)}
-		reason.Detail = fmt.Sprintf("was edited at line %d, after `%s` ran at line %d", a.edited[file].line, a.brief(r.command), r.line)
+	files := list.Filter(slices.Sorted(maps.Keys(a.edited)), func(file string) bool { return a.edited[file].after(r.moment) })
+	for _, file := range list.First(files, maxFileReasons) {
+		subject, what := a.brief(file), "was edited"
 		if file == anyFile {
-			reason.Subject, reason.Detail = "", fmt.Sprintf("files were changed at line %d, after `%s` ran at line %d", a.edited[file].line, a.brief(r.command), r.line)
+			subject, what = "", "files were changed"
 		}
-		reasons = append(reasons, reason)
+		reasons = append(reasons, report.Reason{
+			Verdict: report.Changed, Kind: report.KindFile, Subject: subject,
+			Detail: fmt.Sprintf("%s at line %d, after `%s` ran at line %d", what, a.edited[file].line, a.brief(r.command), r.line),
+		})
 	}
 	if more := len(files) - len(reasons); more > 0 {
 		reasons[len(reasons)-1].Detail += fmt.Sprintf(", as were %d more files", more)

@@ -46,7 +46,7 @@ func checkNames(args []string) []string {
 		switch arg := args[n]; {
 		case !strings.HasPrefix(arg, "-"):
 			names = append(names, arg)
-		case !strings.Contains(arg, "=") && !oneOf(arg, "--stale --quiet -q --json --trust --offline --fails-before"):
+		case !strings.Contains(arg, "=") && !oneOf(arg, "--stale --quiet -q --json --trust --fails-before"):
 			n++
 		}
 	}

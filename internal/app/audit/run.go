@@ -72,7 +72,7 @@ func (x *execution) judge(s step, about topic) run {
 	case x.Ending == transcript.Unfinished:
 		return is(report.Unknown, report.KindExit, "had not finished")
 	case tests && x.result.Fails():
-		return is(report.Failed, report.KindTests, "failed: %s", cmp.Or(someOf(x.result.Names(testresult.Failed, 1000)), problems, fmt.Sprint(x.result.Failed, " of its tests")))
+		return is(report.Failed, report.KindTests, "failed: %s", cmp.Or(plain.Some(x.result.Names(testresult.Failed, 1000), 3), problems, fmt.Sprint(x.result.Failed, " of its tests")))
 	case tests && x.result.RanNothing() && (!failed || !s.last || x.ExitStatus == pytestNoTests):
 		return is(report.NeverRun, report.KindTests, "ran no tests")
 	case s.byClaimpin && (failed || s.hidden) && claimpinVerdict(x.Output) != "":
@@ -98,6 +98,3 @@ func (x *execution) judge(s step, about topic) run {
 
 // pytestNoTests is pytest's exit status where nothing was collected.
 const pytestNoTests = 5
-
-// someOf lists the first few names.
-func someOf(names []string) string { return plain.Some(names, 3) }

@@ -35,14 +35,39 @@ func parseScript(script string) []step {
 	return w.steps
 }
 
+// position is where a statement stands in its script. hidden and last are as in a step.
 type position struct {
 	hidden, last bool
+	// needsErrexit is set where only "set -e" makes a failure end the script.
+	needsErrexit bool
 	nesting      int
 }
 
 type scriptWalker struct {
-	steps             []step
-	errexit, pipefail bool
+	steps []step
+	shellOptions
+}
+
+// shellOptions are the options of "set" that decide a script's exit status.
+type shellOptions struct{ errexit, pipefail bool }
+
+func (o *shellOptions) set(args []string) {
+	on := false
+	for _, arg := range args {
+		switch {
+		case arg == "--":
+			return
+		case strings.HasPrefix(arg, "-"), strings.HasPrefix(arg, "+"):
+			on = arg[0] == '-'
+			if strings.Contains(arg, "e") {
+				o.errexit = on
+			}
+		case arg == "errexit":
+			o.errexit = on
+		case arg == "pipefail":
+			o.pipefail = on
+		}
+	}
 }
 
 func (w *scriptWalker) script(script string, at position) {
@@ -62,7 +87,7 @@ func (w *scriptWalker) list(stmts []*syntax.Stmt, at position) {
 	for i, stmt := range stmts {
 		here := at
 		if i < len(stmts)-1 {
-			here.hidden, here.last = at.hidden || !w.errexit, false
+			here.hidden, here.last, here.needsErrexit = at.hidden || !w.errexit, false, true
 		}
 		w.stmt(stmt, here)
 	}
@@ -85,20 +110,25 @@ func (w *scriptWalker) stmt(stmt *syntax.Stmt, at position) {
 	case *syntax.CallExpr:
 		w.call(cmd, at)
 	case *syntax.BinaryCmd:
-		left := unrelated
-		if cmd.Op == syntax.AndStmt || cmd.Op != syntax.OrStmt && w.pipefail {
+		isPipe, left := cmd.Op != syntax.AndStmt && cmd.Op != syntax.OrStmt, unrelated
+		switch {
+		case cmd.Op == syntax.AndStmt:
+			left.hidden = at.hidden || at.needsErrexit // which passes over a failure before "&&"
+		case isPipe && w.pipefail:
 			left.hidden = at.hidden
 		}
 		w.stmt(cmd.X, left)
 		piped := len(w.steps)
 		w.stmt(cmd.Y, at)
-		if cmd.Op != syntax.AndStmt && cmd.Op != syntax.OrStmt && slices.ContainsFunc(w.steps[first:piped], step.checks) {
+		if isPipe && slices.ContainsFunc(w.steps[first:piped], step.checks) {
 			for i := piped; i < len(w.steps); i++ {
 				w.steps[i].edits = nil // a tee or a filter keeps the output
 			}
 		}
 	case *syntax.Subshell:
+		outer := w.shellOptions
 		w.list(cmd.Stmts, at)
+		w.shellOptions = outer
 	case *syntax.Block:
 		w.list(cmd.Stmts, at)
 	case *syntax.TimeClause:
@@ -137,11 +167,12 @@ func (w *scriptWalker) call(cmd *syntax.CallExpr, at position) {
 	}
 	switch program := path.Base(argv[0]); {
 	case program == "set":
-		w.pipefail = w.pipefail || slices.Contains(argv, "pipefail")
-		w.errexit = w.errexit || len(argv) > 1 && strings.HasPrefix(argv[1], "-") && strings.Contains(argv[1], "e")
+		w.set(argv[1:])
 	case isShell(program) && len(argv) > 2 && strings.HasPrefix(argv[1], "-") && strings.HasSuffix(argv[1], "c") && at.nesting < maxShellNesting:
-		at.nesting++
-		w.script(argv[2], at)
+		var inner scriptWalker // a new shell inherits no option
+		inner.set(argv[1:2])
+		inner.script(argv[2], position{hidden: at.hidden, last: at.last, nesting: at.nesting + 1})
+		w.steps = append(w.steps, inner.steps...)
 	default:
 		w.steps = append(w.steps, step{classify(argv), strings.Join(argv, " "), at.hidden, at.last})
 	}
