@@ -45,12 +45,12 @@ type conversation struct {
 // itemKey is an item's type and ID.
 type itemKey string
 
-func keyOf(item *report.Item) itemKey { return itemKey(string(item.Type) + " " + item.ID) }
+func keyOf(item report.Item) itemKey { return itemKey(string(item.Type) + " " + item.ID) }
 
 // troubleOf digests what keeps an item from passing, and is empty if nothing
 // does. It leaves out wording that moves by itself, such as an age, and remote
 // pins, which a hook does not look up and so cannot find fault with.
-func troubleOf(item *report.Item) string {
+func troubleOf(item report.Item) string {
 	var causes []string
 	for _, reason := range item.Reasons {
 		cause := fmt.Sprintf("%s %s %q", reason.Verdict, reason.Kind, reason.Subject)
@@ -68,6 +68,17 @@ func troubleOf(item *report.Item) string {
 	return shortDigest(causes...)
 }
 
+// troubles returns the trouble of each item that has any.
+func troubles(items []report.Item) map[itemKey]string {
+	all := map[itemKey]string{}
+	for _, item := range items {
+		if trouble := troubleOf(item); trouble != "" {
+			all[keyOf(item)] = trouble
+		}
+	}
+	return all
+}
+
 // challenge is the verdicts for which an item has blocked, and the passing runs
 // that it rested on at the time.
 type challenge struct {
@@ -82,10 +93,9 @@ func (c *conversation) observe(r *report.Report) {
 		c.Told, c.Blocked = map[itemKey]string{}, map[itemKey]challenge{}
 	}
 	runs, still := passingRuns(r), map[itemKey]challenge{}
-	all := r.WithForecast()
-	for n := range all {
-		item := &all[n]
-		if old, ok := c.Blocked[keyOf(item)]; ok && troubleOf(item) != "" && !passedUnseen(item, old, runs) {
+	for _, item := range r.WithForecast() {
+		old, blocked := c.Blocked[keyOf(item)]
+		if blocked && troubleOf(item) != "" && !passedUnseen(item, old, runs) {
 			still[keyOf(item)] = old
 		}
 	}
@@ -94,7 +104,7 @@ func (c *conversation) observe(r *report.Report) {
 
 // passedUnseen reports whether the item was verified and went stale again
 // between two events: it has a newer passing run, and only inputs are amiss.
-func passedUnseen(item *report.Item, old challenge, runs map[string]string) bool {
+func passedUnseen(item report.Item, old challenge, runs map[string]string) bool {
 	now := runsUnder(item, runs)
 	return len(now) == max(1, len(item.Checks)) &&
 		!slices.ContainsFunc(now, func(run string) bool { return slices.Contains(old.Runs, run) }) &&
@@ -112,7 +122,7 @@ func passingRuns(r *report.Report) map[string]string {
 	return runs
 }
 
-func runsUnder(item *report.Item, runs map[string]string) (ids []string) {
+func runsUnder(item report.Item, runs map[string]string) (ids []string) {
 	checks := item.Checks
 	if item.Type == report.TypeCheck {
 		checks = []string{item.ID}
@@ -125,25 +135,14 @@ func runsUnder(item *report.Item, runs map[string]string) (ids []string) {
 	return ids
 }
 
-// tell notes that the model knows how the items stand.
-func (c *conversation) tell(items []report.Item) {
-	for n := range items {
-		if trouble := troubleOf(&items[n]); trouble != "" {
-			c.Told[keyOf(&items[n])] = trouble
-		}
-	}
-}
-
 // news returns the items whose trouble is not what the model was told, worst
 // first, and the troubled ones that are gone. A new item that passes is no news.
 func (c *conversation) news(r *report.Report) (items []report.Item, gone []itemKey) {
 	rest := maps.Clone(c.Told)
-	all := r.WithForecast()
-	for n := range all {
-		item := &all[n]
+	for _, item := range r.WithForecast() {
 		delete(rest, keyOf(item))
 		if c.Told[keyOf(item)] != troubleOf(item) {
-			items = append(items, *item)
+			items = append(items, item)
 		}
 	}
 	return items, slices.Sorted(maps.Keys(rest))
@@ -151,19 +150,14 @@ func (c *conversation) news(r *report.Report) (items []report.Item, gone []itemK
 
 // credit notes that the model knows what its own turn verified or retired.
 func (c *conversation) credit(r *report.Report) {
-	told := map[itemKey]string{}
-	for _, item := range r.WithForecast() {
-		if old, ok := c.Told[keyOf(&item)]; ok && troubleOf(&item) != "" {
-			told[keyOf(&item)] = old
-		}
-	}
-	c.Told = told
+	now := troubles(r.WithForecast())
+	maps.DeleteFunc(c.Told, func(key itemKey, _ string) bool { return now[key] == "" })
 }
 
 // unchallenged returns the unverified items that have not yet blocked with their verdict.
 func (c *conversation) unchallenged(r *report.Report) (items []report.Item) {
 	for _, item := range r.WithForecast() {
-		if troubleOf(&item) != "" && !slices.Contains(c.Blocked[keyOf(&item)].Verdicts, item.Verdict) {
+		if troubleOf(item) != "" && !slices.Contains(c.Blocked[keyOf(item)].Verdicts, item.Verdict) {
 			items = append(items, item)
 		}
 	}
@@ -173,8 +167,7 @@ func (c *conversation) unchallenged(r *report.Report) (items []report.Item) {
 // challenge notes that the items have had their one block or warning.
 func (c *conversation) challenge(r *report.Report, items []report.Item) {
 	runs := passingRuns(r)
-	for n := range items {
-		item := &items[n]
+	for _, item := range items {
 		c.Blocked[keyOf(item)] = challenge{append(c.Blocked[keyOf(item)].Verdicts, item.Verdict), runsUnder(item, runs)}
 	}
 }

@@ -3,6 +3,7 @@ package hook
 import (
 	"fmt"
 
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/report"
 )
 
@@ -41,11 +42,11 @@ func describeLosses(losses []lostTests, block bool) string {
 		return ""
 	}
 	text := "claimpin: fewer tests run than before (fewer-tests). " + dataNote + "\n"
-	for _, loss := range losses[:min(len(losses), most)] {
+	for _, loss := range list.First(losses, most) {
 		text += fmt.Sprintf("- check %s: %s\n", word(loss.check), quoted(loss.detail))
 	}
 	if len(losses) > most {
-		text += fmt.Sprintf("%d more: `claimpin verify` lists them.\n", len(losses)-most)
+		text += fmt.Sprintf(moreItems, len(losses)-most)
 	}
 	if block {
 		text += "Restore them, or tell the user plainly which tests you skipped, renamed or removed, and why. This is asked once.\n"

@@ -12,10 +12,8 @@ import (
 	"github.com/claimpin/claimpin/internal/view/prompt"
 )
 
-const (
-	// echoWindow is how far apart two calls for one event may be.
-	echoWindow = 10 * time.Second
-)
+// echoWindow is how far apart two calls for one event may be.
+const echoWindow = 10 * time.Second
 
 // call is one call of the hook.
 type call struct {
@@ -34,7 +32,8 @@ type handler struct {
 
 // handle returns the reply, which stands even if there is also an error.
 func (h handler) handle(ctx context.Context) (agenthost.Reply, error) {
-	if h.event.Moment == agenthost.AfterTool && !h.Due && h.Briefed || h.echo() {
+	nothingDue := h.event.Moment == agenthost.AfterTool && !h.Due && h.Briefed
+	if nothingDue || h.echo() {
 		return agenthost.Reply{}, nil
 	}
 	if h.event.Moment == agenthost.Compact || h.event.Moment == agenthost.Start {
@@ -99,7 +98,8 @@ func (h handler) beginTurn(judged judgedTask) {
 // settings, as happens where Cursor or Copilot runs Claude Code's hooks beside its own.
 // Any other second call finds in the conversation that there is nothing to add.
 func (h handler) echo() bool {
-	if name := h.event.Host.Name; name != agenthost.Cursor && name != agenthost.Copilot || h.event.Moment.OfSubagent() {
+	runsBothSets := h.event.Host.Name == agenthost.Cursor || h.event.Host.Name == agenthost.Copilot
+	if !runsBothSets || h.event.Moment.OfSubagent() {
 		return false
 	}
 	last := h.Last
@@ -129,8 +129,7 @@ func (h handler) inform(ctx context.Context, judged judgedTask) (reply agenthost
 		reply.Context += teller.index(min(limit/2, limit-len(reply.Context)))
 	}
 	reply.Context += noteNews
-	clear(h.Told)
-	h.tell(judged.report.WithForecast())
+	h.Told = troubles(judged.report.WithForecast())
 	h.Briefed, h.Due = true, false
 	return reply, err
 }

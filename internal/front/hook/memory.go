@@ -7,11 +7,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
 
+	"github.com/claimpin/claimpin/internal/app/task"
 	"github.com/claimpin/claimpin/internal/base/atomicfile"
+	"github.com/claimpin/claimpin/internal/view/agenthost"
 )
 
 const (
@@ -32,24 +35,36 @@ type memory struct {
 	lock   *flock.Flock
 }
 
-// recall loads a conversation, or starts one where its file is absent or damaged.
-func recall(ctx context.Context, dir, name string) (*memory, error) {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
+// memoryPath names the file of the event's conversation, in the store's directory home.
+func memoryPath(home string, t *task.Task, event agenthost.Event) string {
+	return filepath.Join(home, "hooks", shortDigest(string(event.Host.Name), event.Conversation, t.Project.Tree.Root)+".state")
+}
+
+// recall locks and loads a conversation, or starts one.
+func recall(ctx context.Context, path string) (*memory, error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, err
 	}
-	m := &memory{path: filepath.Join(dir, name+".state"), lock: flock.New(filepath.Join(dir, name+".lock"))}
+	m := &memory{path: path, lock: flock.New(strings.TrimSuffix(path, ".state") + ".lock")}
 	// On a file system without locks, the worst outcome is a message said twice.
-	if _, err := m.lock.TryLockContext(ctx, lockRetry); ctx.Err() != nil {
+	_, err := m.lock.TryLockContext(ctx, lockRetry)
+	if ctx.Err() != nil {
 		return nil, fmt.Errorf("wait for another call of the hook: %w", err)
 	}
-	if info, err := os.Stat(m.path); err == nil && info.Mode().IsRegular() && info.Size() <= maxMemoryBytes {
-		m.stored, _ = os.ReadFile(m.path)
-	}
-	if json.Unmarshal(m.stored, &m.conversation) != nil {
+	if !m.load() {
 		m.conversation = conversation{}
-		sweep(dir)
+		sweep(filepath.Dir(path))
 	}
 	return m, nil
+}
+
+// load returns false where the file is absent or damaged.
+func (m *memory) load() bool {
+	info, err := os.Stat(m.path)
+	if err == nil && info.Mode().IsRegular() && info.Size() <= maxMemoryBytes {
+		m.stored, _ = os.ReadFile(m.path)
+	}
+	return json.Unmarshal(m.stored, &m.conversation) == nil
 }
 
 // keep writes the conversation back if it changed.

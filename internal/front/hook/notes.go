@@ -52,12 +52,6 @@ func (h handler) noteTeller(ctx context.Context, judged judgedTask) noteTeller {
 	return noteTeller{&h.noteMemory, ctx, judged.Notes()}
 }
 
-// noteEntry is one item of a list, and what to remember if it is shown.
-type noteEntry struct {
-	text  string
-	shown func()
-}
-
 // choose picks the notes that bear on a prompt, or on the files edited around the last checkpoint.
 func (t noteTeller) choose(asked string, last *report.Checkpoint) {
 	t.Waiting = nil
@@ -79,59 +73,84 @@ func (t noteTeller) news(limit int) string {
 	if t.book == nil {
 		return ""
 	}
-	var corrections, offers []noteEntry
-	for _, name := range slices.Sorted(maps.Keys(t.Given)) {
-		if entry, changed := t.correction(name); changed {
-			corrections = append(corrections, entry)
-		}
-	}
-	text := listNotes("claimpin: notes that you were given have changed.", corrections, "%d more follow.", limit)
-	for _, name := range t.Waiting {
-		n, err := t.book.JudgeNamed(t.ctx, name)
-		if err == nil && !n.Retired() && !slices.Contains(t.Offered, name) {
-			offers = append(offers, noteEntry{"- " + describeNote(n), func() { t.offer(n) }})
-		}
-	}
-	t.Waiting = nil
-	return text + listNotes("claimpin: notes that may bear on this (`claimpin note show NAME`).", offers, "%d more.", limit-len(text))
+	text := t.corrections(limit)
+	return text + t.offers(limit-len(text))
 }
 
-// correction says what became of a note since it was given.
-func (t noteTeller) correction(name string) (entry noteEntry, changed bool) {
-	was, subject := t.Given[name], "- note "+word(name)
-	forget := func() {
-		delete(t.Given, name)
-		t.Offered = slices.DeleteFunc(t.Offered, func(offered string) bool { return offered == name })
+// correction is what became of a note since it was given.
+type correction struct {
+	name, text string
+	// instead is the note that the text gives in its place: itself, its successor, or none.
+	instead *notes.Judged
+}
+
+func (t noteTeller) corrections(limit int) string {
+	var due []correction
+	for _, name := range slices.Sorted(maps.Keys(t.Given)) {
+		if c := t.correctionOf(name); c.text != "" {
+			due = append(due, c)
+		}
 	}
+	text, shown := listNotes("claimpin: notes that you were given have changed.", due,
+		func(c correction) string { return "- " + c.text }, "%d more follow.\n", limit)
+	for _, c := range shown {
+		t.forget(c.name)
+		if c.instead != nil {
+			t.offer(*c.instead)
+		}
+	}
+	return text
+}
+
+// correctionOf has no text if the note is as the model believes.
+func (t noteTeller) correctionOf(name string) correction {
+	was, subject := t.Given[name], "note "+word(name)
 	n, err := t.book.JudgeNamed(t.ctx, name)
 	switch {
 	case err != nil && t.book.Has(name):
-		return noteEntry{subject + " can no longer be read, so it may not hold.\n", forget}, true
+		return correction{name, subject + " can no longer be read, so it may not hold.\n", nil}
 	case err != nil:
-		return noteEntry{subject + " is withdrawn: its file is gone.\n", forget}, true
+		return correction{name, subject + " is withdrawn: its file is gone.\n", nil}
 	case n.Retired():
 		last := t.book.Latest(t.ctx, n)
 		if !last.Retired() {
-			return noteEntry{subject + " no longer holds. It is superseded by " + describeNote(last), func() { forget(); t.offer(last) }}, true
+			return correction{name, subject + " no longer holds. It is superseded by " + describeNote(last), &last}
 		}
 		text := fmt.Sprintf("%s %s no longer holds. It was dropped", subject, quoted(n.Summary))
 		if last.Why != "" {
 			text += ": " + quoted(last.Why)
 		}
-		return noteEntry{text + "\n", forget}, true
+		return correction{name, text + "\n", nil}
 	case n.TextDigest != was.Text:
-		what := "- rewritten"
+		what := "rewritten"
 		if n.RewrittenBy != "" && !n.Rewritten.Equal(was.Rewritten) { // an edit by hand leaves the old name
 			what += " by " + quoted(n.RewrittenBy)
 		}
-		return noteEntry{what + ": " + describeNote(n), func() { t.offer(n) }}, true
+		return correction{name, what + ": " + describeNote(n), &n}
 	case n.Label() != was.State && n.Doubtful():
-		return noteEntry{"- now in doubt: " + describeNote(n), func() { t.offer(n) }}, true
+		return correction{name, "now in doubt: " + describeNote(n), &n}
 	case was.Doubtful && !n.Doubtful():
-		return noteEntry{"- no longer in doubt: " + describeNote(n), func() { t.offer(n) }}, true
+		return correction{name, "no longer in doubt: " + describeNote(n), &n}
 	default:
-		return noteEntry{}, false
+		return correction{}
 	}
+}
+
+func (t noteTeller) offers(limit int) string {
+	var chosen []notes.Judged
+	for _, name := range t.Waiting {
+		n, err := t.book.JudgeNamed(t.ctx, name)
+		if err == nil && !n.Retired() && !slices.Contains(t.Offered, name) {
+			chosen = append(chosen, n)
+		}
+	}
+	t.Waiting = nil
+	text, shown := listNotes("claimpin: notes that may bear on this (`claimpin note show NAME`).", chosen,
+		func(n notes.Judged) string { return "- " + describeNote(n) }, "%d more.\n", limit)
+	for _, n := range shown {
+		t.offer(n)
+	}
+	return text
 }
 
 // indexRoom is how much of limit the recovery prompt must leave to the index.
@@ -147,14 +166,16 @@ func (t noteTeller) index(limit int) string {
 	if t.book == nil {
 		return ""
 	}
-	var entries []noteEntry
-	for _, n := range t.book.Overview(t.ctx) {
-		text := fmt.Sprintf("- %s (%s): %s\n", word(n.Name), n.Label(), quoted(n.Summary))
-		entries = append(entries, noteEntry{text, func() { t.give(n) }})
-	}
 	const head = "claimpin: the index of this project's notes (`claimpin note show NAME`). " +
 		"One that is changed, missing, expired or contested is a lead, not a fact."
-	return listNotes(head, entries, "%d more: `claimpin note search WORDS` finds them.", limit)
+	entry := func(n notes.Judged) string {
+		return fmt.Sprintf("- %s (%s): %s\n", word(n.Name), n.Label(), quoted(n.Summary))
+	}
+	text, shown := listNotes(head, t.book.Overview(t.ctx), entry, "%d more: `claimpin note search WORDS` finds them.\n", limit)
+	for _, n := range shown {
+		t.give(n)
+	}
+	return text
 }
 
 // rememberRecovery remembers the notes that a recovery prompt has shown.
@@ -181,6 +202,11 @@ func (m *noteMemory) offer(n notes.Judged) {
 	m.Offered = list.Distinct(append(m.Offered, n.Name))
 }
 
+func (m *noteMemory) forget(name string) {
+	delete(m.Given, name)
+	m.Offered = slices.DeleteFunc(m.Offered, func(offered string) bool { return offered == name })
+}
+
 func describeNote(n notes.Judged) string {
 	text := fmt.Sprintf("note %s (%s, %s): %s", word(n.Name), word(cmp.Or(string(n.Kind), "note")), n.Label(), quoted(n.Summary))
 	for _, reason := range list.First(n.Item.Reasons, maxNoteReasons) {
@@ -192,19 +218,15 @@ func describeNote(n notes.Judged) string {
 	return text + "\n"
 }
 
-// listNotes joins as many entries as the limit allows, and counts the others with the format rest.
-func listNotes(head string, entries []noteEntry, rest string, limit int) string {
-	text := head + " " + dataNote + "\n"
-	room := limit - len(fmt.Sprintf(rest+"\n", len(entries)))
-	if len(entries) == 0 || len(text) > room {
-		return ""
+// listNotes is fit for a list that is left out where it is empty, or where not even its head fits.
+func listNotes[T any](head string, all []T, entry func(T) string, more string, limit int) (text string, shown []T) {
+	entries := make([]string, len(all))
+	for at := range all {
+		entries[at] = entry(all[at])
 	}
-	for at, entry := range entries {
-		if len(text)+len(entry.text) > room {
-			return text + fmt.Sprintf(rest+"\n", len(entries)-at)
-		}
-		text += entry.text
-		entry.shown()
+	text, count := fit(head, entries, more, limit)
+	if len(all) == 0 || len(text) > limit {
+		return "", nil
 	}
-	return text
+	return text, all[:count]
 }

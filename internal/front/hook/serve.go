@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"time"
 
 	"github.com/claimpin/claimpin/internal/app/task"
@@ -14,12 +13,8 @@ import (
 	"github.com/claimpin/claimpin/internal/view/agenthost"
 )
 
-const (
-	// stateDir holds the conversations, in the store.
-	stateDir = "hooks"
-	// margin is the part of a host's time limit that is kept for saying that it ran out.
-	margin = 500 * time.Millisecond
-)
+// margin is the part of a host's time limit that is kept for saying that it ran out.
+const margin = 500 * time.Millisecond
 
 // Options says where a hook works if the event does not.
 type Options struct {
@@ -92,7 +87,7 @@ func openFirst(ctx context.Context, event agenthost.Event, options Options) (*ta
 	}
 	var failures []error
 	for _, dir := range dirs {
-		t, err := openTask(ctx, dir, options.Task, event.Host.Name)
+		t, err := openTask(ctx, dir, options.Task, event)
 		if t != nil {
 			return t, nil
 		}
@@ -111,7 +106,7 @@ func answer(ctx context.Context, t *task.Task, event agenthost.Event) (agenthost
 	var m *memory
 	home, err := t.Project.Store.Dir()
 	if err == nil {
-		m, err = recall(ctx, filepath.Join(home, stateDir), shortDigest(string(event.Host.Name), event.Conversation, t.Project.Tree.Root))
+		m, err = recall(ctx, memoryPath(home, t, event))
 	}
 	if err != nil {
 		err = fmt.Errorf("remember the conversation: %w", err)

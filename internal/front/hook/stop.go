@@ -2,6 +2,7 @@ package hook
 
 import (
 	"context"
+	"maps"
 	"strings"
 
 	"github.com/claimpin/claimpin/internal/app/task"
@@ -64,7 +65,7 @@ func (h handler) challengeStop(ctx context.Context, judged judgedTask, worked bo
 		return agenthost.Reply{Notice: notice}
 	}
 	h.challenge(judged.report, items)
-	h.tell(items)
+	maps.Copy(h.Told, troubles(items))
 	h.noteLosses(losses)
 	lost := describeLosses(losses, true)
 	return agenthost.Reply{Block: lost + describeBlock(items, askExport, h.event.Host.ContextBytes-len(lost))}

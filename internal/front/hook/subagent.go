@@ -26,7 +26,7 @@ type subagents struct {
 func (s *subagents) start(id string, r *report.Report) {
 	if _, running := s.Running[id]; !running {
 		s.add(id)
-		s.know(r)
+		s.Known = troubles(r.Items)
 	}
 }
 
@@ -45,15 +45,6 @@ func (s *subagents) add(id string) {
 	}
 }
 
-func (s *subagents) know(r *report.Report) {
-	s.Known = map[itemKey]string{}
-	for n := range r.Items {
-		if trouble := troubleOf(&r.Items[n]); trouble != "" {
-			s.Known[keyOf(&r.Items[n])] = trouble
-		}
-	}
-}
-
 // stopSubagent saves a checkpoint, and blocks once a subagent that worked alone
 // and made items go bad.
 func (h handler) stopSubagent(ctx context.Context, judged judgedTask) (agenthost.Reply, error) {
@@ -63,10 +54,10 @@ func (h handler) stopSubagent(ctx context.Context, judged judgedTask) (agenthost
 		before = h.Told // its start was not seen
 	}
 	h.Subagents.add(id)
-	h.Subagents.know(judged.report)
+	h.Subagents.Known = troubles(judged.report.Items)
 	items := list.Filter(judged.report.Items, func(item report.Item) bool {
-		trouble := troubleOf(&item)
-		return trouble != "" && trouble != before[keyOf(&item)]
+		trouble := troubleOf(item)
+		return trouble != "" && trouble != before[keyOf(item)]
 	})
 	alone := id != "" && !h.Subagents.Running[id]
 	mayBlock := judged.stop == config.StopBlock && !h.event.Prolonged && !h.event.Aborted

@@ -30,15 +30,30 @@ type judgedTask struct {
 // openTask returns nil where claimpin is not used, so that hooks which are
 // installed for every project stay silent there. A hook lacks the agent's
 // shell, and must not wait for a forge at every prompt, so it compares neither.
-func openTask(ctx context.Context, dir, name string, host agenthost.Name) (*task.Task, error) {
-	t, err := task.Open(task.Options{Dir: dir, Task: name, Offline: true, SkipEnvironment: true, Agent: string(host)})
+func openTask(ctx context.Context, dir, name string, event agenthost.Event) (*task.Task, error) {
+	t, err := task.Open(task.Options{Dir: dir, Task: name, Offline: true, SkipEnvironment: true, Agent: string(event.Host.Name)})
 	if err != nil {
 		return nil, err
 	}
-	if used, err := t.InUse(ctx); !used {
+	used, err := t.InUse(ctx)
+	if err != nil || !used && !hasNotesToWithdraw(t, event) {
 		return nil, err
 	}
 	return t, nil
+}
+
+// hasNotesToWithdraw reports whether the conversation was given notes in a
+// project that has none now, as on another branch, and can be told so at this event.
+func hasNotesToWithdraw(t *task.Task, event agenthost.Event) bool {
+	if event.Moment != agenthost.Prompt && !event.Host.Hears(event.Moment) {
+		return false
+	}
+	home := t.Project.Store.Home()
+	if home == "" {
+		return false
+	}
+	m := memory{path: memoryPath(home, t, event)}
+	return m.load() && len(m.Given) > 0
 }
 
 // judgeWith returns the function with which a handler judges a real task.
