@@ -12,6 +12,7 @@ import (
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/app/setup"
 	"github.com/claimpin/claimpin/internal/base/list"
+	"github.com/claimpin/claimpin/internal/base/plain"
 	"github.com/claimpin/claimpin/internal/base/sandbox"
 	"github.com/claimpin/claimpin/internal/model/config"
 	"github.com/claimpin/claimpin/internal/model/inputs"
@@ -123,7 +124,7 @@ func (e *examination) hiddenInputsHere(ctx context.Context) {
 func (e *examination) warnOfHidden(name sandbox.Name, files []string, cause string) {
 	e.add(Sandbox, Warning, "if no check needs them, list them under exclude in "+config.FileName+"; else take that rule out",
 		"%s hides the inputs %s, so no run in it can verify; the cause is %s",
-		name.Settings().Title, strings.Join(list.First(list.Distinct(files), maxHidden), ", "), cause)
+		name.Settings().Title, plain.Some(list.Distinct(files), maxHidden), cause)
 }
 
 // checkInputs returns the inputs of each configured check or, without any, those

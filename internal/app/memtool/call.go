@@ -44,7 +44,7 @@ func ParseCall(r io.Reader) (Call, error) {
 		Name  string `json:"name"`
 		Input *Call  `json:"input"`
 	}
-	data, err := limit.ReadAll(r, MaxCallSize)
+	data, err := limit.ReadAll(r, maxCallSize)
 	if err != nil {
 		return Call{}, fmt.Errorf("read the call: %w", err)
 	}

@@ -168,11 +168,14 @@ func (s session) open(call Call) (location, document, error) {
 		return "", document{}, err
 	}
 	file, err := s.read(at)
-	if info, _ := s.root.Lstat(at.native()); err == nil && info != nil && !info.Mode().IsRegular() {
-		// An atomic write would replace the link and leave its target as it was.
-		err = fmt.Errorf("%s is a link: edit the file that it leads to", at)
+	if err != nil {
+		return "", document{}, err
 	}
-	return at, file, err
+	if _, err := s.root.Readlink(at.native()); err == nil {
+		// An atomic write would replace the link and leave its target as it was.
+		return "", document{}, fmt.Errorf("%s is a link: edit the file that it leads to", at)
+	}
+	return at, file, nil
 }
 
 // save writes an edited file and shows the lines first to last in their context.
@@ -201,11 +204,11 @@ func (s session) encode(at location, file *document) (data []byte, notice string
 	if file.crlf {
 		text = strings.ReplaceAll(text, "\n", "\r\n")
 	}
-	if len(text) > MaxFileSize {
-		return nil, "", fmt.Errorf("%s would be over the limit of %s for one file: shorten or split it", at, humanSize(MaxFileSize))
+	if len(text) > maxFileSize {
+		return nil, "", fmt.Errorf("%s would be over the limit of %s for one file: shorten or split it", at, humanSize(maxFileSize))
 	}
-	if longest := longestLine(text); longest > max(MaxLine, file.longestLine) {
-		return nil, "", fmt.Errorf("a line of %d characters is over the limit of %d that view can show: break it into lines", longest, MaxLine)
+	if longest := longestLine(text); longest > max(maxLine, file.longestLine) {
+		return nil, "", fmt.Errorf("a line of %d characters is over the limit of %d that view can show: break it into lines", longest, maxLine)
 	}
 	return []byte(text), notice, nil
 }

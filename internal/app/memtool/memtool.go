@@ -18,15 +18,15 @@ import (
 
 // The limits on what a model may send and is sent.
 const (
-	// MaxFileSize is the largest file, in bytes, that is written or read.
-	MaxFileSize = 1 << 20
-	// MaxView is the most characters in a result. Models expect a cut there.
-	MaxView = 16000
-	// MaxLine is the most characters in a line that is written, so that a view
+	// maxFileSize is the largest file, in bytes, that is written or read.
+	maxFileSize = 1 << 20
+	// maxView is the most characters in a result. Models expect a cut there.
+	maxView = 16000
+	// maxLine is the most characters in a line that is written, so that a view
 	// can show it whole below the longest path.
-	MaxLine = 14000
-	// MaxCallSize leaves room for a whole file with every byte escaped.
-	MaxCallSize = 8 << 20
+	maxLine = 14000
+	// maxCallSize leaves room for a whole file with every byte escaped.
+	maxCallSize = 8 << 20
 )
 
 // lockWait is how long a change waits for that of another process.
@@ -64,7 +64,7 @@ func (t *Tool) Call(call Call) Result {
 	if err != nil {
 		result = Failure(err)
 	}
-	result.Content = cut(result.Content, MaxView)
+	result.Content = cut(result.Content, maxView)
 	return result
 }
 

@@ -155,7 +155,7 @@ func TestFilesSavedOnWindows(t *testing.T) {
 
 func TestWhatCreateAcceptsCanBeViewed(t *testing.T) {
 	path := "/memories/" + strings.Repeat(strings.Repeat("d", 200)+"/", 5) + "a.md"
-	line := strings.Repeat("é", MaxLine-3) + "end"
+	line := strings.Repeat("é", maxLine-3) + "end"
 	converse(t, New(t.TempDir(), Options{}), []exchange{
 		{`{"command":"create","path":"` + path + `","file_text":"x` + line + `"}`, "Error: break it into lines"},
 		{`{"command":"create","path":"` + path + `","file_text":"` + line + `"}`, "Created"},
@@ -175,7 +175,7 @@ func TestAWholeToolUseBlock(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
-	dir, over := t.TempDir(), strings.Repeat("x", MaxFileSize+1)
+	dir, over := t.TempDir(), strings.Repeat("x", maxFileSize+1)
 	put(t, dir, map[string]string{"lines.md": strings.Repeat("é\n", 5000), "full.md": over[1:], "over.md": over})
 	converse(t, New(dir, Options{}), []exchange{
 		{`{"command":"view","path":"/memories/lines.md"}`, ", 5000] for the rest]"},
@@ -184,7 +184,7 @@ func TestLimits(t *testing.T) {
 		{`{"command":"insert","path":"/memories/full.md","insert_line":0,"insert_text":"x"}`, "Error: over the limit"},
 		{`{"command":"create","path":"/memories/new.md","file_text":"` + over + `"}`, "Error: over the limit"},
 		{`{"command":"view","path":"/memories` + strings.Repeat("/a", 40) + `"}`, "Error: over the limit"},
-		{strings.Repeat(" ", MaxCallSize+1), "Error: too large"},
+		{strings.Repeat(" ", maxCallSize+1), "Error: too large"},
 	})
 }
 
@@ -229,7 +229,7 @@ func FuzzCall(f *testing.F) {
 		put(t, outer, map[string]string{"memories/a.md": "a\nb\n"})
 		got := send(New(filepath.Join(outer, "memories"), Options{}), input)
 		entries, _ := os.ReadDir(outer)
-		if _, err := json.Marshal(got); err != nil || got.Content == "" || utf8.RuneCountInString(got.Content) > MaxView || len(entries) != 1 {
+		if _, err := json.Marshal(got); err != nil || got.Content == "" || utf8.RuneCountInString(got.Content) > maxView || len(entries) != 1 {
 			t.Errorf("got %+v, and %v outside", got, entries)
 		}
 	})

@@ -78,7 +78,7 @@ func (s session) read(at location) (document, error) {
 		return document{}, describe(at, err)
 	}
 	defer file.Close()
-	data, err := limit.ReadAll(file, MaxFileSize)
+	data, err := limit.ReadAll(file, maxFileSize)
 	if err != nil {
 		return document{}, describe(at, err)
 	}
@@ -101,12 +101,12 @@ func splitLines(text string) []string {
 func numbered(title string, lines []string, first, last int) string {
 	var view strings.Builder
 	view.WriteString(title)
-	room := MaxView - noticeRoom - utf8.RuneCountInString(title)
+	room := maxView - noticeRoom - utf8.RuneCountInString(title)
 	for n := first; n <= last; n++ {
 		line := fmt.Sprintf("\n%6d\t%s", n, lines[n-1])
 		size := utf8.RuneCountInString(line)
 		if size > room && n > first {
-			fmt.Fprintf(&view, "\n[cut at %d characters: view with view_range [%d, %d] for the rest]", MaxView, n, last)
+			fmt.Fprintf(&view, "\n[cut at %d characters: view with view_range [%d, %d] for the rest]", maxView, n, last)
 			break
 		}
 		if size > room {
@@ -150,8 +150,8 @@ func listing(dir location, size int64, entries []string) string {
 	fmt.Fprintf(&view, "Files and directories in %s, up to %d levels deep, without hidden ones and node_modules:\n%s\t%s",
 		dir, listDepth, humanSize(size), dir)
 	for i, entry := range entries {
-		if view.Len()+len(entry) > MaxView-noticeRoom {
-			fmt.Fprintf(&view, "\n[cut at %d characters: %d more entries are not shown]", MaxView, len(entries)-i)
+		if view.Len()+len(entry) > maxView-noticeRoom {
+			fmt.Fprintf(&view, "\n[cut at %d characters: %d more entries are not shown]", maxView, len(entries)-i)
 			break
 		}
 		view.WriteString("\n" + entry)

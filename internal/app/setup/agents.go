@@ -29,28 +29,26 @@ func makeKey(result *Result) {
 	result.Key = key.Path()
 }
 
-func (p *Project) addAgents(request Request, result *Result) error {
+func (e *editor) addAgents(request Request, result *Result) error {
+	rules := allowRules(e.checkNames(result))
+	if request.Allow {
+		e.allowRules = rules
+	}
 	var failures []error
 	for _, host := range request.Hosts {
-		var rules []string
-		if host.Name == agenthost.Claude {
-			rules = allowRules(p.checkNames(result))
-		}
-		if request.Allow {
-			p.AllowRules = rules
-		}
-		if request.Allow && rules == nil {
+		if request.Allow && host.Name != agenthost.Claude {
 			result.Steps = append(result.Steps, host.Title+" gets no allow rules: init writes them only for Claude Code, whose rules can match a command exactly")
 		}
-		before := len(p.Changes)
-		if err := p.Install(host); err != nil {
+		settingsAt := len(e.changes) // install lists the settings file first
+		if err := e.install(host); err != nil {
 			failures = append(failures, err)
 			continue
 		}
-		if rules != nil {
-			result.Allow = &Allowance{Rules: rules, Added: request.Allow || p.allows(host, rules), Grants: grants}
+		if host.Name == agenthost.Claude {
+			result.Allow = &Allowance{Rules: rules, Added: request.Allow || e.allows(host, rules), Grants: grants}
 		}
-		if step := layoutOf(host.Name).afterwards; step != "" && p.Changes[before].Action != Unchanged {
+		step := layoutOf(host.Name).afterwards
+		if step != "" && e.changes[settingsAt].Action != Unchanged {
 			result.Steps = append(result.Steps, step)
 		}
 	}
@@ -61,8 +59,8 @@ func (p *Project) addAgents(request Request, result *Result) error {
 }
 
 // checkNames lists the checks of the config, which a dry run has not written.
-func (p *Project) checkNames(result *Result) []string {
-	if loaded, err := project.LoadConfig(p.Root); err == nil && loaded.Exists {
+func (e *editor) checkNames(result *Result) []string {
+	if loaded, err := project.LoadConfig(e.root); err == nil && loaded.Exists {
 		return slices.Collect(maps.Keys(loaded.Checks))
 	}
 	var names []string
@@ -73,8 +71,8 @@ func (p *Project) checkNames(result *Result) []string {
 }
 
 // allows reports whether the host's settings have all the rules already.
-func (p *Project) allows(host agenthost.Host, rules []string) bool {
-	data, _ := p.read(layoutOf(host.Name).settings) // Install has just read it
+func (e *editor) allows(host agenthost.Host, rules []string) bool {
+	data, _ := e.read(layoutOf(host.Name).settings) // install has just read it
 	doc, err := parseSettings(data, host)
 	if err != nil {
 		return false

@@ -17,35 +17,36 @@ import (
 
 // addConfig writes the first config. One that exists is kept, except that split
 // turns the commands in it that init wrote into split checks.
-func (p *Project) addConfig(ctx context.Context, split bool, result *Result) error {
-	old, err := p.read(config.FileName)
+func (e *editor) addConfig(ctx context.Context, split bool, result *Result) error {
+	old, err := e.read(config.FileName)
 	if err != nil {
 		return err
 	}
 	if old != nil {
-		_, invalid := project.LoadConfig(p.Root)
+		_, invalid := project.LoadConfig(e.root)
 		if invalid != nil {
 			result.Steps = append(result.Steps, "correct "+invalid.Error())
 		}
 		if invalid != nil || !split {
-			return p.write(config.FileName, old, old, "")
+			e.keep(config.FileName, "")
+			return nil
 		}
 	}
-	found := detect.Find(detect.Open(ctx, p.Root))
+	found := detect.Find(detect.Open(ctx, e.root))
 	text := string(old)
 	if old == nil {
 		text = string(found.Config())
 		result.Checks, result.Excluded = append(result.Checks, found.Checks...), &found.Excluded
 		result.Steps = append(result.Steps, firstStep(found))
 	}
-	splittable, err := p.splittable(ctx, found.Checks)
+	splittable, err := e.splittable(ctx, found.Checks)
 	switch {
 	case split:
 		text = splitChecks(text, splittable, result)
 	case len(splittable) > 0:
 		result.Steps = append(result.Steps, "claimpin init --split, so that an edit reruns only the packages that it can reach")
 	}
-	return errors.Join(err, p.write(config.FileName, old, []byte(text), ""))
+	return errors.Join(err, e.write(config.FileName, old, []byte(text), ""))
 }
 
 func firstStep(found detect.Project) string {
@@ -56,8 +57,8 @@ func firstStep(found detect.Project) string {
 }
 
 // splittable returns the checks that have several packages.
-func (p *Project) splittable(ctx context.Context, checks []detect.Check) ([]detect.Check, error) {
-	tree, err := gitstate.Open(p.Root)
+func (e *editor) splittable(ctx context.Context, checks []detect.Check) ([]detect.Check, error) {
+	tree, err := gitstate.Open(e.root)
 	if err != nil {
 		return nil, err
 	}

@@ -14,8 +14,8 @@ import (
 	"github.com/claimpin/claimpin/internal/base/limit"
 )
 
-// MaxFileBytes bounds a settings or instructions file.
-const MaxFileBytes = 4 << 20
+// maxFileBytes bounds a settings or instructions file.
+const maxFileBytes = 4 << 20
 
 // Action is what became of a file.
 type Action string
@@ -35,32 +35,38 @@ type Change struct {
 	Detail string `json:"detail,omitempty"`
 }
 
-// Project edits the files under one root and lists what it did.
-type Project struct {
-	// Root is absolute, with links resolved.
-	Root string
-	// DryRun lists the changes and makes none.
-	DryRun bool
-	// AllowRules are added to Claude Code's settings with its hooks.
-	AllowRules []string
-	Changes    []Change
+// editor edits the files under one root and lists what it did.
+type editor struct {
+	// root is absolute, with links resolved.
+	root string
+	// dryRun lists the changes and makes none.
+	dryRun bool
+	// allowRules are added to Claude Code's settings with its hooks.
+	allowRules []string
+	changes    []Change
+}
+
+// keep lists a file that stays as it is.
+func (e *editor) keep(path, why string) {
+	e.changes = append(e.changes, Change{Path: path, Action: Unchanged, Detail: why})
 }
 
 // create writes a file that does not exist yet. One that does is the user's, and is kept.
-func (p *Project) create(path string, data []byte, detail string) error {
-	old, err := p.read(path)
+func (e *editor) create(path string, data []byte, detail string) error {
+	old, err := e.read(path)
 	if err != nil {
 		return err
 	}
 	if old != nil && !bytes.Equal(old, data) {
-		return p.write(path, old, old, "it exists, so it is kept as it is")
+		e.keep(path, "it exists, so it is kept as it is")
+		return nil
 	}
-	return p.write(path, old, data, detail)
+	return e.write(path, old, data, detail)
 }
 
 // read returns nil for a file that is absent, and never for one that is empty.
-func (p *Project) read(path string) ([]byte, error) {
-	data, err := readFile(filepath.Join(p.Root, filepath.FromSlash(path)))
+func (e *editor) read(path string) ([]byte, error) {
+	data, err := readFile(filepath.Join(e.root, filepath.FromSlash(path)))
 	if err != nil {
 		return nil, fmt.Errorf("%s is left alone: %w", path, err)
 	}
@@ -76,14 +82,14 @@ func readFile(name string) ([]byte, error) {
 		return nil, err
 	case !info.Mode().IsRegular():
 		return nil, errors.New("it is not a regular file")
-	case info.Size() > MaxFileBytes:
-		return nil, fmt.Errorf("it is larger than %s", limit.Size(MaxFileBytes))
+	case info.Size() > maxFileBytes:
+		return nil, fmt.Errorf("it is larger than %s", limit.Size(maxFileBytes))
 	}
 	return os.ReadFile(name)
 }
 
 // write replaces old by data; nil stands for no file.
-func (p *Project) write(path string, old, data []byte, detail string) error {
+func (e *editor) write(path string, old, data []byte, detail string) error {
 	change := Change{Path: path, Action: Updated, Detail: detail}
 	switch {
 	case old == nil && data == nil:
@@ -93,12 +99,11 @@ func (p *Project) write(path string, old, data []byte, detail string) error {
 	case data == nil:
 		change.Action = Deleted
 	case bytes.Equal(old, data):
-		change.Action = Unchanged
-		p.Changes = append(p.Changes, change)
+		e.keep(path, detail)
 		return nil
 	}
-	name := filepath.Join(p.Root, filepath.FromSlash(path))
-	target, err := p.resolve(name)
+	name := filepath.Join(e.root, filepath.FromSlash(path))
+	target, err := e.resolve(name)
 	if err != nil {
 		return fmt.Errorf("%s is left alone: %w", path, err)
 	}
@@ -106,12 +111,12 @@ func (p *Project) write(path string, old, data []byte, detail string) error {
 		// Deleting the target would leave the link dangling.
 		change.Action, data = Updated, emptied(path)
 	}
-	if !p.DryRun {
-		if err := p.replace(target, data); err != nil {
+	if !e.dryRun {
+		if err := e.replace(target, data); err != nil {
 			return fmt.Errorf("write %s: %w", path, err)
 		}
 	}
-	p.Changes = append(p.Changes, change)
+	e.changes = append(e.changes, change)
 	return nil
 }
 
@@ -129,9 +134,9 @@ func emptied(path string) []byte {
 
 // resolve follows links, as from AGENTS.md to CLAUDE.md, so that a write keeps
 // them. It refuses to leave the project: a checkout could link to any file.
-func (p *Project) resolve(name string) (string, error) {
+func (e *editor) resolve(name string) (string, error) {
 	existing, rest := name, ""
-	for existing != p.Root {
+	for existing != e.root {
 		if _, err := os.Lstat(existing); err == nil {
 			break
 		}
@@ -141,20 +146,20 @@ func (p *Project) resolve(name string) (string, error) {
 	if err != nil {
 		return "", hint.Wrap(fmt.Errorf("it is behind a broken link: %w", err), "repair or remove the link")
 	}
-	if inside, err := filepath.Rel(p.Root, target); err != nil || !filepath.IsLocal(inside) {
+	if inside, err := filepath.Rel(e.root, target); err != nil || !filepath.IsLocal(inside) {
 		return "", hint.Wrap(fmt.Errorf("it links to %s, outside the project", target),
 			"replace the link by a copy, or edit that file yourself")
 	}
 	return filepath.Join(target, rest), nil
 }
 
-func (p *Project) replace(name string, data []byte) error {
+func (e *editor) replace(name string, data []byte) error {
 	if data == nil {
 		if err := os.Remove(name); err != nil {
 			return err
 		}
 		// Remove fails at the first directory that holds something else.
-		for dir := filepath.Dir(name); dir != p.Root && os.Remove(dir) == nil; {
+		for dir := filepath.Dir(name); dir != e.root && os.Remove(dir) == nil; {
 			dir = filepath.Dir(dir)
 		}
 		return nil

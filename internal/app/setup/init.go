@@ -47,45 +47,46 @@ type Result struct {
 // Init carries out the request. A file that it must leave alone does not stop
 // the others, so the result holds even with an error.
 func Init(ctx context.Context, request Request) (Result, error) {
-	p := &Project{Root: request.Root, DryRun: request.DryRun, Changes: []Change{}}
-	result := Result{DryRun: request.DryRun, Changes: p.Changes, Checks: []detect.Check{}, Steps: []string{}}
+	e := &editor{root: request.Root, dryRun: request.DryRun}
+	result := Result{DryRun: request.DryRun, Checks: []detect.Check{}, Steps: []string{}}
 	var err error
 	if request.Remove {
-		err = p.removeFrom(request.Hosts)
+		err = e.removeFrom(request.Hosts)
 	} else {
-		err = p.setUp(ctx, request, &result)
+		err = e.setUp(ctx, request, &result)
 	}
-	result.Changes = p.Changes
+	result.Changes = append([]Change{}, e.changes...)
 	return result, err
 }
 
-func (p *Project) removeFrom(hosts []agenthost.Host) error {
+func (e *editor) removeFrom(hosts []agenthost.Host) error {
 	if len(hosts) == 0 {
 		hosts = agenthost.All()
 	}
 	var failures []error
 	for _, host := range hosts {
-		failures = append(failures, p.Remove(host))
+		failures = append(failures, e.remove(host))
 	}
-	p.Changes = slices.DeleteFunc(p.Changes, func(c Change) bool { return c.Action == Unchanged })
+	e.changes = slices.DeleteFunc(e.changes, func(c Change) bool { return c.Action == Unchanged })
 	return errors.Join(failures...)
 }
 
-func (p *Project) setUp(ctx context.Context, request Request, result *Result) (err error) {
+func (e *editor) setUp(ctx context.Context, request Request, result *Result) (err error) {
 	var jobs map[string][]byte
 	var jobSteps []string
 	if request.CI != "" {
-		if jobs, jobSteps, err = cisetup.Plan(p.Root, request.CI, request.From); err != nil {
+		jobs, jobSteps, err = cisetup.Plan(e.root, request.CI, request.From)
+		if err != nil {
 			return err
 		}
 	}
-	failures := []error{p.addConfig(ctx, request.Split, result)}
-	if !p.DryRun {
+	failures := []error{e.addConfig(ctx, request.Split, result)}
+	if !e.dryRun {
 		makeKey(result)
 	}
-	failures = append(failures, p.addAgents(request, result))
+	failures = append(failures, e.addAgents(request, result))
 	for _, path := range slices.Sorted(maps.Keys(jobs)) {
-		failures = append(failures, p.create(path, jobs[path], "runs the gate"))
+		failures = append(failures, e.create(path, jobs[path], "runs the gate"))
 	}
 	result.Steps = append(result.Steps, jobSteps...)
 	return errors.Join(failures...)

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/view/agenthost"
 )
 
@@ -28,54 +29,54 @@ const (
 	blockEnd   = "<!-- end of claimpin's section -->"
 )
 
-func (p *Project) addInstructions(host agenthost.Host) error {
+func (e *editor) addInstructions(host agenthost.Host) error {
 	where := layoutOf(host.Name)
 	if where.skill == "" {
-		return p.editBlock(p.sharedFiles(host)[0], "added instructions", func(hosts []string) []string {
-			return slices.Compact(slices.Sorted(slices.Values(append(hosts, string(host.Name)))))
+		return e.editBlock(e.sharedFiles(host)[0], "added instructions", func(hosts []string) []string {
+			return list.SortedSet(append(hosts, string(host.Name)))
 		})
 	}
 	skill := "---\n" + where.frontMatter + "---\n" + ownerMark + "\n\n# claimpin\n\n" + instructions()
-	return p.editSkill(where.skill, []byte(skill), "instructions for the agent")
+	return e.editSkill(where.skill, []byte(skill), "instructions for the agent")
 }
 
-func (p *Project) removeInstructions(host agenthost.Host) error {
+func (e *editor) removeInstructions(host agenthost.Host) error {
 	if skill := layoutOf(host.Name).skill; skill != "" {
-		return p.editSkill(skill, nil, "")
+		return e.editSkill(skill, nil, "")
 	}
 	var failures []error
-	for _, file := range p.sharedFiles(host) {
-		failures = append(failures, p.editBlock(file, "removed instructions", func(hosts []string) []string {
+	for _, file := range e.sharedFiles(host) {
+		failures = append(failures, e.editBlock(file, "removed instructions", func(hosts []string) []string {
 			return slices.DeleteFunc(hosts, func(name string) bool { return name == string(host.Name) })
 		}))
 	}
 	return errors.Join(failures...)
 }
 
-func (p *Project) editSkill(file string, data []byte, detail string) error {
-	old, err := p.read(file)
+func (e *editor) editSkill(file string, data []byte, detail string) error {
+	old, err := e.read(file)
 	switch {
 	case err != nil:
 		return err
 	case old != nil && !bytes.Contains(old, []byte(ownerMark)):
-		return p.write(file, old, old, "it is your own version")
+		data, detail = old, "it is your own version"
 	case old != nil && bytes.Equal(bytes.ReplaceAll(old, []byte("\r\n"), []byte("\n")), data):
-		return p.write(file, old, old, "")
+		data, detail = old, ""
 	}
-	return p.write(file, old, data, detail)
+	return e.write(file, old, data, detail)
 }
 
 // sharedFiles returns the files that may hold the host's instructions, with
 // the one that it reads first.
-func (p *Project) sharedFiles(host agenthost.Host) []string {
+func (e *editor) sharedFiles(host agenthost.Host) []string {
 	if host.Name == agenthost.Codex {
-		if override, _ := p.read("AGENTS.override.md"); len(override) > 0 {
+		if override, _ := e.read("AGENTS.override.md"); len(override) > 0 {
 			return []string{"AGENTS.override.md", "AGENTS.md"}
 		}
 		return []string{"AGENTS.md"}
 	}
 	const standard = "GEMINI.md"
-	data, _ := p.read(layoutOf(host.Name).settings) // editSettings reports its faults
+	data, _ := e.read(layoutOf(host.Name).settings) // editSettings reports its faults
 	doc, err := parseSettings(data, host)
 	if err != nil {
 		return []string{standard}
@@ -95,8 +96,8 @@ func (p *Project) sharedFiles(host agenthost.Host) []string {
 
 // editBlock changes the hosts that a shared file's block is there for. A block
 // for no host is removed.
-func (p *Project) editBlock(file, detail string, change func(hosts []string) []string) error {
-	old, err := p.read(file)
+func (e *editor) editBlock(file, detail string, change func(hosts []string) []string) error {
+	old, err := e.read(file)
 	if err != nil {
 		return err
 	}
@@ -105,11 +106,11 @@ func (p *Project) editBlock(file, detail string, change func(hosts []string) []s
 	case err != nil:
 		return fmt.Errorf("%s is left alone: %w", file, err)
 	case text == string(old):
-		return p.write(file, old, old, "")
+		return e.write(file, old, old, "")
 	case text == "":
-		return p.write(file, old, nil, detail)
+		return e.write(file, old, nil, detail)
 	}
-	return p.write(file, old, []byte(text), detail)
+	return e.write(file, old, []byte(text), detail)
 }
 
 func withBlock(text string, change func(hosts []string) []string) (string, error) {

@@ -16,9 +16,9 @@ import (
 // edit changes a host's settings and names what it added or removed.
 type edit func(root jsonedit.Node, host agenthost.Host) (detail string, err error)
 
-func (p *Project) editSettings(host agenthost.Host, change edit) error {
+func (e *editor) editSettings(host agenthost.Host, change edit) error {
 	file := layoutOf(host.Name).settings
-	old, err := p.read(file)
+	old, err := e.read(file)
 	if err != nil {
 		return err
 	}
@@ -37,7 +37,7 @@ func (p *Project) editSettings(host agenthost.Host, change edit) error {
 	case doc.Root().Empty() && doc.Standard():
 		data = nil
 	}
-	return p.write(file, old, data, detail)
+	return e.write(file, old, data, detail)
 }
 
 func parseSettings(data []byte, host agenthost.Host) (*jsonedit.Document, error) {
@@ -48,7 +48,7 @@ func parseSettings(data []byte, host agenthost.Host) (*jsonedit.Document, error)
 	return doc, err
 }
 
-func (p *Project) addSettings(root jsonedit.Node, host agenthost.Host) (string, error) {
+func (e *editor) addSettings(root jsonedit.Node, host agenthost.Host) (string, error) {
 	if layoutOf(host.Name).flat {
 		if err := root.Default("version", json.RawMessage("1")); err != nil {
 			return "", err
@@ -74,7 +74,7 @@ func (p *Project) addSettings(root jsonedit.Node, host agenthost.Host) (string, 
 	}
 	parts := listed("added hooks on", events)
 	if host.Name == agenthost.Claude {
-		rules, err := updateRules(root, p.AllowRules)
+		rules, err := updateRules(root, e.allowRules)
 		if err != nil {
 			return "", err
 		}

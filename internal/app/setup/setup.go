@@ -64,16 +64,16 @@ func layoutOf(host agenthost.Name) layout {
 	}
 }
 
-// Install adds the host's hooks, rules and instructions where they are
+// install adds the host's hooks, rules and instructions where they are
 // absent. Where the settings cannot be understood, nothing is written for the host.
-func (p *Project) Install(host agenthost.Host) error {
-	if err := p.editSettings(host, p.addSettings); err != nil {
+func (e *editor) install(host agenthost.Host) error {
+	if err := e.editSettings(host, e.addSettings); err != nil {
 		return err
 	}
-	return p.addInstructions(host)
+	return e.addInstructions(host)
 }
 
-// Remove takes out what Install added, and deletes a file that held nothing else.
-func (p *Project) Remove(host agenthost.Host) error {
-	return errors.Join(p.editSettings(host, removeSettings), p.removeInstructions(host))
+// remove takes out what install added, and deletes a file that held nothing else.
+func (e *editor) remove(host agenthost.Host) error {
+	return errors.Join(e.editSettings(host, removeSettings), e.removeInstructions(host))
 }

@@ -63,29 +63,29 @@ func TestInstallCanBeRepeatedAndUndoneToTheByte(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			root := before.write(t)
-			each := func(p *Project, step func(*Project, agenthost.Host) error) files {
+			each := func(p *editor, step func(*editor, agenthost.Host) error) files {
 				for _, host := range agenthost.All() {
 					must(t, step(p, host))
 				}
 				return snapshot(t, root)
 			}
-			if diff := cmp.Diff(before, each(&Project{Root: root, DryRun: true}, (*Project).Install)); diff != "" {
+			if diff := cmp.Diff(before, each(&editor{root: root, dryRun: true}, (*editor).install)); diff != "" {
 				t.Fatal("a dry run wrote:", diff)
 			}
-			once := each(&Project{Root: root}, (*Project).Install)
+			once := each(&editor{root: root}, (*editor).install)
 			if n := strings.Count(once["AGENTS.md"], "## claimpin"); n != 1 {
 				t.Errorf("AGENTS.md has the instructions %d times", n)
 			}
-			again := &Project{Root: root}
-			if diff := cmp.Diff(once, each(again, (*Project).Install)); diff != "" {
+			again := &editor{root: root}
+			if diff := cmp.Diff(once, each(again, (*editor).install)); diff != "" {
 				t.Fatal("a second install wrote:", diff)
 			}
-			for _, change := range again.Changes {
+			for _, change := range again.changes {
 				if change.Action != Unchanged {
 					t.Errorf("a second install lists %+v", change)
 				}
 			}
-			if diff := cmp.Diff(before, each(&Project{Root: root}, (*Project).Remove)); diff != "" {
+			if diff := cmp.Diff(before, each(&editor{root: root}, (*editor).remove)); diff != "" {
 				t.Error("removal left:", diff)
 			}
 		})
@@ -101,7 +101,7 @@ func TestSettingsThatAreNotUnderstoodAreLeftAlone(t *testing.T) {
 	} {
 		before := files{".claude/settings.json": text}
 		root := before.write(t)
-		err := (&Project{Root: root}).Install(host(agenthost.Claude))
+		err := (&editor{root: root}).install(host(agenthost.Claude))
 		if err == nil || !strings.Contains(err.Error(), want) || !cmp.Equal(before, snapshot(t, root)) {
 			t.Errorf("%s: got %v and %v, want %q and no change", text, err, snapshot(t, root), want)
 		}
@@ -114,12 +114,12 @@ func TestLinksAreKeptAndNeverFollowedOutOfTheProject(t *testing.T) {
 		t.Skip("no symbolic links here:", err)
 	}
 	must(t, os.Symlink(outside, filepath.Join(root, ".cursor")))
-	p := &Project{Root: root}
-	must(t, p.Install(host(agenthost.Codex)))
+	p := &editor{root: root}
+	must(t, p.install(host(agenthost.Codex)))
 	if !isLink(filepath.Join(root, "AGENTS.md")) || !strings.Contains(snapshot(t, root)["CLAUDE.md"], "## claimpin") {
 		t.Error("the instructions did not go through the link")
 	}
-	err := p.Install(host(agenthost.Cursor))
+	err := p.install(host(agenthost.Cursor))
 	if err == nil || !strings.Contains(err.Error(), "outside the project") || len(snapshot(t, outside)) > 0 {
 		t.Errorf("got %v and wrote %v", err, snapshot(t, outside))
 	}
@@ -127,10 +127,10 @@ func TestLinksAreKeptAndNeverFollowedOutOfTheProject(t *testing.T) {
 
 func TestASkillWithoutTheMarkIsTheUsers(t *testing.T) {
 	before := files{".claude/skills/claimpin/SKILL.md": "Mine.\n"}
-	p := &Project{Root: before.write(t)}
-	must(t, p.Install(host(agenthost.Claude)))
-	must(t, p.Remove(host(agenthost.Claude)))
-	if diff := cmp.Diff(before, snapshot(t, p.Root)); diff != "" {
+	p := &editor{root: before.write(t)}
+	must(t, p.install(host(agenthost.Claude)))
+	must(t, p.remove(host(agenthost.Claude)))
+	if diff := cmp.Diff(before, snapshot(t, p.root)); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -162,7 +162,7 @@ func TestInspect(t *testing.T) {
 			t.Setenv("PATH", test.path)
 			root := test.project.write(t)
 			if test.install {
-				must(t, (&Project{Root: root}).Install(host(agenthost.Claude)))
+				must(t, (&editor{root: root}).install(host(agenthost.Claude)))
 			}
 			findings := Inspect(Places{Root: root, Dir: root, Home: test.home.write(t)})
 			got := findings[0]
@@ -183,10 +183,10 @@ func FuzzSettings(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if _, err := new(Project).addSettings(doc.Root(), claude); err != nil {
+		if _, err := new(editor).addSettings(doc.Root(), claude); err != nil {
 			return
 		}
-		if detail, err := new(Project).addSettings(doc.Root(), claude); detail != "" || err != nil {
+		if detail, err := new(editor).addSettings(doc.Root(), claude); detail != "" || err != nil {
 			t.Fatalf("a second install: %q, %v", detail, err)
 		}
 		_, err = removeSettings(doc.Root(), claude)

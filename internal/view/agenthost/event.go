@@ -18,8 +18,8 @@ import (
 	"github.com/claimpin/claimpin/internal/base/hint"
 )
 
-// MaxEventBytes bounds one event. Prompts and tool output travel in it whole.
-const MaxEventBytes = 64 << 20
+// maxEventBytes bounds one event. Prompts and tool output travel in it whole.
+const maxEventBytes = 64 << 20
 
 // Event is what a host sent, in terms that all hosts share.
 type Event struct {
@@ -155,13 +155,13 @@ func inSubagent(moment Moment) Moment {
 
 func readPayload(r io.Reader) (payload, error) {
 	var p payload
-	limited := &io.LimitedReader{R: r, N: MaxEventBytes}
+	limited := &io.LimitedReader{R: r, N: maxEventBytes}
 	// PowerShell puts a byte order mark before what it pipes.
 	err := json.NewDecoder(transform.NewReader(limited, unicode.BOMOverride(transform.Nop))).Decode(&p)
 	var mistyped *json.UnmarshalTypeError
 	switch {
 	case err != nil && limited.N == 0:
-		return p, fmt.Errorf("it is larger than %d MiB", MaxEventBytes>>20)
+		return p, fmt.Errorf("it is larger than %d MiB", maxEventBytes>>20)
 	case errors.Is(err, io.EOF):
 		return p, errors.New("the input is empty")
 	case errors.As(err, &mistyped) && mistyped.Field == "":
