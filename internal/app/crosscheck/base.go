@@ -7,15 +7,12 @@ import (
 
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/app/recorder"
-	"github.com/claimpin/claimpin/internal/base/fault"
 	"github.com/claimpin/claimpin/internal/base/hint"
 	"github.com/claimpin/claimpin/internal/base/plain"
 	"github.com/claimpin/claimpin/internal/model/cross"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/state/baseline"
 )
-
-var errNoBase = errors.New("no base")
 
 // Base is the commit that holds the old files.
 type Base struct {
@@ -28,25 +25,29 @@ type Base struct {
 func chooseBase(ctx context.Context, rec *recorder.Recorder, check, name string) (Base, error) {
 	tree := rec.Project.Tree
 	if tree.GitDir == "" {
-		return Base{}, fault.Mark(errNoBase, hint.Wrap(errors.New("a crosscheck compares with a commit, and this is not a git repository"), "commit the old code with git first"))
+		return Base{}, hint.Wrap(errors.New("a crosscheck compares with a commit, and this is not a git repository"), "commit the old code with git first")
 	}
 	usual, err := baseline.Default(ctx, tree.Root)
-	if name == "" && err != nil {
-		return Base{}, fault.Mark(errNoBase, err)
-	}
-	if name == "" && usual.OnBranch {
+	switch {
+	case name != "":
+		return namedBase(ctx, tree.Root, name, usual.Commit)
+	case err != nil:
+		return Base{}, err
+	case usual.OnBranch:
 		return Base{Commit: keptBase(ctx, rec, check, usual.Commit), Default: true}, nil
-	}
-	if name == "" {
+	default:
 		return Base{Commit: usual.Commit, Default: true}, nil
 	}
-	named, openErr := baseline.Open(ctx, tree.Root, name)
-	if openErr != nil {
-		return Base{}, openErr
+}
+
+// namedBase takes the named commit for the default base where there is no other.
+func namedBase(ctx context.Context, root, name, defaultCommit string) (Base, error) {
+	named, err := baseline.Open(ctx, root, name)
+	if err != nil {
+		return Base{}, err
 	}
 	defer named.Close()
-	// Without a default branch, the user's word is all there is.
-	return Base{Commit: named.Fork.Commit, Default: err != nil || named.Fork.Commit == usual.Commit}, nil
+	return Base{Commit: named.Fork.Commit, Default: defaultCommit == "" || named.Fork.Commit == defaultCommit}, nil
 }
 
 // keptBase is for the default branch, where each commit moves the base. The last
@@ -66,11 +67,12 @@ func keptBase(ctx context.Context, rec *recorder.Recorder, check, head string) s
 		if c.Base.Commit == head || !judged.Fails && !judged.Current {
 			break
 		}
-		if earlier, err := baseline.Open(ctx, rec.Project.Tree.Root, c.Base.Commit); err == nil {
-			earlier.Close()
-			return earlier.Fork.Commit
+		earlier, err := baseline.Open(ctx, rec.Project.Tree.Root, c.Base.Commit)
+		if err != nil {
+			break // the commit is gone
 		}
-		break // the commit is gone
+		earlier.Close()
+		return earlier.Fork.Commit
 	}
 	return head
 }

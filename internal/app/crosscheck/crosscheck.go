@@ -5,7 +5,6 @@ package crosscheck
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -14,7 +13,6 @@ import (
 	"github.com/claimpin/claimpin/internal/app/recorder"
 	"github.com/claimpin/claimpin/internal/base/fault"
 	"github.com/claimpin/claimpin/internal/base/list"
-	"github.com/claimpin/claimpin/internal/model/judge"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/report"
 )
@@ -106,7 +104,7 @@ func examineAndAccept(ctx context.Context, rec *recorder.Recorder, plans []recor
 	if err != nil {
 		return nil, err
 	}
-	return judgeAll(rec, records)
+	return list.Convert(records, func(r *record.Record) (report.Item, error) { return judgeRecord(rec, r) })
 }
 
 // currentRecord returns the task's newest crosscheck against base, if nothing has changed since.
@@ -160,58 +158,10 @@ func accept(ctx context.Context, rec *recorder.Recorder, records []*record.Recor
 	return nil
 }
 
-func judgeAll(rec *recorder.Recorder, records []*record.Record) ([]report.Item, error) {
+func judgeRecord(rec *recorder.Recorder, r *record.Record) (report.Item, error) {
 	j, err := rec.Present.Judge()
 	if err != nil {
-		return nil, err
+		return report.Item{}, err
 	}
-	items := make([]report.Item, len(records))
-	for i, r := range records {
-		items[i] = j.Crosscheck(rec.Task, r).Item
-	}
-	return items, nil
-}
-
-// Due says which of the crosschecks that are due to make.
-type Due struct {
-	// Also names further checks that need one, such as those that the base's policy asks for.
-	Also []string
-	// Wanted reports whether to crosscheck a check that is due.
-	Wanted func(check string) bool
-	Log    io.Writer
-}
-
-// RunDue makes the crosschecks that are due, and returns their items, also those
-// made before an error. Run the stale checks first: one that fails is not crosschecked.
-func RunDue(ctx context.Context, rec *recorder.Recorder, due Due) ([]report.Item, error) {
-	j, err := rec.Present.Judge()
-	if err != nil {
-		return nil, err
-	}
-	wanted := list.Filter(j.DueCrosschecks(rec.Task, due.Also), func(d judge.DueCrosscheck) bool { return due.Wanted(d.Check) })
-	records, failure := recordEach(ctx, rec, wanted, due.Log)
-	items, err := judgeAll(rec, records)
-	return items, errors.Join(failure, err)
-}
-
-func recordEach(ctx context.Context, rec *recorder.Recorder, due []judge.DueCrosscheck, log io.Writer) ([]*record.Record, error) {
-	var records []*record.Record
-	for _, next := range due {
-		base, err := chooseBase(ctx, rec, next.Check, next.Base)
-		if err != nil && next.Base != "" { // that commit is gone
-			base, err = chooseBase(ctx, rec, next.Check, "")
-		}
-		if errors.Is(err, errNoBase) {
-			continue // what asks for it says how to name one
-		}
-		if err != nil {
-			return records, err
-		}
-		made, err := Record(ctx, rec, Request{Check: next.Check, Base: base, Log: log})
-		if err != nil {
-			return records, err
-		}
-		records = append(records, made)
-	}
-	return records, nil
+	return j.Crosscheck(rec.Task, r).Item, nil
 }

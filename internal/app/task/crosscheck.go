@@ -23,15 +23,26 @@ func (t *Task) Crosscheck(ctx context.Context, options crosscheck.Options) (*rep
 // those of the checks in also. Where only is not empty, it keeps to those checks.
 // What only a reviewer can clear leaves the status at 0.
 func (op *operation) dueCrosschecks(ctx context.Context, only, also []string) ([]report.Outcome, error) {
-	wanted := func(check string) bool { return len(only) == 0 || slices.Contains(only, check) }
-	items, err := crosscheck.RunDue(ctx, op.Recorder, crosscheck.Due{Also: also, Wanted: wanted, Log: op.options.Streams.Stderr})
+	items, err := crosscheck.RunDue(ctx, op.Recorder, crosscheck.Due{Only: only, Also: also, Log: op.options.Streams.Stderr})
 	var outcomes []report.Outcome
 	for _, item := range items {
 		outcome := report.Outcome{Item: item.Listed()}
-		if item.Blocks() && !item.AwaitsReview() {
+		if item.NeedsWork() {
 			outcome.Status = 1
 		}
 		outcomes = append(outcomes, outcome)
 	}
 	return outcomes, err
+}
+
+// addUnmadeCrosschecks adds to a report the crosschecks that were due and could
+// not be made. They left no record, so the report may not ask for them.
+func addUnmadeCrosschecks(r *report.Report, outcomes []report.Outcome) {
+	for _, outcome := range outcomes {
+		if item := outcome.Item; item.Type == report.TypeCrosscheck && item.Crosscheck == nil {
+			r.Items = slices.DeleteFunc(r.Items, func(other report.Item) bool { return other.ID == item.ID })
+			r.Items = append(r.Items, item)
+		}
+	}
+	r.Finish()
 }

@@ -48,6 +48,7 @@ func (t *Task) Done(ctx context.Context, options SaveOptions) (Done, error) {
 		detail := strings.TrimSuffix(problem+"; "+way, "; ")
 		judged.Report.Warnings = append(judged.Report.Warnings, report.Warning{Kind: report.WarnNotRun, Detail: detail})
 	}
+	addUnmadeCrosschecks(judged.Report, e.outcomes)
 	export := exportAll
 	if options.Summary == nil && options.Next == nil {
 		// Otherwise each done after a commit would leave one more file to commit.
