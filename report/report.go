@@ -175,13 +175,16 @@ func (i *Item) AwaitsReview() bool {
 // NeedsWork reports whether the item blocks for a reason that its author can clear.
 func (i *Item) NeedsWork() bool { return i.Blocks() && !i.AwaitsReview() }
 
-// WithForecast returns the report's items, and then those of its forecast.
-func (r *Report) WithForecast() []Item {
+// ForecastItems returns the items of the report's forecast, if it has one.
+func (r *Report) ForecastItems() []Item {
 	if r.Gate == nil {
-		return r.Items
+		return nil
 	}
-	return slices.Concat(r.Items, r.Gate.Items)
+	return r.Gate.Items
 }
+
+// WithForecast returns the report's items, and then those of its forecast.
+func (r *Report) WithForecast() []Item { return slices.Concat(r.Items, r.ForecastItems()) }
 
 // Listed returns the item with empty lists in place of nil ones, which JSON
 // would write as null.

@@ -74,26 +74,6 @@ type Wording struct {
 	New string `json:"new"`
 }
 
-// Checklist is what `claimpin require` prints.
-type Checklist struct {
-	// Items are the requirements, in the documents' order.
-	Items []Item `json:"items"`
-	// Outside is the text under the same REFs that belongs to no requirement.
-	Outside []Passage `json:"outside,omitempty"`
-}
-
-// Passage is the start of some text in a spec.
-type Passage struct {
-	// File is relative to the root.
-	File string `json:"file"`
-	// Line is where it starts.
-	Line int `json:"line"`
-	// Heading is that of the section in which it stands, if there is one.
-	Heading string `json:"heading,omitempty"`
-	// Opening is its first line, shortened.
-	Opening string `json:"opening"`
-}
-
 // Finish sets Version and OK, and leaves no list nil. Call it after the last
 // change to the result.
 func (r *Requirements) Finish() {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/claimpin/claimpin/internal/app/task"
 	"github.com/claimpin/claimpin/internal/view/render"
-	"github.com/claimpin/claimpin/report"
 )
 
 func newRequireCommand(a *app) *cobra.Command {
@@ -35,7 +34,7 @@ is never-run until a verified claim answers it.`,
 			if err != nil {
 				return err
 			}
-			result := report.Checklist{Items: items}
+			result := render.Checklist{Items: items}
 			if list {
 				if result.Outside, err = t.Outside(cmd.Context(), args...); err != nil {
 					return err

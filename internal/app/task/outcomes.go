@@ -9,13 +9,13 @@ import (
 	"github.com/claimpin/claimpin/internal/base/fault"
 	"github.com/claimpin/claimpin/internal/base/hint"
 	"github.com/claimpin/claimpin/internal/base/list"
+	"github.com/claimpin/claimpin/internal/model/history"
 	"github.com/claimpin/claimpin/internal/model/judge"
 	"github.com/claimpin/claimpin/internal/run/testresult"
-	"github.com/claimpin/claimpin/report"
 )
 
 // Outcomes lists the tests of a check, a run, or a claim's checks.
-func (t *Task) Outcomes(ctx context.Context, id string) (*report.TestList, error) {
+func (t *Task) Outcomes(ctx context.Context, id string) (*history.TestList, error) {
 	judged, found, err := t.lookUp(ctx, id)
 	if err != nil {
 		return nil, err
@@ -24,7 +24,7 @@ func (t *Task) Outcomes(ctx context.Context, id string) (*report.TestList, error
 	if len(shares) == 0 {
 		return nil, fault.New(fault.ErrNotFound, id+" has no run, and so no tests", "`claimpin show "+id+"` says what it has")
 	}
-	all := &report.TestList{ID: id, Complete: true, Tests: []report.TestOutcome{}}
+	all := &history.TestList{ID: id, Complete: true, Tests: []history.TestOutcome{}}
 	for _, share := range shares {
 		if err := judged.op.addOutcomes(all, share); err != nil {
 			return nil, err
@@ -33,7 +33,7 @@ func (t *Task) Outcomes(ctx context.Context, id string) (*report.TestList, error
 	return all, nil
 }
 
-func (op *operation) addOutcomes(all *report.TestList, share judge.Share) error {
+func (op *operation) addOutcomes(all *history.TestList, share judge.Share) error {
 	r, tests := share.Run, share.Run.Run.Tests
 	switch {
 	case tests == nil:
@@ -62,7 +62,7 @@ func (op *operation) addOutcomes(all *report.TestList, share judge.Share) error 
 		if tests.ByPart && len(inShare) > 0 && !inShare[testresult.PackageOf(test.Suite)] {
 			continue
 		}
-		all.Tests = append(all.Tests, report.TestOutcome{Check: r.Item(), Name: test.Name, Outcome: test.Outcome.String(), Failure: test.Failure})
+		all.Tests = append(all.Tests, history.TestOutcome{Check: r.Item(), Name: test.Name, Outcome: test.Outcome.String(), Failure: test.Failure})
 	}
 	for _, problem := range outcomes.Problems() {
 		all.Problems = append(all.Problems, problem.Text)

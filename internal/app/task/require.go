@@ -40,7 +40,7 @@ func (t *Task) Require(ctx context.Context, typed ...string) ([]report.Item, err
 
 // Outside lists the text under the REFs that belongs to no requirement. Without
 // REFs it takes those that the task requires.
-func (t *Task) Outside(ctx context.Context, typed ...string) ([]report.Passage, error) {
+func (t *Task) Outside(ctx context.Context, typed ...string) ([]spec.Passage, error) {
 	op, err := t.begin(ctx)
 	if err != nil {
 		return nil, err
@@ -52,11 +52,7 @@ func (t *Task) Outside(ctx context.Context, typed ...string) ([]report.Passage, 
 	if len(typed) == 0 {
 		refs = op.requiredRefs()
 	}
-	var passages []report.Passage
-	for _, passage := range op.Present.Specs().Edition(list.Distinct(refs)...).Outside() {
-		passages = append(passages, report.Passage(passage))
-	}
-	return passages, nil
+	return op.Present.Specs().Edition(list.Distinct(refs)...).Outside(), nil
 }
 
 // beginOnRefs begins an operation, and returns each typed REF once, as its file spells it.

@@ -62,29 +62,29 @@ func (e *execution) stalePlans(stale []string, refused map[string]bool) ([]recor
 
 // staleChecks names, sorted, the checks that need a run here or for the gate.
 func (j *Judgement) staleChecks(only []string) []string {
-	var names, forGate []string
-	for i, item := range j.Report.WithForecast() {
-		if item.Type != report.TypeCheck {
-			continue
-		}
-		names = append(names, item.ID)
-		if i >= len(j.Report.Items) {
-			forGate = append(forGate, item.ID)
-		}
+	names, forGate := only, checksAmong(j.Report.ForecastItems())
+	if len(only) == 0 {
+		names = checksAmong(j.Report.WithForecast())
 	}
-	if len(only) > 0 {
-		names = slices.Clone(only)
-	}
-	slices.Sort(names)
-	return list.Filter(slices.Compact(names), func(name string) bool {
+	return list.Filter(list.SortedSet(names), func(name string) bool {
 		return slices.Contains(forGate, name) || j.judge.Check(j.op.Task, name).NeedsRun()
 	})
+}
+
+func checksAmong(items []report.Item) []string {
+	var names []string
+	for _, item := range items {
+		if item.Type == report.TypeCheck {
+			names = append(names, item.ID)
+		}
+	}
+	return names
 }
 
 // crosschecksForGate names the checks of which the gate will ask for a crosscheck.
 func (j *Judgement) crosschecksForGate() []string {
 	var checks []string
-	for _, item := range j.Report.WithForecast()[len(j.Report.Items):] {
+	for _, item := range j.Report.ForecastItems() {
 		if item.Type == report.TypeCrosscheck && item.NeedsWork() {
 			checks = append(checks, strings.TrimPrefix(item.ID, record.CrosscheckPrefix))
 		}

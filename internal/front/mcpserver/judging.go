@@ -13,6 +13,7 @@ import (
 	"github.com/claimpin/claimpin/internal/base/hint"
 	"github.com/claimpin/claimpin/internal/base/plain"
 	"github.com/claimpin/claimpin/internal/base/when"
+	"github.com/claimpin/claimpin/internal/model/history"
 	"github.com/claimpin/claimpin/report"
 )
 
@@ -22,7 +23,7 @@ func (s *server) addJudging() {
 	addTaskTool(s, "resume", reads, "Get the recovery prompt: where the task stands, what needs no rerun, what is stale, and the next action.", resume)
 	addTaskTool(s, "show", reads, "Show one claim, check, effect or record with its history. "+
 		"Or read its stored log instead of running it again, or list its tests, whose names a claim can cite.", show)
-	addTaskTool(s, "history", reads, "List what was recorded in the task, newest first, including what was superseded or dropped.", history)
+	addTaskTool(s, "history", reads, "List what was recorded in the task, newest first, including what was superseded or dropped.", listHistory)
 	s.sdk.AddPrompt(&mcp.Prompt{Name: "resume", Title: "Resume the task", Description: "What holds now, what is stale, and the next action."}, s.recoveryPrompt)
 }
 
@@ -93,8 +94,8 @@ type showInput struct {
 
 type showOutput struct {
 	report.Shown
-	Log   string           `json:"log,omitempty"`
-	Tests *report.TestList `json:"tests,omitempty"`
+	Log   string            `json:"log,omitempty"`
+	Tests *history.TestList `json:"tests,omitempty"`
 	Bounded
 }
 
@@ -149,7 +150,7 @@ type historyOutput struct {
 	Bounded
 }
 
-func history(c *call, t *task.Task, in historyInput) (*historyOutput, error) {
+func listHistory(c *call, t *task.Task, in historyInput) (*historyOutput, error) {
 	since, err := when.Since(in.Since, time.Now())
 	if err != nil {
 		return nil, fmt.Errorf("since: %w", err)

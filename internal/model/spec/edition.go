@@ -124,12 +124,12 @@ func (f *requiredFile) outside() []bool {
 
 // Passage is a run of text that belongs to no requirement.
 type Passage struct {
-	File string
-	Line int
+	File string `json:"file"`
+	Line int    `json:"line"`
 	// Heading is that of the section in which it stands, or empty.
-	Heading string
+	Heading string `json:"heading,omitempty"`
 	// Opening is its first line, shortened.
-	Opening string
+	Opening string `json:"opening"`
 }
 
 // Outside lists the text under the edition's REFs that belongs to no

@@ -34,7 +34,7 @@ func (t *Template) Render(r *report.Report, extras Extras, maxBytes int) (string
 	}
 	r, extras.Notes = brief(r), nil
 	// The worst item always stays.
-	dropped := passing(r) + len(r.Guesses) + len(r.Todos) + len(forecastOf(r)) + max(0, len(r.Items)-passing(r)-1)
+	dropped := passing(r) + len(r.Guesses) + len(r.Todos) + len(r.ForecastItems()) + max(0, len(r.Items)-passing(r)-1)
 	if text, err = fitting(r, extras, dropped); err != nil || len(text) <= maxBytes {
 		return text, err
 	}
@@ -66,7 +66,8 @@ func (t *Template) without(whole *report.Report, extras Extras, n int) (string, 
 	r.Items = r.Items[:len(r.Items)-take(passing(&r), "verified item")]
 	r.Guesses = r.Guesses[:len(r.Guesses)-take(len(r.Guesses), "guess line")]
 	r.Todos = r.Todos[:len(r.Todos)-take(len(r.Todos), "todo")]
-	if forecast := forecastOf(&r); len(forecast) > 0 {
+	forecast := r.ForecastItems()
+	if len(forecast) > 0 {
 		r.Gate = new(*r.Gate)
 		r.Gate.Items = forecast[:len(forecast)-take(len(forecast), "gate item")]
 	}
@@ -82,8 +83,6 @@ func (t *Template) without(whole *report.Report, extras Extras, n int) (string, 
 	}
 	return text, err
 }
-
-func forecastOf(r *report.Report) []report.Item { return r.WithForecast()[len(r.Items):] }
 
 func rank(item report.Item) int {
 	if isUnclearEffect(item) {

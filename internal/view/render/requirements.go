@@ -6,6 +6,7 @@ import (
 
 	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/base/plain"
+	"github.com/claimpin/claimpin/internal/model/spec"
 	"github.com/claimpin/claimpin/report"
 )
 
@@ -18,8 +19,16 @@ const (
 	maxPassages = 20
 )
 
+// Checklist is the result of `claimpin require`.
+type Checklist struct {
+	// Items are the requirements, in the documents' order.
+	Items []report.Item `json:"items"`
+	// Outside is the text under the same REFs that belongs to no requirement.
+	Outside []spec.Passage `json:"outside,omitempty"`
+}
+
 // Checklist prints requirements one a line, and the text that belongs to none.
-func (p *Printer) Checklist(c report.Checklist) {
+func (p *Printer) Checklist(c Checklist) {
 	for _, item := range c.Items {
 		p.Labelled(string(item.Verdict), item.ID+"  "+item.Text)
 	}

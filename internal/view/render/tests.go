@@ -1,9 +1,9 @@
 package render
 
-import "github.com/claimpin/claimpin/report"
+import "github.com/claimpin/claimpin/internal/model/history"
 
 // TestList prints one test a line, with its outcome before its name.
-func (p *Printer) TestList(list *report.TestList) {
+func (p *Printer) TestList(list *history.TestList) {
 	for _, test := range list.Tests {
 		p.Labelled(test.Outcome, test.Name)
 		if test.Failure != "" {

@@ -1,4 +1,4 @@
-package report
+package history
 
 // TestList is what `show --tests` prints.
 type TestList struct {
