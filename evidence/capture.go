@@ -18,7 +18,7 @@ import (
 )
 
 // maxNamed bounds each list of file or test names in a Run.
-const maxNamed = 20
+const maxNamed = checkrun.MaxNamed
 
 // Streams are a command's standard streams. Nil gives no input and discards
 // output.

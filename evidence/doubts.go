@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/claimpin/claimpin/internal/run/checkrun"
-	"github.com/claimpin/claimpin/internal/run/testresult"
 )
 
 // Replay is a result that a runner took from its cache, instead of running tests.
@@ -35,15 +34,9 @@ type FailedLine struct {
 // recordDoubts notes what makes a pass worth less than it seems.
 func (c *capture) recordDoubts(ran *checkrun.Result) {
 	for _, replay := range first(ran.Replays) {
-		c.Run.Replays = append(c.Run.Replays, Replay{Runner: replay.Runner, What: ran.Clean(replay.What), Flag: replay.Flag})
+		c.Run.Replays = append(c.Run.Replays, Replay(replay))
 	}
 	for _, line := range first(ran.FailedLines) {
 		c.Run.FailedLines = append(c.Run.FailedLines, FailedLine(line))
-	}
-	if tests := c.Run.Tests; tests != nil && ran.Tests.Retried {
-		tests.Retried = true
-		for _, name := range ran.Tests.Names(testresult.Flaky, maxNamed) {
-			tests.Flaky = append(tests.Flaky, ran.Clean(name))
-		}
 	}
 }

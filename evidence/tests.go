@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"strings"
 
-	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/run/checkrun"
 	"github.com/claimpin/claimpin/internal/run/testresult"
 )
@@ -18,16 +17,9 @@ func (c *capture) recordTests(ran *checkrun.Result) {
 	if result == nil {
 		return
 	}
-	clean := func(texts []string) []string {
-		texts = list.First(texts, maxNamed)
-		for i, text := range texts {
-			texts[i] = ran.Clean(text)
-		}
-		return texts
-	}
 	c.Run.Tests = &Tests{
 		Format: result.Format, Counted: result.Counted, Passed: result.Passed, Failed: result.Failed, Skipped: result.Skipped,
-		Failing: clean(result.Names(testresult.Failed, maxNamed)), Problems: clean(result.ProblemTexts()),
+		Failing: ran.Failing, Problems: ran.Problems, Retried: result.Retried, Flaky: ran.Flaky,
 		Outcomes: c.keep(ran.Outcomes.Bytes()),
 	}
 	if c.isSplit() && ran.Packages == nil {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/base/heap"
 	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/ledger"
 	"github.com/claimpin/claimpin/internal/model/record"
@@ -45,6 +46,16 @@ type Draft struct {
 	// Blobs and Manifest are what the record names by digest.
 	Blobs    map[gitstate.Digest][]byte
 	Manifest *gitstate.Manifest
+}
+
+// dropBlobs frees the blobs once they are stored, since the task holds on to the draft.
+func (d *Draft) dropBlobs() {
+	size := 0
+	for _, data := range d.Blobs {
+		size += len(data)
+	}
+	clear(d.Blobs)
+	heap.Dropped(size)
 }
 
 // NewDraft starts a record that follows all of the task's, at the present
@@ -102,7 +113,7 @@ func (r *Recorder) Append(ctx context.Context, d *Draft) error {
 	if err := store.Append(&d.Record, envelope); err != nil {
 		return err
 	}
-	d.Blobs = nil // the task holds on to the draft, and these may be large
+	d.dropBlobs()
 	r.Task = ledger.New(r.Task.Name, append(slices.Clip(r.Task.All), &d.Record), r.Task.Damage)
 	return nil
 }

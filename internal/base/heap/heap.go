@@ -11,10 +11,13 @@ import (
 )
 
 const (
-	// headroom is the garbage that may gather between two collections, as far as
-	// the bounds on GOGC allow.
-	headroom                 = 12 << 20
-	leastPercent, topPercent = 30, 400
+	// headroom is the least garbage that may gather between two collections, as
+	// far as topPercent allows.
+	headroom = 12 << 20
+	// leastPercent is the least garbage for each 100 bytes that a collection must
+	// scan. Large buffers without pointers cost it nothing, and earn no headroom.
+	leastPercent = 30
+	topPercent   = 400
 )
 
 // Pace takes over from now on, unless the user has set GOGC.
@@ -29,12 +32,21 @@ func allow(percent int) {
 	debug.SetGCPercent(percent)
 	// An object with a pointer is never packed together with one that lives on.
 	runtime.AddCleanup(new(*byte), func(struct{}) {
-		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-		metrics.Read(live)
-		allow(percentFor(live[0].Value.Uint64()))
+		sizes := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}}
+		metrics.Read(sizes)
+		allow(percentFor(sizes[0].Value.Uint64(), sizes[1].Value.Uint64()))
 	}, struct{}{})
 }
 
-func percentFor(live uint64) int {
-	return int(min(max(100*headroom/max(live, 1), leastPercent), topPercent))
+func percentFor(live, scanned uint64) int {
+	garbage := max(headroom, min(scanned, live)*leastPercent/100)
+	return int(min(max(100*garbage/max(live, 1), 1), topPercent))
+}
+
+// Dropped says that buffers of that size are no longer in use. Large ones are
+// collected at once, so that the next large buffer can take their place.
+func Dropped(size int) {
+	if size > headroom {
+		runtime.GC()
+	}
 }

@@ -37,10 +37,10 @@ func outputs() []output {
 		of   func(int) string
 	}{
 		{"short", strconv.Itoa},
-		{"long", func(n int) string { return strconv.Itoa(n) + strings.Repeat("_adds_an_item", 7) }},
+		{"long", func(n int) string { return strconv.Itoa(n) + strings.Repeat("_adds_an_item", 6) }},
 		{"very long", func(n int) string { return strconv.Itoa(n) + strings.Repeat("_adds_an_item", 70) }},
 		{"random", func(n int) string {
-			return fmt.Sprintf("%d_%x_adds_an_item_to_the_cart", n, sha256.Sum256([]byte(strconv.Itoa(n))))
+			return fmt.Sprintf("%d_%x_adds_an_item", n, sha256.Sum256([]byte(strconv.Itoa(n))))
 		}},
 	} {
 		for _, o := range []output{goVerbose(names.of), goSubtests(names.of), goJSON(names.of), pytestVerbose(names.of), junitReport(names.of)} {

@@ -12,10 +12,14 @@ import (
 	"time"
 
 	"github.com/claimpin/claimpin/internal/base/clip"
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/base/redact"
 	"github.com/claimpin/claimpin/internal/run/process"
 	"github.com/claimpin/claimpin/internal/run/testresult"
 )
+
+// MaxNamed bounds each list of names in a Result.
+const MaxNamed = 20
 
 // Spec says what to run.
 type Spec struct {
@@ -37,7 +41,7 @@ type Spec struct {
 	Stdout, Stderr io.Writer
 }
 
-// Result is what a command left. All its text but that in Tests is redacted.
+// Result is what a command left. All its text is redacted, but for that in Tests.
 type Result struct {
 	Exit                  process.Exit
 	StartedAt, FinishedAt time.Time
@@ -48,14 +52,15 @@ type Result struct {
 	// anything of tests.
 	Tests    *testresult.Result
 	Outcomes *testresult.Outcomes
+	// Failing and Flaky name the first tests with that outcome, in the runner's
+	// order. Problems are the first failures outside any test.
+	Failing, Flaky, Problems []string
 	// Packages has each package's share by its Suite. It is nil unless every
 	// test is known to belong to one of Spec.Split's packages.
 	Packages map[string]PackageResult
 	// Replays are results that a runner took from its cache.
 	Replays     []testresult.Replay
 	FailedLines []FailedLine
-	// Clean redacts a text from Tests, and makes the paths in it relative.
-	Clean func(string) string
 }
 
 // Run runs the command to its end. One that fails is a Result like any other;
@@ -84,7 +89,7 @@ func Run(ctx context.Context, spec Spec) (*Result, error) {
 	console.ForCommand(spec.Command)
 	redacted, packages := redactor.Writer(log), newPackageReader(spec)
 
-	result := &Result{StartedAt: time.Now().UTC(), Clean: cleaner(spec.Root, redactor)}
+	result := &Result{StartedAt: time.Now().UTC()}
 	result.Exit, err = process.Run(ctx, process.Spec{
 		Argv: argv, Dir: filepath.Join(spec.Root, filepath.FromSlash(spec.Dir)), Env: env, Timeout: spec.Timeout,
 		Stdin: spec.Stdin, Stdout: spec.Stdout, Stderr: spec.Stderr,
@@ -100,16 +105,33 @@ func Run(ctx context.Context, spec Spec) (*Result, error) {
 	tests, known := console.Result()
 	if spec.Report != "" {
 		printed := tests
-		result.Reports, tests = reports.readAll(spec.AllowCache && len(printed.Replays) > 0)
+		result.Reports, tests = reports.readAll(spec.AllowCache && len(printed.Replays) > 0, packages.addReport)
 		tests.AddConsole(printed)
 		known = len(result.Reports) > 0 || tests.Fails()
 	}
-	result.Replays = tests.Replays
 	tests, result.Packages = packages.divide(tests, result)
+	clean := cleaner(spec.Root, redactor)
+	for _, replay := range tests.Replays {
+		replay.What = clean(replay.What)
+		result.Replays = append(result.Replays, replay)
+	}
 	if known {
-		result.Tests, result.Outcomes = &tests, tests.Outcomes(result.Clean)
+		result.setTests(&tests, clean)
 	}
 	return result, nil
+}
+
+func (r *Result) setTests(tests *testresult.Result, clean func(string) string) {
+	cleanAll := func(texts []string) []string {
+		for i, text := range texts {
+			texts[i] = clean(text)
+		}
+		return texts
+	}
+	r.Failing = cleanAll(tests.Names(testresult.Failed, MaxNamed))
+	r.Flaky = cleanAll(tests.Names(testresult.Flaky, MaxNamed))
+	r.Problems = cleanAll(list.First(tests.ProblemTexts(), MaxNamed))
+	r.Tests, r.Outcomes = tests, tests.TakeOutcomes(clean)
 }
 
 // cleaner returns a function that redacts a name and takes the root out of it,

@@ -50,14 +50,19 @@ type PackageResult struct {
 // packageReader finds out which package each test of a run belongs to.
 type packageReader struct {
 	spec Spec
-	// console is nil where the output need not be divided.
-	console *testresult.PackageConsole
+	// At most one of these is set. They divide the output, or hold the reports of
+	// each package by its Suite.
+	console  *testresult.PackageConsole
+	reported map[string]testresult.Result
 }
 
 func newPackageReader(spec Spec) *packageReader {
 	r := &packageReader{spec: spec}
-	switch packages := spec.Split.Packages; {
-	case len(packages) < 2 || spec.Report != "" || spec.Split.Tool == split.Go:
+	packages := spec.Split.Packages
+	switch {
+	case len(packages) < 2 || spec.Split.Tool == split.Go: // the names say which package
+	case spec.Report != "":
+		r.reported = map[string]testresult.Result{}
 	case spec.Split.Tool == split.Cargo:
 		r.console = testresult.NewCargoConsole(spec.Command, packages, func(path string) bool {
 			_, err := fs.Stat(os.DirFS(spec.Root), path)
@@ -90,7 +95,7 @@ func (r *packageReader) divide(whole testresult.Result, run *Result) (testresult
 	case len(packages) == 1:
 		return whole.InPackage(packages[0].Suite), map[string]PackageResult{packages[0].Suite: {Counts: whole.Counts()}}
 	}
-	shares, certain := r.reportShares(run.Reports), true
+	shares, certain := r.reported, true
 	if r.console != nil {
 		shares, certain = r.console.Results()
 	}
@@ -130,21 +135,20 @@ func (r *packageReader) divideGo(whole testresult.Result, run *Result) map[strin
 	return results
 }
 
-// reportShares gives each report to the innermost package that it lies in.
-func (r *packageReader) reportShares(reports []Report) map[string]testresult.Result {
-	shares := map[string]testresult.Result{}
-	for _, report := range reports {
-		var holder testresult.Package
-		for _, pkg := range r.spec.Split.Packages {
-			if strings.HasPrefix(report.Path, pkg.Dir+"/") && len(pkg.Dir) > len(holder.Dir) {
-				holder = pkg
-			}
-		}
-		if holder.Suite != "" {
-			share := shares[holder.Suite]
-			share.Add(report.tests)
-			shares[holder.Suite] = share
+// addReport gives a report's tests to the innermost package that it lies in.
+func (r *packageReader) addReport(path string, tests testresult.Result) {
+	if r.reported == nil {
+		return
+	}
+	var holder testresult.Package
+	for _, pkg := range r.spec.Split.Packages {
+		if strings.HasPrefix(path, pkg.Dir+"/") && len(pkg.Dir) > len(holder.Dir) {
+			holder = pkg
 		}
 	}
-	return shares
+	if holder.Suite != "" {
+		share := r.reported[holder.Suite]
+		share.Add(tests)
+		r.reported[holder.Suite] = share
+	}
 }

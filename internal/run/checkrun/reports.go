@@ -19,7 +19,7 @@ import (
 
 // maxReportCopies bounds the memory that the copies of one run's reports take.
 // Reports past it are still counted.
-const maxReportCopies = 32 << 20
+const maxReportCopies = 16 << 20
 
 // Report is a test report as the run left it.
 type Report struct {
@@ -28,8 +28,6 @@ type Report struct {
 	Copy []byte
 	// Error says why the report could not be read to its end.
 	Error string
-
-	tests testresult.Result
 }
 
 // reportWatch tells the reports that a run writes from those that were there.
@@ -68,7 +66,7 @@ func (w *reportWatch) files() map[string]fsdir.Key {
 
 // readAll reads the reports that were written since the watch began, and sums
 // them. With replayed set, those that were there are this run's result too.
-func (w *reportWatch) readAll(replayed bool) (reports []Report, total testresult.Result) {
+func (w *reportWatch) readAll(replayed bool, each func(path string, tests testresult.Result)) (reports []Report, total testresult.Result) {
 	files, copied, counted := w.files(), 0, true
 	for _, path := range slices.Sorted(maps.Keys(files)) {
 		if before, existed := w.before[path]; existed && before == files[path] && !replayed {
@@ -83,7 +81,7 @@ func (w *reportWatch) readAll(replayed bool) (reports []Report, total testresult
 		if copied <= maxReportCopies {
 			report.Copy = text
 		}
-		report.tests = result
+		each(path, result)
 		reports = append(reports, report)
 		total.Add(result)
 	}

@@ -236,7 +236,7 @@ func TestNames(t *testing.T) {
 		name := strings.TrimSuffix(filepath.Base(file), ".txt")
 		output, _ := capture(t, name)
 		result, _ := console(output, commandOf[name])
-		got := result.Outcomes(nil).Bytes()
+		got := result.TakeOutcomes(nil).Bytes()
 		if *update {
 			if err := os.WriteFile(file, got, 0o600); err != nil {
 				t.Fatal(err)
@@ -262,7 +262,7 @@ func TestChunksAndLineEndsChangeNothing(t *testing.T) {
 			_, _ = c.Write(chunk)
 		}
 		got, _ := c.Result()
-		if diff := cmp.Diff(describe(want)+string(want.Outcomes(nil).Bytes()), describe(got)+string(got.Outcomes(nil).Bytes())); diff != "" {
+		if diff := cmp.Diff(describe(want)+string(new(want).TakeOutcomes(nil).Bytes()), describe(got)+string(new(got).TakeOutcomes(nil).Bytes())); diff != "" {
 			rt.Fatal(diff)
 		}
 	})

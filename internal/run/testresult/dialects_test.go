@@ -12,7 +12,7 @@ import (
 
 // listed gives the stored form on one line, without its first.
 func listed(r testresult.Result) string {
-	_, tests, _ := strings.Cut(string(r.Outcomes(nil).Bytes()), "\n")
+	_, tests, _ := strings.Cut(string(r.TakeOutcomes(nil).Bytes()), "\n")
 	return strings.ReplaceAll(strings.TrimSuffix(tests, "\n"), "\n", "|")
 }
 

@@ -9,9 +9,9 @@ import (
 // Bounds on the tests whose outcomes a run keeps. Counts go on past them.
 const (
 	maxTests = 600_000
-	// maxListSize keeps the stored form within the size of a blob.
-	maxListSize = 56 << 20
-	// maxPackedSize bounds the memory that a list takes.
+	// maxListSize bounds the stored form, and maxPackedSize a list in memory. A run
+	// holds both at its end, and must stay under 150 MiB.
+	maxListSize   = 48 << 20
 	maxPackedSize = 20 << 20
 	// A full list has this much more room for skipped tests, and as much again for failed ones.
 	reservedTests = 10_000

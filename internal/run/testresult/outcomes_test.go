@@ -119,7 +119,7 @@ func manyTests(n int) string {
 
 func TestAListThatIsFullSaysSoAndStillTakesFailures(t *testing.T) {
 	result, _ := console(manyTests(maxTests+1000) + "=== RUN   TestLast\n--- FAIL: TestLast (0.00s)\nFAIL\nFAIL\tz\t0.1s\n")
-	outcomes := result.Outcomes(nil)
+	outcomes := result.TakeOutcomes(nil)
 	last, _ := outcomes.Find("z.TestLast")
 	if outcomes.Complete() || outcomes.Len() != maxTests+1 || last.Outcome != testresult.Failed || result.Passed != maxTests+1000 {
 		t.Errorf("complete: %v, %d names, %d passed, last %v", outcomes.Complete(), outcomes.Len(), result.Passed, last)
@@ -136,7 +136,7 @@ func TestEverySubtestOfALargeTableCounts(t *testing.T) {
 	}
 	result, _ := console("=== RUN   TestTable\n" + starts.String() + "=== RUN   TestTable/last\n" +
 		"--- PASS: TestTable (0.00s)\n" + ends.String() + "    --- SKIP: TestTable/last (0.00s)\nPASS\nok  \tm\t0.1s\n")
-	outcomes := result.Outcomes(nil)
+	outcomes := result.TakeOutcomes(nil)
 	last, _ := outcomes.Find("m.TestTable/last")
 	if !outcomes.Complete() || outcomes.Len() != rows+2 || last.Outcome != testresult.Skipped {
 		t.Errorf("complete: %v, %d names, last %v", outcomes.Complete(), outcomes.Len(), last)
@@ -161,7 +161,7 @@ func FuzzParseOutcomes(f *testing.F) {
 // BenchmarkOutcomes is what `verify` does for a hundred claims on 200,000 tests.
 func BenchmarkOutcomes(b *testing.B) {
 	result, _ := console(manyTests(200_000))
-	data := result.Outcomes(nil).Bytes()
+	data := result.TakeOutcomes(nil).Bytes()
 	for b.Loop() {
 		outcomes, _ := testresult.ParseOutcomes(data)
 		for i := range 100 {
@@ -226,7 +226,7 @@ func TestOddNames(t *testing.T) {
 		},
 	} {
 		result, _ := console(c.output)
-		got := strings.ReplaceAll(string(result.Outcomes(nil).Bytes()), "\n", " ")
+		got := strings.ReplaceAll(string(result.TakeOutcomes(nil).Bytes()), "\n", " ")
 		if want := "tests 1 complete " + c.want + " "; got != want {
 			t.Errorf("%s:\n got %s\nwant %s", c.name, got, want)
 		}
@@ -237,7 +237,7 @@ func TestTheReportOfADryRunShowsNoTest(t *testing.T) {
 	result, _ := testresult.ParseReport(strings.NewReader(`<testsuite><testcase name="adds"/></testsuite>`))
 	printed, _ := console("", "mocha --dry-run --reporter xunit --reporter-option output=report.xml")
 	result.AddConsole(printed)
-	if !result.RanNothing() || result.Outcomes(nil).Len() > 0 {
+	if !result.RanNothing() || result.TakeOutcomes(nil).Len() > 0 {
 		t.Errorf("got %s", describe(result))
 	}
 }

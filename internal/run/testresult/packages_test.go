@@ -15,7 +15,7 @@ func FuzzPackageConsole(f *testing.F) {
 			results, _ := console.Results()
 			for name, result := range results {
 				named := result.InPackage(name)
-				for test := range named.Outcomes(nil).All() {
+				for test := range named.TakeOutcomes(nil).All() {
 					if PackageOf(test.Suite) != name {
 						t.Errorf("%q is not in package %s", test.Name, name)
 					}

@@ -6,16 +6,19 @@ import (
 	"slices"
 )
 
-// Outcomes returns every test that the runner named, once. Clean is applied to
-// each name and message, and is the place to take secrets out; it may be nil.
-func (r *Result) Outcomes(clean func(string) string) *Outcomes {
+// TakeOutcomes returns every test that the runner named, once, and leaves r
+// without names, to free their memory. Clean is applied to each name and message,
+// and is the place to take secrets out; it may be nil.
+func (r *Result) TakeOutcomes(clean func(string) string) *Outcomes {
 	if clean == nil {
 		clean = func(text string) string { return text }
 	}
 	// The text may take a third of the memory that a run is allowed. So one buffer
 	// serves to sort the tests, and then holds the stored form.
 	text := slices.Grow(r.header(clean), r.tests.size+r.tests.size/100) // redaction may lengthen a name
-	sorted := r.tests.merged(text[len(text):], clean)
+	unsorted := r.tests.laidOut(text[len(text):], clean)
+	r.tests = testList{}
+	sorted := unsorted.merged()
 	prefix := ""
 	for e := range sorted.all() {
 		if e.prefix != prefix {
@@ -60,19 +63,17 @@ func (r *Result) namesEveryTest() bool {
 		named[Failed]+len(r.Problems) >= r.Failed
 }
 
-// merged returns the cleaned entries in order, and of equal names the worst. It
-// uses the capacity of scratch.
-func (l *testList) merged(scratch []byte, clean func(string) string) testList {
-	all := l.laidOut(scratch, clean)
-	slices.SortFunc(all.lines, func(a, b testLine) int {
-		return cmp.Or(all.compare(a, b), cmp.Compare(a.name.start, b.name.start))
+// merged sorts what laidOut has returned, and keeps of equal names the worst.
+func (o *Outcomes) merged() testList {
+	slices.SortFunc(o.lines, func(a, b testLine) int {
+		return cmp.Or(o.compare(a, b), cmp.Compare(a.name.start, b.name.start))
 	})
 	var merged testList
-	for lines := all.lines; len(lines) > 0; {
+	for lines := o.lines; len(lines) > 0; {
 		first := lines[0]
-		e := entry{prefix: string(all.at(first.prefix)), name: string(all.at(first.name))}
-		for ; len(lines) > 0 && all.compare(first, lines[0]) == 0; lines = lines[1:] {
-			e.outcome, e.failure = max(e.outcome, all.outcome(lines[0])), cmp.Or(e.failure, all.failure(lines[0]))
+		e := entry{prefix: string(o.at(first.prefix)), name: string(o.at(first.name))}
+		for ; len(lines) > 0 && o.compare(first, lines[0]) == 0; lines = lines[1:] {
+			e.outcome, e.failure = max(e.outcome, o.outcome(lines[0])), cmp.Or(e.failure, o.failure(lines[0]))
 		}
 		if e.outcome != Failed {
 			e.failure = ""
