@@ -188,3 +188,11 @@ func FuzzTextStaysText(f *testing.F) {
 		}
 	})
 }
+
+func TestAnAnnotationFindsAFileWithASharpInItsPath(t *testing.T) {
+	reason := report.Reason{Verdict: report.NeverRun, Kind: report.KindRequirement, Subject: "C#/spec.md#retries", Line: 3}
+	r := &report.Report{Items: []report.Item{{Type: report.TypeRequirement, ID: reason.Subject, Verdict: reason.Verdict, Reasons: []report.Reason{reason}}}}
+	if got := string(Annotations(r)); !strings.HasPrefix(got, "::error file=C#/spec.md,line=3,") {
+		t.Errorf("got %s", got)
+	}
+}

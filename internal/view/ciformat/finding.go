@@ -15,6 +15,7 @@ import (
 
 	"github.com/claimpin/claimpin/internal/base/plain"
 	"github.com/claimpin/claimpin/internal/model/config"
+	"github.com/claimpin/claimpin/internal/model/spec"
 	"github.com/claimpin/claimpin/internal/view/render"
 	"github.com/claimpin/claimpin/report"
 )
@@ -100,12 +101,13 @@ func (f *finding) noteworthy() bool { return !f.item.Verdict.Passes() || len(f.w
 func (f *finding) place() (file string, line int) {
 	for _, kind := range []report.Kind{report.KindRequirement, report.KindFile, report.KindDefinition, report.KindInput, report.KindArtifact} {
 		for _, r := range f.item.Reasons {
+			ref := spec.Ref(r.Subject)
 			file = r.Subject
 			if kind == report.KindRequirement {
-				file, _, _ = strings.Cut(file, "#")
+				file = ref.Path()
 			}
-			isFile := kind != report.KindDefinition || file == config.FileName
-			if r.Kind == kind && isFile && !strings.HasPrefix(file, "github:") && isPath(file) {
+			isFile := !ref.Remote() && (kind != report.KindDefinition || file == config.FileName)
+			if r.Kind == kind && isFile && isPath(file) {
 				return file, max(r.Line, 1)
 			}
 		}
