@@ -52,7 +52,7 @@ func (f *Finder) Find(present *observe.Present, task *ledger.Task, claim record.
 			continue
 		}
 		old, err := f.specs.Resolve(now.Ref)
-		if err == nil && reworded(present, old) {
+		if err == nil && reworded(present, old) && !f.movedHere(present, now) {
 			found = append(found, judge.Rewording{Old: old, Now: now})
 		}
 	}
@@ -78,6 +78,17 @@ func (f *Finder) edits(file string) bool {
 func reworded(present *observe.Present, old spec.Requirement) bool {
 	now, moved, err := pin.Of(old).Follow(present)
 	return err != nil || !moved && !now.Matches(old.Text)
+}
+
+// movedHere reports whether a requirement had the same words at the base under
+// another number, as when the one before it was removed.
+func (f *Finder) movedHere(present *observe.Present, now spec.Requirement) bool {
+	old, found := f.specs.Locate(now, nil)
+	if !found || !now.Matches(old.Text) {
+		return false
+	}
+	followed, moved, _ := pin.Of(old).Follow(present)
+	return moved && followed.Span == now.Span
 }
 
 // editsEvidence reports whether the change edits, apart from specs, anything that
