@@ -6,6 +6,8 @@ import (
 	"unicode"
 
 	"github.com/sergi/go-diff/diffmatchpatch"
+
+	"github.com/claimpin/claimpin/internal/base/list"
 )
 
 const (
@@ -28,7 +30,7 @@ func Change(old, now string) string {
 		return spacingChange(old, now)
 	}
 	var parts []string
-	for _, e := range edits[:min(len(edits), shownChanges)] {
+	for _, e := range list.First(edits, shownChanges) {
 		parts = append(parts, e.describe(before, after))
 	}
 	if more := len(edits) - len(parts); more > 0 {

@@ -12,9 +12,9 @@ import (
 func (d *document) checklist(scope *unit) []*unit {
 	units := within(d.units, scope)
 	// A unit without a name cannot be claimed, so its text is its parent's.
-	marked := list.Filter(units, func(u *unit) bool { return d.marksRequirement(u) && (u == scope || d.name(u) != "") })
+	marked := list.Filter(units, func(u *unit) bool { return d.alwaysListed(u) && (u == scope || d.name(u) != "") })
 	cover := d.coverOf(marked)
-	byHeadings := d.format == markdown && !slices.ContainsFunc(units, (*unit).endsGoingByHeadings)
+	byHeadings := d.format == markdown && !slices.ContainsFunc(units, (*unit).explicit)
 	whole := d.countsAsWhole(scope, units)
 
 	found := list.Filter(units, func(u *unit) bool {
@@ -36,17 +36,17 @@ func (d *document) checklist(scope *unit) []*unit {
 	return found
 }
 
-// marksRequirement reports a unit that is a requirement wherever it stands.
-func (d *document) marksRequirement(u *unit) bool {
+// alwaysListed reports a unit that is a requirement wherever it stands.
+func (d *document) alwaysListed(u *unit) bool {
 	if d.format != markdown {
 		return u.entry
 	}
 	return u.identified() || u.requirementSection() || u.numberedCheckbox() || u.kind == section && storyHeading(u.opening) != ""
 }
 
-// endsGoingByHeadings reports a unit that shows that its file marks its
-// requirements, so that a plain section is none.
-func (u *unit) endsGoingByHeadings() bool {
+// explicit reports a requirement that its author clearly marked as one. In a file
+// that has any, a plain section is no requirement.
+func (u *unit) explicit() bool {
 	return u.requirementSection() || u.identified() && !u.mayCite()
 }
 

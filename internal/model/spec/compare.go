@@ -86,10 +86,9 @@ func (d *Difference) unlisted(old *part, m *matching, after *Edition) {
 		d.Removed = append(d.Removed, Removal{old.Requirement, err})
 		return
 	}
-	var holdsParts bool
-	if file := after.byPath[old.Ref.Path()]; err == nil && file != nil && m.byRef[now.Ref] == nil {
-		holdsParts = slices.ContainsFunc(file.parts, func(p *part) bool { return Covers(now, p.Requirement) })
-	}
+	file := after.byPath[old.Ref.Path()]
+	holdsParts := err == nil && file != nil && m.byRef[now.Ref] == nil &&
+		slices.ContainsFunc(file.parts, func(p *part) bool { return Covers(now, p.Requirement) })
 	switch {
 	case !holdsParts:
 		d.Removed = append(d.Removed, Removal{Requirement: old.Requirement})

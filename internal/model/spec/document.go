@@ -124,8 +124,10 @@ func (d *document) text(u *unit) string {
 	if u == d.root && d.format != markdown {
 		return d.verbatim
 	}
-	return d.render(u, func(int) bool { return true })
+	return d.render(u, everyLine)
 }
+
+func everyLine(int) bool { return true }
 
 // render returns the pin that u would have with only some of its lines.
 func (d *document) render(u *unit, keep func(line int) bool) string {

@@ -8,7 +8,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"sort"
 	"strconv"
 	"strings"
 	"unicode"
@@ -47,12 +46,7 @@ func parseFeatureList(file, source string) *document {
 		}
 		return malformed(file, fmt.Sprintf("not valid JSON%s: %v", where, err), source)
 	}
-	b := listBuilder{doc: newDocument(file, featureList), source: source}
-	for i := range len(source) {
-		if source[i] == '\n' {
-			b.lineEnds = append(b.lineEnds, i)
-		}
-	}
+	b := listBuilder{doc: newDocument(file, featureList), source: source, lineEnds: lineEndsOf(source)}
 	b.search(value, nil)
 	if len(b.doc.units) == 0 {
 		return notAList
@@ -66,11 +60,11 @@ func parseFeatureList(file, source string) *document {
 type listBuilder struct {
 	doc      *document
 	source   string
-	lineEnds []int
+	lineEnds lineEnds
 }
 
 func (b *listBuilder) emit(at hujson.Value, text string) {
-	b.doc.lines = append(b.doc.lines, line{text: text, number: sort.SearchInts(b.lineEnds, at.StartOffset) + 1})
+	b.doc.lines = append(b.doc.lines, line{text: text, number: b.lineEnds.lineAt(at.StartOffset)})
 }
 
 // search looks for entries in a value, and gives all else a line of its own.
@@ -103,17 +97,21 @@ func keyOf(member hujson.ObjectMember) string {
 	return name.String()
 }
 
+// holdsEntries reports an array of objects that have "passes". In a
+// feature_list.json, "features" and an array at the top need not have it.
 func (b *listBuilder) holdsEntries(array *hujson.Array, keys []string) bool {
-	if namedFeatureList(b.doc.path) && len(keys) > 0 && keys[len(keys)-1] == "features" {
+	named := namedFeatureList(b.doc.path)
+	if named && len(keys) > 0 && keys[len(keys)-1] == "features" {
 		return true
 	}
 	return slices.ContainsFunc(array.Elements, func(element hujson.Value) bool {
-		object, ok := element.Value.(*hujson.Object)
-		has := func(key string) bool {
-			return ok && slices.ContainsFunc(object.Members, func(m hujson.ObjectMember) bool { return keyOf(m) == key })
-		}
-		return has("passes") || ok && len(keys) == 0 && namedFeatureList(b.doc.path) && !has("features")
+		object, isObject := element.Value.(*hujson.Object)
+		return isObject && (hasKey(object, "passes") || named && len(keys) == 0 && !hasKey(object, "features"))
 	})
+}
+
+func hasKey(object *hujson.Object, key string) bool {
+	return slices.ContainsFunc(object.Members, func(member hujson.ObjectMember) bool { return keyOf(member) == key })
 }
 
 func (b *listBuilder) decode(v hujson.Value) any {
@@ -180,11 +178,7 @@ func withoutProgressKeys(value any) any {
 			withoutProgressKeys(element)
 		}
 	case map[string]any:
-		maps.DeleteFunc(value, func(key string, field any) bool {
-			status, isText := field.(string)
-			_, isBool := field.(bool)
-			return (key == "passes" || key == "status") && isText && isProgress(status) || key == "passes" && (isBool || field == nil)
-		})
+		maps.DeleteFunc(value, isProgressField)
 		if steps, ok := value["steps"].([]any); ok {
 			withoutProgressKeys(steps)
 		}
@@ -192,8 +186,18 @@ func withoutProgressKeys(value any) any {
 	return value
 }
 
+func isProgressField(key string, field any) bool {
+	switch field := field.(type) {
+	case string:
+		return (key == "passes" || key == "status") && isProgress(field)
+	case bool, nil:
+		return key == "passes"
+	}
+	return false
+}
+
 // oneLine writes plain text without its stray and unusual spaces, and any other
-// value as compact JSON. So is text that would read as JSON, such as "30".
+// value as compact JSON. Text that would read as JSON, such as "30", keeps its quotes.
 func oneLine(value any) string {
 	text, isText := value.(string)
 	text = strings.Trim(strings.Map(plainSpace, text), " ")

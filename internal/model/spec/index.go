@@ -21,13 +21,15 @@ type childKey struct {
 	key    string
 }
 
-// Where units of several ranks have one key, it names those of the first rank.
+// rank says how a unit came by a key. A key names the units of its first rank.
+type rank int
+
 const (
-	byName    = iota // a heading's slug, or an ID that an item or heading defines
-	byLayout         // an ID that a paragraph or table row defines
-	byMention        // an ID that an item merely opens with
-	byAlias          // a shorter way to name a heading
-	byStory          // "story-1.2"
+	byName    rank = iota // a heading's slug, or an ID that an item or heading defines
+	byLayout              // an ID that a paragraph or table row defines
+	byMention             // an ID that an item merely opens with
+	byAlias               // a shorter way to name a heading
+	byStory               // "story-1.2"
 )
 
 // numberKey keeps the items of numbered lists apart from headings that are
@@ -39,45 +41,19 @@ func boxKey(number string) string { return "#" + number }
 
 func (d *document) buildIndex() {
 	x := index{anywhere: map[string][]*unit{}, children: map[childKey][]*unit{}}
-	ranks := map[string]int{}
-	add := func(key string, u *unit, rank int) {
-		if best, taken := ranks[key]; !taken || rank < best {
-			ranks[key], x.anywhere[key] = rank, nil
-		}
-		if list := x.anywhere[key]; rank == ranks[key] && (len(list) == 0 || list[len(list)-1] != u) {
-			x.anywhere[key] = append(list, u)
-		}
-	}
+	best := map[string]rank{}
 	for _, u := range d.units {
-		if id := strings.ToLower(u.label.id); id != "" {
+		for _, k := range u.keys() {
+			top, taken := best[k.key]
 			switch {
-			case u.kind == paragraph, u.kind == tableRow:
-				add(id, u, byLayout)
-			case u.kind == section, u.label.defines:
-				add(id, u, byName)
-			default:
-				add(id, u, byMention)
+			case k.key == "":
+			case !taken || k.rank < top:
+				best[k.key], x.anywhere[k.key] = k.rank, []*unit{u}
+			case k.rank == top && position(x.anywhere[k.key], u) < 0:
+				x.anywhere[k.key] = append(x.anywhere[k.key], u)
 			}
 		}
-		if u.number != "" {
-			add(numberKey(u.number), u, byName)
-		}
-		if u.boxNumber != "" {
-			add(boxKey(u.boxNumber), u, byName)
-		}
-		for _, alias := range u.aliases {
-			add(alias, u, byAlias)
-		}
-		if u.kind == section {
-			story := storyHeading(u.opening)
-			add(slug(story), u, byStory)
-			add(strings.ToLower(strings.ReplaceAll(story, " ", "-")), u, byStory)
-			add(u.slug(), u, byName)
-			add(strings.Join(strings.FieldsFunc(u.slug(), func(r rune) bool { return r == '-' || r == '\ufe0f' }), "-"), u, byAlias)
-			add(slug(requirementHeading(u.opening)), u, byAlias)
-		}
 	}
-	delete(x.anywhere, "")
 	for key, units := range x.anywhere {
 		for _, u := range units {
 			x.children[childKey{u.parent, key}] = append(x.children[childKey{u.parent, key}], u)
@@ -88,6 +64,48 @@ func (d *document) buildIndex() {
 	}
 	d.index = x
 	d.index.numbers = d.numbering()
+}
+
+type rankedKey struct {
+	key  string
+	rank rank
+}
+
+// keys returns the steps that may name u. Some may be empty.
+func (u *unit) keys() []rankedKey {
+	keys := []rankedKey{{strings.ToLower(u.label.id), u.idRank()}}
+	if u.number != "" {
+		keys = append(keys, rankedKey{numberKey(u.number), byName})
+	}
+	if u.boxNumber != "" {
+		keys = append(keys, rankedKey{boxKey(u.boxNumber), byName})
+	}
+	for _, alias := range u.aliases {
+		keys = append(keys, rankedKey{alias, byAlias})
+	}
+	if u.kind != section {
+		return keys
+	}
+	story := storyHeading(u.opening)
+	words := strings.FieldsFunc(u.slug(), func(r rune) bool { return r == '-' || r == '\ufe0f' }) // as an emoji leaves them
+	return append(keys,
+		rankedKey{u.slug(), byName},
+		rankedKey{strings.Join(words, "-"), byAlias},
+		rankedKey{slug(requirementHeading(u.opening)), byAlias},
+		rankedKey{slug(story), byStory},
+		rankedKey{strings.ToLower(strings.ReplaceAll(story, " ", "-")), byStory},
+	)
+}
+
+func (u *unit) idRank() rank {
+	switch {
+	case u.kind == paragraph, u.kind == tableRow:
+		return byLayout
+	case u.kind == section, u.label.defines:
+		return byName
+	default:
+		return byMention
+	}
 }
 
 // position returns u's index in units, or -1.
@@ -138,26 +156,35 @@ func (d *document) matches(scope *unit, key string) []*unit {
 	return nil
 }
 
-// step resolves one part of a fragment, and returns its canonical spelling. As
-// on GitHub, "notes-1" is the second heading "Notes"; "notes-0" is the first.
+// step resolves one part of a fragment, and returns its canonical spelling.
 func (d *document) step(scope *unit, typed string) ([]*unit, string) {
-	for _, key := range []string{strings.ToLower(typed), slug(typed)} {
-		asTyped := key == strings.ToLower(typed)
-		found, suffix := d.matches(scope, key), ""
-		if i := strings.LastIndexByte(key, '-'); len(found) == 0 && i > 0 {
-			repeats := d.matches(scope, key[:i])
-			if n, err := strconv.Atoi(key[i+1:]); err == nil && n < len(repeats) && len(repeats) > 1 {
-				found, key, suffix = repeats[n:n+1], key[:i], key[i:]
-			}
-		}
-		if len(found) > 0 && (asTyped || keepsNumbers(typed, found)) {
-			if id := found[0].label.id; strings.EqualFold(id, key) {
-				key = id
-			}
-			return found, key + suffix
-		}
+	found, spelling := d.stepByKey(scope, strings.ToLower(typed))
+	if len(found) > 0 {
+		return found, spelling
+	}
+	found, spelling = d.stepByKey(scope, slug(typed))
+	if len(found) > 0 && keepsNumbers(typed, found) {
+		return found, spelling
 	}
 	return nil, ""
+}
+
+// stepByKey allows for a count after the key. As on GitHub, "notes-1" is the
+// second heading "Notes"; "notes-0" is the first.
+func (d *document) stepByKey(scope *unit, key string) ([]*unit, string) {
+	found, count := d.matches(scope, key), ""
+	hyphen := strings.LastIndexByte(key, '-')
+	if len(found) == 0 && hyphen > 0 {
+		repeats := d.matches(scope, key[:hyphen])
+		n, err := strconv.Atoi(key[hyphen+1:])
+		if err == nil && n < len(repeats) && len(repeats) > 1 {
+			found, key, count = repeats[n:n+1], key[:hyphen], key[hyphen:]
+		}
+	}
+	if len(found) > 0 && strings.EqualFold(found[0].label.id, key) {
+		key = found[0].label.id
+	}
+	return found, key + count
 }
 
 // key returns the step that names u, or "" for a bullet that has no ID.
@@ -182,7 +209,8 @@ func (d *document) name(u *unit) string {
 		return ""
 	}
 	lower := strings.ToLower(key)
-	if found, _ := d.byNumber(lower); key == u.boxNumber && slices.Equal(found, []*unit{u}) {
+	numbered, _ := d.byNumber(lower)
+	if key == u.boxNumber && slices.Equal(numbered, []*unit{u}) {
 		return key
 	}
 	scope, prefix := d.root, ""

@@ -48,7 +48,8 @@ func (d *document) walkToCanonical(ref Ref, fragment string) (*unit, string, err
 	if err != nil {
 		return nil, "", err
 	}
-	if found, isNumber := d.byNumber(strings.ToLower(spelling)); isNumber && (len(found) != 1 || found[0] != walked) {
+	found, isNumber := d.byNumber(strings.ToLower(spelling))
+	if isNumber && !slices.Equal(found, []*unit{walked}) {
 		return nil, "", d.noSingleMatch(ref, d.root, nil)
 	}
 	return walked, spelling, nil

@@ -2,7 +2,6 @@ package spec
 
 import (
 	"fmt"
-	"sort"
 	"strconv"
 	"strings"
 	"sync"
@@ -50,12 +49,8 @@ func parseMarkdown(path, source string) (*document, error) {
 		return nil, err
 	}
 	doc := newDocument(path, markdown)
-	b := builder{doc: doc, source: []byte(body + "\n"), section: doc.root, budget: maxPinSize, lineNumber: 1}
-	for i, c := range b.source {
-		if c == '\n' {
-			b.lineEnds = append(b.lineEnds, i)
-		}
-	}
+	ended := body + "\n"
+	b := builder{doc: doc, source: []byte(ended), lineEnds: lineEndsOf(ended), section: doc.root, budget: maxPinSize, lineNumber: 1}
 	for _, l := range front {
 		b.emit(line{text: l})
 	}
@@ -73,7 +68,7 @@ func parseMarkdown(path, source string) (*document, error) {
 type builder struct {
 	doc      *document
 	source   []byte
-	lineEnds []int
+	lineEnds lineEnds
 	budget   int // bytes that may still be produced
 
 	lineNumber int // in the source, of the block that is being built
@@ -106,7 +101,7 @@ func (b *builder) open(kind unitKind, n ast.Node) *unit {
 	return u
 }
 
-func (b *builder) lineOf(n ast.Node) int { return sort.SearchInts(b.lineEnds, n.Pos()) + 1 }
+func (b *builder) lineOf(n ast.Node) int { return b.lineEnds.lineAt(n.Pos()) }
 
 func (b *builder) close(u *unit) {
 	if u != nil {
@@ -256,7 +251,9 @@ func (b *builder) html(n *ast.HTMLBlock) {
 	}
 	if strings.Contains(strings.ToLower(raw), "<pre") {
 		b.verbatim(raw)
-	} else if words := tidy(withoutLayout(raw)); words != "" {
+		return
+	}
+	if words := tidy(withoutLayout(raw)); words != "" {
 		b.emit(line{text: words})
 	}
 }

@@ -6,14 +6,11 @@ import (
 	"unicode"
 )
 
-// Same reports whether two pins of a REF say the same. They may differ in
-// progress, which pins keep so that they read as the document does.
-func Same(ref Ref, a, b string) bool { return a == b || meaning(ref, a) == meaning(ref, b) }
-
 // Rewording is Change for two pins of a REF, and leaves their progress out.
 func Rewording(ref Ref, old, now string) string { return Change(meaning(ref, old), meaning(ref, now)) }
 
-// meaning returns a pin without what says how far the work has come.
+// meaning returns a pin without what says how far the work has come. Pins keep
+// that, so that they read as the document does.
 func meaning(ref Ref, pin string) string {
 	file := ref.Path()
 	switch {
@@ -27,7 +24,7 @@ func meaning(ref Ref, pin string) string {
 	if err != nil || doc.format == plainText {
 		return pin
 	}
-	return doc.render(doc.root, func(int) bool { return true }) + "\n" + strings.Join(doc.unpinned, "\n")
+	return doc.render(doc.root, everyLine) + "\n" + strings.Join(doc.unpinned, "\n")
 }
 
 // withoutProgress empties, in the pin of Markdown:

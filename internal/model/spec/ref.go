@@ -91,7 +91,12 @@ type Requirement struct {
 // Matches reports whether the requirement still says what it said when it was
 // pinned. Progress, such as a Status cell, may differ.
 func (r Requirement) Matches(pin string) bool {
-	return Same(r.Ref, pin, r.Text) || r.textAsTyped != "" && pin == r.textAsTyped
+	switch {
+	case pin == r.Text, r.textAsTyped != "" && pin == r.textAsTyped:
+		return true
+	default:
+		return meaning(r.Ref, pin) == meaning(r.Ref, r.Text)
+	}
 }
 
 // Span is a half-open range of a document's blocks. It can be compared only

@@ -2,7 +2,6 @@ package spec
 
 import (
 	"slices"
-	"sort"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -27,10 +26,14 @@ func (b *builder) table(n *gfm.Table) {
 		}
 		l.text += b.surplusCells(row)
 		b.lineNumber = b.lineOf(row)
-		var u *unit
 		if row == n.FirstChild() {
 			titles = plain
-		} else if cell, id := rowID(titles, cells); id.defines {
+			b.emit(l)
+			continue
+		}
+		var u *unit
+		cell, id := rowID(titles, cells)
+		if id.defines {
 			u = b.open(tableRow, row)
 			u.header, u.opening, u.label, u.struck = header, strings.Join(plain, " "), id, cell.struck()
 		}
@@ -74,7 +77,7 @@ func (b *builder) surplusCells(row ast.Node) string {
 		return ""
 	}
 	end := last.Lines().At(0).Stop
-	lineEnd := b.lineEnds[sort.SearchInts(b.lineEnds, end)]
+	lineEnd := b.lineEnds[b.lineEnds.lineAt(end)-1]
 	surplus := strings.Trim(string(b.source[end:lineEnd]), "| \t")
 	if surplus == "" {
 		return ""
