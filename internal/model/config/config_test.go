@@ -172,7 +172,7 @@ func TestAFaultNamesItsLineKeyAndWayOut(t *testing.T) {
 }
 
 func TestStringsAndCommentsDoNotNest(t *testing.T) {
-	deep := strings.Repeat("[.{", MaxNesting)
+	deep := strings.Repeat("[.{", maxNesting)
 	text := strings.ReplaceAll("# it's D\n[checks.a]\ncommand = ['D', \"\\\"D\", '''\n'D''']", "D", deep)
 	if _, err := Parse(FileName, []byte(text)); err != nil {
 		t.Error(err)
@@ -182,7 +182,7 @@ func TestStringsAndCommentsDoNotNest(t *testing.T) {
 func TestValidName(t *testing.T) {
 	for name, want := range map[string]bool{
 		"unit": true, "web/e2e:fast_1.2": true, "परीक्षण": true, "单元": true,
-		"": false, "-x": false, "a b": false, "a\x1b": false, "a#b": false, "\xff": false, strings.Repeat("a", MaxNameLength+1): false,
+		"": false, "-x": false, "a b": false, "a\x1b": false, "a#b": false, "\xff": false, strings.Repeat("a", maxNameLength+1): false,
 	} {
 		if err := ValidName(name); (err == nil) != want {
 			t.Errorf("%q: got %v", name, err)

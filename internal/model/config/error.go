@@ -94,7 +94,7 @@ func lineOf(text string, key keyPath) int {
 	found := sort.Search(len(ends), func(i int) bool {
 		// A cut inside a statement does not parse: read on to its end.
 		for _, end := range ends[i:] {
-			if end < len(text) && strings.HasSuffix(text[:end], ",\n") && !strings.Contains(text[strings.LastIndexByte(text[:end-1], '\n')+1:end], "#") {
+			if end < len(text) && endsInsideList(text[:end]) {
 				continue
 			}
 			budget -= end
@@ -112,4 +112,11 @@ func lineOf(text string, key keyPath) int {
 		return 0
 	}
 	return found + 1
+}
+
+// endsInsideList spares parsing a text whose last line ends in a comma and has no comment.
+func endsInsideList(text string) bool {
+	before, comma := strings.CutSuffix(text, ",\n")
+	lastLine := before[strings.LastIndexByte(before, '\n')+1:]
+	return comma && !strings.Contains(lastLine, "#")
 }

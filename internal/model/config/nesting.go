@@ -2,11 +2,11 @@ package config
 
 import "strings"
 
-// MaxNesting is the most brackets, braces and dots of keys around a value; the
+// maxNesting is the most brackets, braces and dots of keys around a value; the
 // deepest setting needs three. The TOML parser's time grows with its square.
-const MaxNesting = 32
+const maxNesting = 32
 
-// tooDeep returns the line at which text nests past MaxNesting, or zero.
+// tooDeep returns the line at which text nests past maxNesting, or zero.
 func tooDeep(text string) int {
 	depth, dots := 0, 0
 	for i := 0; i < len(text); i++ {
@@ -22,7 +22,7 @@ func tooDeep(text string) int {
 		case '\n', ',':
 			dots = 0
 		}
-		if depth+dots > MaxNesting {
+		if depth+dots > maxNesting {
 			return strings.Count(text[:i], "\n") + 1
 		}
 	}

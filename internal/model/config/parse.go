@@ -36,7 +36,7 @@ func Parse(name string, data []byte) (*Config, error) {
 		return nil, &Error{File: name, Problem: err.Error(), Hint: "save it as UTF-8 text"}
 	}
 	if line := tooDeep(text); line > 0 {
-		return nil, &Error{File: name, Line: line, Problem: fmt.Sprintf("nests more than %d levels deep", MaxNesting), Hint: "look for a missing quote or closing bracket"}
+		return nil, &Error{File: name, Line: line, Problem: fmt.Sprintf("nests more than %d levels deep", maxNesting), Hint: "look for a missing quote or closing bracket"}
 	}
 	var fields map[string]any
 	if _, err := toml.Decode(text, &fields); err != nil {
@@ -50,7 +50,7 @@ func Parse(name string, data []byte) (*Config, error) {
 		Export:    get[bool](top, "export", "true or false", "export = true"),
 		Checks:    readChecks(top.table("checks")),
 		Gate:      Gate{Require: gate.strings("require", cleanRef), Protect: gate.strings("protect", CleanGlob), Evidence: readEvidence(gate)},
-		Resume:    Resume{Template: top.table("resume").only([]string{"template"}).string("template", CleanPath)},
+		Resume:    Resume{Template: top.table("resume").only([]string{"template"}).string("template", cleanPath)},
 		Hooks:     Hooks{Stop: readStop(top.table("hooks").only([]string{"stop"}))},
 		Retention: Retention{Logs: top.table("retention").only([]string{"logs"}).duration("logs")},
 	}
@@ -86,7 +86,7 @@ func readCheck(t table) Check {
 	}
 	t.only(checkKeys())
 	check := Check{
-		Dir:       t.string("dir", CleanPath),
+		Dir:       t.string("dir", cleanPath),
 		Inputs:    t.strings("inputs", CleanGlob),
 		Exclude:   t.strings("exclude", CleanGlob),
 		Env:       t.strings("env", cleanVariable),

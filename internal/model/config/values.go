@@ -14,8 +14,8 @@ import (
 	"github.com/claimpin/claimpin/internal/model/spec"
 )
 
-// MaxNameLength is the most characters in a check's name or an ID.
-const MaxNameLength = 200
+// maxNameLength is the most characters in a check's name or an ID.
+const maxNameLength = 200
 
 // ValidName accepts a name that can be typed as one argument of a command and
 // printed safely: letters of any script, digits and . _ - : /, not starting
@@ -25,8 +25,8 @@ func ValidName(name string) error {
 	switch {
 	case name == "":
 		return hint.Wrap(errors.New("the name is empty"), way)
-	case utf8.RuneCountInString(name) > MaxNameLength:
-		return hint.Wrap(fmt.Errorf("the name %.30q… is longer than %d characters", name, MaxNameLength), "choose a shorter one")
+	case utf8.RuneCountInString(name) > maxNameLength:
+		return hint.Wrap(fmt.Errorf("the name %.30q… is longer than %d characters", name, maxNameLength), "choose a shorter one")
 	case name[0] == '-':
 		return hint.Wrap(fmt.Errorf("the name %q would be read as a flag", name), way)
 	}
@@ -38,14 +38,14 @@ func ValidName(name string) error {
 	return nil
 }
 
-// CleanPath returns the slash-separated, shortest form of a path that is
+// cleanPath returns the slash-separated, shortest form of a path that is
 // relative to the root, or an error if it leads out of the work tree. A
 // backslash is a separator on every system, since a config is shared.
-func CleanPath(name string) (string, error) {
+func cleanPath(name string) (string, error) {
 	return inside(name, strings.ReplaceAll(name, `\`, "/"))
 }
 
-// CleanGlob is CleanPath for a pattern. In one that uses slashes, a backslash
+// CleanGlob is cleanPath for a pattern. In one that uses slashes, a backslash
 // before a bracket or brace keeps its meaning as an escape.
 func CleanGlob(pattern string) (string, error) {
 	slashed := []byte(pattern)
@@ -99,7 +99,7 @@ func cleanRef(typed string) (string, error) {
 	if ref.Remote() {
 		return string(ref), nil
 	}
-	file, err := CleanPath(ref.Path())
+	file, err := cleanPath(ref.Path())
 	return string(spec.NewRef(file, ref.Fragment())), err
 }
 

@@ -44,7 +44,7 @@ func Open(ctx context.Context, root, name string) (*Base, error) {
 	if err != nil {
 		return nil, err
 	}
-	head, _ := gitLine(ctx, root, "rev-parse", "--verify", "--quiet", "HEAD^{commit}")
+	head := commitOf(ctx, root, "HEAD")
 	if head == "" {
 		return nil, hint.Wrap(errors.New("HEAD is not a commit"), "check out the change to be judged")
 	}
@@ -68,7 +68,8 @@ func (b *Base) readTrees(objects *objectReader, tip, head string) (err error) {
 	if head == tip {
 		return nil
 	}
-	if b.Head, err = readTree(head, objects); err != nil || slices.Contains(b.Head.parents, tip) {
+	b.Head, err = readTree(head, objects)
+	if err != nil || slices.Contains(b.Head.parents, tip) {
 		return err
 	}
 	fork, _ := objects.cache.answer("fork "+tip+" "+head, func() ([]byte, error) { return forkPoint(objects.ctx, b.root, tip, head) })
@@ -132,7 +133,7 @@ func resolve(ctx context.Context, root, name string) (string, error) {
 	if name == "" || name[0] == '-' || name[0] == '^' {
 		return "", hint.Wrap(fmt.Errorf("the base %q is not a commit's name", name), nameTheBase)
 	}
-	commit, _ := gitLine(ctx, root, "rev-parse", "--verify", "--quiet", name+"^{commit}")
+	commit := commitOf(ctx, root, name)
 	if commit == "" {
 		remotes, err := gitLine(ctx, root, "remote")
 		if err != nil {
@@ -143,14 +144,23 @@ func resolve(ctx context.Context, root, name string) (string, error) {
 	// Git prefers a tag to a branch, and whoever can push a branch can often push
 	// a tag called origin/main.
 	stem := name[:strings.IndexAny(name+"~", "~^")]
-	if tag, _ := gitLine(ctx, root, "rev-parse", "--verify", "--quiet", "refs/tags/"+stem+"^{commit}"); tag != "" {
-		for _, branch := range []string{"refs/remotes/" + stem, "refs/heads/" + stem} {
-			if other, _ := gitLine(ctx, root, "rev-parse", "--verify", "--quiet", branch); other != "" && other != tag {
-				return "", hint.Wrap(fmt.Errorf("the base %s is both a tag and a branch", stem), "give its full name, as in: --base "+branch)
-			}
+	tag := commitOf(ctx, root, "refs/tags/"+stem)
+	if tag == "" {
+		return commit, nil
+	}
+	for _, branch := range []string{"refs/remotes/" + stem, "refs/heads/" + stem} {
+		other := commitOf(ctx, root, branch)
+		if other != "" && other != tag {
+			return "", hint.Wrap(fmt.Errorf("the base %s is both a tag and a branch", stem), "give its full name, as in: --base "+branch)
 		}
 	}
 	return commit, nil
+}
+
+// commitOf returns the ID of the commit that a name stands for, or "".
+func commitOf(ctx context.Context, root, name string) string {
+	commit, _ := gitLine(ctx, root, "rev-parse", "--verify", "--quiet", name+"^{commit}")
+	return commit
 }
 
 func howToFetch(name string, remotes []string) string {

@@ -30,7 +30,8 @@ func (c *Cache) answer(question string, ask func() ([]byte, error)) ([]byte, err
 	data, known := c.Earlier[question]
 	if !known {
 		var err error
-		if data, err = ask(); err != nil || len(data) > maxCachedObject {
+		data, err = ask()
+		if err != nil || len(data) > maxCachedObject {
 			return data, err
 		}
 		c.Missed = true

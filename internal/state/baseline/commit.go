@@ -11,6 +11,7 @@ import (
 
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/base/digest"
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/base/memo"
 	"github.com/claimpin/claimpin/internal/tree/git"
 )
@@ -100,7 +101,7 @@ func (c *Commit) Equals(other string, dirty []gitstate.DirtyFile, counts func(pa
 			differing[path] = true
 		}
 	}
-	dirty = slices.DeleteFunc(slices.Clone(dirty), func(file gitstate.DirtyFile) bool { return !counts(file.Path) })
+	dirty = list.Filter(dirty, func(file gitstate.DirtyFile) bool { return counts(file.Path) })
 	return len(dirty) == len(differing) &&
 		!slices.ContainsFunc(dirty, func(file gitstate.DirtyFile) bool { return !differing[file.Path] || !c.Has(file) })
 }

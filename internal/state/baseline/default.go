@@ -23,8 +23,7 @@ type DefaultBase struct {
 	OnBranch bool
 }
 
-// Default finds the base that counts where none is named. The default branch is
-// the remote's HEAD, else main, else master.
+// Default finds the base that counts where none is named.
 func Default(ctx context.Context, root string) (DefaultBase, error) {
 	branch, err := FindDefaultBranch(ctx, root)
 	if err != nil {
@@ -33,7 +32,7 @@ func Default(ctx context.Context, root string) (DefaultBase, error) {
 	checkedOut, _ := gitLine(ctx, root, "symbolic-ref", "--quiet", "HEAD")
 	base := DefaultBase{Branch: branch.Name, OnBranch: checkedOut == "refs/heads/"+branch.local}
 	if base.OnBranch {
-		base.Commit, _ = gitLine(ctx, root, "rev-parse", "--verify", "--quiet", "HEAD^{commit}")
+		base.Commit = commitOf(ctx, root, "HEAD")
 	} else {
 		base.Commit, _ = gitLine(ctx, root, "merge-base", branch.commit, "HEAD")
 	}
@@ -54,7 +53,8 @@ type DefaultBranch struct {
 	commit string
 }
 
-// FindDefaultBranch starts one git process.
+// FindDefaultBranch returns the remote's HEAD, else main, else master. It starts
+// one git process.
 func FindDefaultBranch(ctx context.Context, root string) (DefaultBranch, error) {
 	listing, err := gitLine(ctx, root, "for-each-ref", "--format=%(refname) %(objectname) %(symref)",
 		"refs/remotes/*/HEAD", "refs/remotes/origin/main", "refs/remotes/origin/master", "refs/heads/main", "refs/heads/master")

@@ -6,16 +6,16 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/base/limit"
 )
 
-// MaxEventBytes bounds the event file. GitHub caps its payloads at 25 MB.
-const MaxEventBytes = 32 << 20
+// maxEventBytes bounds the event file. GitHub caps its payloads at 25 MB.
+const maxEventBytes = 32 << 20
 
 const nameTheBase = "name the branch that the change merges into, as in: claimpin gate --base origin/main"
 
@@ -35,7 +35,8 @@ func Detect(ctx context.Context, root string, getenv func(string) string) (strin
 			}
 		}
 		head, parents := headAndParents(ctx, root)
-		if pr := event.PullRequest.Head.SHA; getenv("GITHUB_EVENT_NAME") == "pull_request_target" && head != pr && !slices.Contains(parents, pr) {
+		hasPullRequest := head == event.PullRequest.Head.SHA || slices.Contains(parents, event.PullRequest.Head.SHA)
+		if getenv("GITHUB_EVENT_NAME") == "pull_request_target" && !hasPullRequest {
 			return "", hint.Wrap(errors.New("under pull_request_target this checkout is not the pull request, so the gate would judge the wrong content"),
 				"run the gate on the pull_request event")
 		}
@@ -69,12 +70,9 @@ func (e *githubEvent) read(path string) error {
 		return err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, MaxEventBytes+1))
+	data, err := limit.ReadAll(file, maxEventBytes)
 	if err != nil {
 		return err
-	}
-	if len(data) > MaxEventBytes {
-		return fmt.Errorf("the event is larger than %d MiB", MaxEventBytes>>20)
 	}
 	return json.Unmarshal(data, e)
 }
@@ -108,7 +106,7 @@ func onOrigin(branch string) string {
 
 // headAndParents returns "" where HEAD is no commit.
 func headAndParents(ctx context.Context, root string) (head string, parents []string) {
-	head, _ = gitLine(ctx, root, "rev-parse", "--verify", "--quiet", "HEAD^{commit}")
+	head = commitOf(ctx, root, "HEAD")
 	objects := &objectReader{ctx: ctx, root: root}
 	defer objects.close()
 	tree, err := readTree(head, objects)

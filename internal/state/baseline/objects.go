@@ -13,9 +13,9 @@ import (
 	"github.com/claimpin/claimpin/internal/base/hint"
 )
 
-// MaxFileBytes bounds a file read from a commit: a policy, a specification or
+// maxFileBytes bounds a file read from a commit: a policy, a specification or
 // an export.
-const MaxFileBytes = 256 << 20
+const maxFileBytes = 256 << 20
 
 // objectReader reads objects through one git process, started on first use. A
 // base can hold thousands of exports.
@@ -84,14 +84,15 @@ func (r *objectReader) ask(object string) ([]byte, error) {
 	header, err := r.replies.ReadString('\n')
 	var kind string
 	var size int
-	if _, scanErr := fmt.Sscanf(header, object+" %s %d", &kind, &size); errors.Join(sendErr, err, scanErr) != nil {
+	_, scanErr := fmt.Sscanf(header, object+" %s %d", &kind, &size)
+	if errors.Join(sendErr, err, scanErr) != nil {
 		if err := r.ctx.Err(); err != nil {
 			return nil, err
 		}
 		return nil, hint.Wrap(errors.New("its content is not in this repository"), "in a partial clone, fetch it: git cat-file -e "+object)
 	}
-	if size > MaxFileBytes {
-		return nil, fmt.Errorf("it is larger than %d MiB", MaxFileBytes>>20)
+	if size > maxFileBytes {
+		return nil, fmt.Errorf("it is larger than %d MiB", maxFileBytes>>20)
 	}
 	data := make([]byte, size+len("\n"))
 	_, err = io.ReadFull(r.replies, data)

@@ -112,9 +112,11 @@ func (c *Client) gitlabJob(ctx context.Context, t target) (pin.Artifact, error) 
 	artifact := pin.Artifact{Digest: listingDigest(append(files, job.Commit.ID)...), ExpiresAt: job.ExpiresAt}
 	if overdue {
 		// Neither a past date nor a listing settles it; the download does.
-		if err := c.gitlab.offers(ctx, t.path+"/artifacts"); hasStatus(err, http.StatusNotFound) {
+		err := c.gitlab.offers(ctx, t.path+"/artifacts")
+		if hasStatus(err, http.StatusNotFound) {
 			return pin.Artifact{}, expiredOn(job.ExpiresAt)
-		} else if err != nil {
+		}
+		if err != nil {
 			return pin.Artifact{}, err
 		}
 		artifact.ExpiresAt, artifact.Overdue = time.Time{}, true

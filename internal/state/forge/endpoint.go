@@ -18,11 +18,11 @@ import (
 )
 
 const (
-	// Deadline bounds one question to a forge, redirects and follow-ups included.
-	Deadline = 4 * time.Second
-	// MaxReplyBytes bounds a reply. The longest issue that GitHub stores is a
+	// defaultDeadline bounds one question to a forge, redirects and follow-ups included.
+	defaultDeadline = 4 * time.Second
+	// maxReplyBytes bounds a reply. The longest issue that GitHub stores is a
 	// tenth of it.
-	MaxReplyBytes = 8 << 20
+	maxReplyBytes = 8 << 20
 
 	maxRedirects = 5
 	// outageMemory is how long an unreachable or rate-limited forge is left alone.
@@ -57,7 +57,7 @@ func hasStatus(err error, status int) bool {
 	return errors.As(err, &r) && r.status == status
 }
 
-// get decodes the JSON at path into reply.
+// get decodes the JSON at path.
 func get[T any](ctx context.Context, e *endpoint, path string) (reply T, err error) {
 	response, err := e.send(ctx, path, e.followRedirect)
 	if err != nil {
@@ -67,10 +67,10 @@ func get[T any](ctx context.Context, e *endpoint, path string) (reply T, err err
 	if response.StatusCode != http.StatusOK {
 		return reply, e.explain(response)
 	}
-	body, err := limit.ReadAll(response.Body, MaxReplyBytes)
+	body, err := limit.ReadAll(response.Body, maxReplyBytes)
 	switch {
 	case errors.Is(err, limit.ErrTooLarge):
-		return reply, fmt.Errorf("%s's reply is larger than %s", e.name, limit.Size(MaxReplyBytes))
+		return reply, fmt.Errorf("%s's reply is larger than %s", e.name, limit.Size(maxReplyBytes))
 	case err != nil:
 		return reply, e.unreachable(err)
 	case json.Unmarshal(body, &reply) != nil:

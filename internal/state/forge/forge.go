@@ -15,8 +15,8 @@ import (
 	"github.com/claimpin/claimpin/internal/model/pin"
 )
 
-// ErrBadRef means a reference is malformed. Nothing was asked.
-var ErrBadRef = errors.New("malformed reference")
+// errBadRef means a reference is malformed. Nothing was asked.
+var errBadRef = errors.New("malformed reference")
 
 // Client is safe for concurrent use. It remembers for a short while that a
 // forge is unreachable or rate-limited, so many pins cost one deadline.
@@ -37,7 +37,7 @@ func New(getenv func(string) string) *Client {
 func githubFrom(env func(string) string) *endpoint {
 	e := &endpoint{
 		name: "GitHub", api: env("GITHUB_API_URL"), accept: "application/vnd.github+json",
-		apiVariable: "GITHUB_API_URL", tokenVariable: "GITHUB_TOKEN", deadline: Deadline,
+		apiVariable: "GITHUB_API_URL", tokenVariable: "GITHUB_TOKEN", deadline: defaultDeadline,
 	}
 	variables := []string{"GH_TOKEN", "GITHUB_TOKEN"}
 	if e.api == "" {
@@ -76,7 +76,7 @@ func githubAPI(host string) (api string, isServer bool) {
 func gitlabFrom(env func(string) string) *endpoint {
 	e := &endpoint{
 		name: "GitLab", accept: "application/json",
-		apiVariable: "CI_API_V4_URL", tokenVariable: "GITLAB_TOKEN", deadline: Deadline,
+		apiVariable: "CI_API_V4_URL", tokenVariable: "GITLAB_TOKEN", deadline: defaultDeadline,
 		api: cmp.Or(env("CI_API_V4_URL"), withScheme(cmp.Or(env("GITLAB_HOST"), "gitlab.com"))+"/api/v4"),
 	}
 	if token := env("GITLAB_TOKEN"); token != "" {

@@ -111,7 +111,7 @@ func TestReplies(t *testing.T) {
 		{"login page", artifactRef, false, routes{artifactPath: reply(200, `<html>`)}, "unknown: GitHub's reply is not"},
 		{"other JSON", artifactRef, false, routes{artifactPath: reply(200, `{}`)}, "unknown: GitHub's reply is not"},
 		{"cut off", artifactRef, false, routes{artifactPath: reply(200, `{"expired":false}`, "Content-Length", "99")}, "unknown: GitHub could not be reached"},
-		{"huge", issueRef, false, routes{issuePath: reply(200, strings.Repeat(" ", MaxReplyBytes+1))}, "unknown: GitHub's reply is larger than 8 MiB"},
+		{"huge", issueRef, false, routes{issuePath: reply(200, strings.Repeat(" ", maxReplyBytes+1))}, "unknown: GitHub's reply is larger than 8 MiB"},
 
 		{"job", jobRef, false, routes{jobPath: reply(200, `{"status":"success","artifacts_expire_at":"2026-03-05T00:00:00Z",`+archive+`}`)}, "found: listing: until 2026-03-05 overdue=false"},
 		{"job kept past its date", jobRef, false, routes{jobPath: reply(200, pastJob), jobPath + "/artifacts": reply(302, ``, "Location", "/storage")}, "found: listing: until 0001-01-01 overdue=true"},
@@ -261,11 +261,11 @@ func TestMalformedReferencesAskNobody(t *testing.T) {
 	c := clientOf(serve(t, http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { t.Errorf("asked for %s", r.URL) })).URL)
 	for _, ref := range []string{
 		"", "github-artifact:a/b", "github-artifact:a/../9", "github-artifact:a/b?x=/9", "github-artifact:a/b/x", "gitlab-job:7",
-		"gitlab-job:a%2F../7", "gitlab-job:a//7", "github:a/b", "github:a/b/c#1", "github:a/b#0", "github:a/" + strings.Repeat("b", MaxRefBytes) + "#1",
+		"gitlab-job:a%2F../7", "gitlab-job:a//7", "github:a/b", "github:a/b/c#1", "github:a/b#0", "github:a/" + strings.Repeat("b", maxRefBytes) + "#1",
 	} {
 		_, artifactErr := c.Artifact(t.Context(), ref)
 		_, _, issueErr := c.Issue(t.Context(), ref)
-		if !errors.Is(artifactErr, ErrBadRef) || !errors.Is(issueErr, ErrBadRef) {
+		if !errors.Is(artifactErr, errBadRef) || !errors.Is(issueErr, errBadRef) {
 			t.Errorf("%.40q: %v, %v", ref, artifactErr, issueErr)
 		}
 	}

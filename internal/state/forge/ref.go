@@ -9,8 +9,8 @@ import (
 	"github.com/claimpin/claimpin/internal/base/hint"
 )
 
-// MaxRefBytes bounds a reference. GitLab's deepest project path is shorter.
-const MaxRefBytes = 2048
+// maxRefBytes bounds a reference. GitLab's deepest project path is shorter.
+const maxRefBytes = 2048
 
 const (
 	githubArtifactScheme = "github-artifact:"
@@ -26,14 +26,14 @@ type target struct {
 }
 
 func parseArtifact(ref string) (target, error) {
-	if rest, ok := strings.CutPrefix(ref, githubArtifactScheme); ok && len(ref) <= MaxRefBytes {
+	if rest, ok := strings.CutPrefix(ref, githubArtifactScheme); ok && len(ref) <= maxRefBytes {
 		parts := strings.Split(rest, "/")
 		if len(parts) == 3 && areNames(parts[:2]) && isNumber(parts[2]) {
 			project := "/repos/" + parts[0] + "/" + parts[1]
 			return target{project: project, path: project + "/actions/artifacts/" + parts[2]}, nil
 		}
 	}
-	if rest, ok := strings.CutPrefix(ref, gitlabJobScheme); ok && len(ref) <= MaxRefBytes {
+	if rest, ok := strings.CutPrefix(ref, gitlabJobScheme); ok && len(ref) <= maxRefBytes {
 		parts := strings.Split(strings.NewReplacer("%2F", "/", "%2f", "/").Replace(rest), "/")
 		last := len(parts) - 1
 		if last > 0 && areNames(parts[:last]) && isNumber(parts[last]) {
@@ -48,14 +48,14 @@ func parseIssue(ref string) (target, error) {
 	rest, ok := strings.CutPrefix(ref, githubIssueScheme)
 	repo, number, _ := strings.Cut(rest, "#")
 	parts := strings.Split(repo, "/")
-	if !ok || len(ref) > MaxRefBytes || len(parts) != 2 || !areNames(parts) || !isNumber(number) {
+	if !ok || len(ref) > maxRefBytes || len(parts) != 2 || !areNames(parts) || !isNumber(number) {
 		return target{}, badRef(ref, "write github:OWNER/REPO#NUMBER")
 	}
 	return target{project: "/repos/" + repo, path: "/repos/" + repo + "/issues/" + number}, nil
 }
 
 func badRef(ref, way string) error {
-	return hint.Wrap(fmt.Errorf("%w %.200q", ErrBadRef, ref), way)
+	return hint.Wrap(fmt.Errorf("%w %.200q", errBadRef, ref), way)
 }
 
 func areNames(names []string) bool {

@@ -119,10 +119,10 @@ func TestHugeReportsFitEveryHost(t *testing.T) {
 	}
 	r := finished(items...)
 	annotations := strings.Split(strings.TrimSpace(string(Annotations(r))), "\n")
-	if len(annotations) != MaxAnnotations || !strings.HasSuffix(annotations[9], "691 more are in the step summary") {
+	if len(annotations) != maxAnnotations || !strings.HasSuffix(annotations[9], "691 more are in the step summary") {
 		t.Errorf("%d annotations, ending in %.80s", len(annotations), annotations[len(annotations)-1])
 	}
-	if message, _ := url.PathUnescape(strings.SplitN(annotations[0], "::", 3)[2]); len(message) > MaxMessageBytes {
+	if message, _ := url.PathUnescape(strings.SplitN(annotations[0], "::", 3)[2]); len(message) > maxMessageBytes {
 		t.Errorf("a message of %d bytes", len(message))
 	}
 	for _, limit := range []int{200, MaxCommentBytes, MaxSummaryBytes} {

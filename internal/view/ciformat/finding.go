@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/base/plain"
 	"github.com/claimpin/claimpin/internal/model/config"
 	"github.com/claimpin/claimpin/internal/model/spec"
@@ -46,7 +47,8 @@ type finding struct {
 func findings(r *report.Report) []finding {
 	var blocking, rest []finding
 	for i := range r.Items {
-		if f := describe(&r.Items[i]); f.item.Blocks() {
+		f := describe(&r.Items[i])
+		if f.item.Blocks() {
 			blocking = append(blocking, f)
 		} else {
 			rest = append(rest, f)
@@ -70,7 +72,7 @@ func describe(item *report.Item) finding {
 
 func lines[T any](all []T, line func(T) string) []string {
 	var out []string
-	for _, each := range all[:min(len(all), maxLines)] {
+	for _, each := range list.First(all, maxLines) {
 		out = append(out, oneLine(line(each), maxLineBytes))
 	}
 	if len(all) > maxLines {

@@ -14,14 +14,14 @@ import (
 
 // GitHub's limits.
 const (
-	// MaxAnnotations is how many annotations of each level a step can show.
-	MaxAnnotations = 10
-	// MaxMessageBytes is where GitHub cuts an annotation's message.
-	MaxMessageBytes = 4096
+	// maxAnnotations is how many annotations of each level a step can show.
+	maxAnnotations = 10
+	// maxMessageBytes is where GitHub cuts an annotation's message.
+	maxMessageBytes = 4096
 	// MaxSummaryBytes is the size past which a step summary is dropped whole.
 	MaxSummaryBytes = 1 << 20
-	// MaxOutputIDs bounds the blocking-ids output.
-	MaxOutputIDs = 500
+	// maxOutputIDs bounds the blocking-ids output.
+	maxOutputIDs = 500
 )
 
 type annotation struct {
@@ -58,7 +58,7 @@ func Failure(err error) []byte {
 }
 
 func commands(level string, all []annotation) []byte {
-	if shown := MaxAnnotations - 1; len(all) > MaxAnnotations {
+	if shown := maxAnnotations - 1; len(all) > maxAnnotations {
 		all = append(slices.Clip(all[:shown]), annotation{title: "claimpin", message: fmt.Sprintf("%d more are in the step summary", len(all)-shown)})
 	}
 	message := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
@@ -69,7 +69,7 @@ func commands(level string, all []annotation) []byte {
 		if a.file != "" {
 			out = fmt.Appendf(out, "file=%s,line=%d,", property.Replace(a.file), a.line)
 		}
-		out = fmt.Appendf(out, "title=%s::%s\n", property.Replace(a.title), message.Replace(plain.Cut(a.message, MaxMessageBytes)))
+		out = fmt.Appendf(out, "title=%s::%s\n", property.Replace(a.title), message.Replace(plain.Cut(a.message, maxMessageBytes)))
 	}
 	return out
 }
@@ -77,7 +77,7 @@ func commands(level string, all []annotation) []byte {
 // Outputs returns the lines to append to the file that GITHUB_OUTPUT names.
 func Outputs(r *report.Report) []byte {
 	ids := blockingIDs(r)
-	listed := make([]string, min(len(ids), MaxOutputIDs))
+	listed := make([]string, min(len(ids), maxOutputIDs))
 	for i := range listed {
 		listed[i] = oneLine(ids[i], maxNameBytes)
 	}

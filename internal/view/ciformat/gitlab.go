@@ -2,18 +2,18 @@ package ciformat
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"encoding/json"
 	"encoding/xml"
 	"fmt"
 	"strings"
 
+	"github.com/claimpin/claimpin/internal/base/digest"
 	"github.com/claimpin/claimpin/report"
 )
 
-// MaxReportBytes bounds the text of a JUnit or Code Quality report. Escaping
+// maxReportBytes bounds the text of a JUnit or Code Quality report. Escaping
 // can make text six times as long, and GitLab reads at most 30 MB.
-const MaxReportBytes = 4 << 20
+const maxReportBytes = 4 << 20
 
 // perFindingBytes is more than the markup around one finding.
 const perFindingBytes = 300
@@ -24,7 +24,7 @@ func fitting(r *report.Report) (shown []finding, left int) {
 	for i, f := range all {
 		file, _ := f.place()
 		size += perFindingBytes + len(file) + 2*len(f.id) + len(strings.Join(f.body(), "; "))
-		if size > MaxReportBytes {
+		if size > maxReportBytes {
 			return all[:i], len(all) - i
 		}
 	}
@@ -100,7 +100,8 @@ func JUnit(r *report.Report) []byte {
 type counter map[string]int
 
 func (c counter) distinct(name string) string {
-	if c[name]++; c[name] > 1 {
+	c[name]++
+	if c[name] > 1 {
 		return c.distinct(fmt.Sprintf("%s (%d)", name, c[name]))
 	}
 	return name
@@ -126,7 +127,7 @@ func CodeQuality(r *report.Report) []byte {
 	issues, names := []qualityIssue{}, counter{}
 	add := func(f *finding, identity, check, severity, description string) {
 		issue := qualityIssue{Description: description, CheckName: "claimpin-" + check, Severity: severity}
-		issue.Fingerprint = fmt.Sprintf("%x", sha256.Sum256([]byte(names.distinct(identity))))
+		issue.Fingerprint = digest.Hex([]byte(names.distinct(identity)))
 		issue.Location.Path, issue.Location.Lines.Begin = f.place()
 		issues = append(issues, issue)
 	}

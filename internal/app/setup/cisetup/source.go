@@ -12,8 +12,8 @@ import (
 	"github.com/claimpin/claimpin/internal/base/hint"
 )
 
-// MaxSourceBytes bounds the SOURCE argument.
-const MaxSourceBytes = 2048
+// maxSourceBytes bounds the SOURCE argument.
+const maxSourceBytes = 2048
 
 // source says where CI gets claimpin. Exactly one of URL, Project and Path is
 // set. Every field holds only characters that mean nothing to YAML's double
@@ -41,8 +41,8 @@ func splitSource(text string) (source, error) {
 	if text == "" {
 		return source{}, errors.New("claimpin is not published, so CI must be told where to get it")
 	}
-	if len(text) > MaxSourceBytes {
-		return source{}, fmt.Errorf("longer than %d bytes", MaxSourceBytes)
+	if len(text) > maxSourceBytes {
+		return source{}, fmt.Errorf("longer than %d bytes", maxSourceBytes)
 	}
 	if at := strings.IndexFunc(text, isUnsafe); at >= 0 {
 		return source{}, fmt.Errorf("%q cannot be written into a CI script", []rune(text[at:])[0])
