@@ -13,6 +13,7 @@ import (
 
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/base/fault"
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/config"
 	"github.com/claimpin/claimpin/internal/model/judge"
 	"github.com/claimpin/claimpin/internal/model/ledger"
@@ -181,8 +182,7 @@ func (o *outgoing) signedRecords(ctx context.Context) ([]signedRecord, error) {
 	for _, r := range o.records {
 		paths = append(paths, r.Bundles...)
 	}
-	slices.Sort(paths)
-	known := contentsOf(o.project.Store, slices.Compact(paths))
+	known := contentsOf(o.project.Store, list.SortedSet(paths))
 	complete := func(e *signing.Envelope) *signing.Envelope {
 		if other := known.envelopes[record.IDOf(e.Payload)]; other != nil {
 			e.Merge(other)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/base/plain"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/state/bundle"
@@ -109,9 +110,8 @@ func (o *outgoing) addLogs(b *bundle.Bundle, known *contents, sent *report.Sent)
 			}
 		}
 	}
-	slices.Sort(lacking)
 	if len(lacking) > 0 {
-		warn(sent, fmt.Sprintf("some logs of %s are not on this machine, or are damaged", plain.Some(slices.Compact(lacking), maxNamed)))
+		warn(sent, fmt.Sprintf("some logs of %s are not on this machine, or are damaged", plain.Some(list.SortedSet(lacking), maxNamed)))
 	}
 }
 

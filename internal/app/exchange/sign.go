@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/claimpin/claimpin/internal/base/hint"
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/state/bundle"
 	"github.com/claimpin/claimpin/internal/state/observe"
@@ -73,8 +74,7 @@ func Sign(ctx context.Context, present *observe.Present, signer signing.Signer, 
 		}
 		signed.Records++
 	}
-	slices.Sort(signed.Commands)
-	signed.Commands = slices.Compact(signed.Commands)
+	signed.Commands = list.SortedSet(signed.Commands)
 	if signed.Foreign == len(signedRecords) {
 		return nil, hint.Wrap(errors.New(signed.Unsigned()), "if you vouch for them, add --trust")
 	}

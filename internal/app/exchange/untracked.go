@@ -89,13 +89,11 @@ func untrackedWarning(ctx context.Context, root string, runs []*record.Record, l
 	}
 	var sentences []string
 	if len(untracked) > 0 {
-		slices.Sort(untracked)
-		sentences = append(sentences, "untracked inputs, which a clone will lack: "+plain.Some(slices.Compact(untracked), maxNamed)+"; `git add` them, or exclude them and run the checks again")
+		sentences = append(sentences, "untracked inputs, which a clone will lack: "+plain.Some(list.SortedSet(untracked), maxNamed)+"; `git add` them, or exclude them and run the checks again")
 	}
 	// These may hold secrets, so nobody is told to commit them.
 	if len(private) > 0 {
-		slices.Sort(private)
-		sentences = append(sentences, "extra inputs that stay on this machine: "+plain.Some(slices.Compact(private), maxNamed)+"; a clone without them must run the checks itself")
+		sentences = append(sentences, "extra inputs that stay on this machine: "+plain.Some(list.SortedSet(private), maxNamed)+"; a clone without them must run the checks itself")
 	}
 	return strings.Join(sentences, "; also ")
 }

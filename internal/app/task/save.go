@@ -9,6 +9,7 @@ import (
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/app/exchange"
 	"github.com/claimpin/claimpin/internal/base/digest"
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/model/spec"
 	"github.com/claimpin/claimpin/internal/state/observe"
@@ -130,9 +131,8 @@ func (j *Judgement) requirementVersions() []record.RequirementVersion {
 			refs = append(refs, item.ID)
 		}
 	}
-	slices.Sort(refs)
 	var versions []record.RequirementVersion
-	for _, ref := range slices.Compact(refs) {
+	for _, ref := range list.SortedSet(refs) {
 		if now, err := j.op.Present.Requirement(spec.Ref(ref)); err == nil {
 			versions = append(versions, record.RequirementVersion{Ref: now.Ref, Digest: gitstate.Digest(digest.Hex([]byte(now.Text)))})
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/claimpin/claimpin/internal/base/fault"
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/state/project"
 	"github.com/claimpin/claimpin/report"
@@ -17,9 +18,8 @@ func (t *Task) Tasks(ctx context.Context) ([]report.TaskSummary, error) {
 		return nil, err
 	}
 	names := append(t.Project.Store.TaskNames(), current.Name)
-	slices.Sort(names)
 	var summaries []report.TaskSummary
-	for _, name := range slices.Compact(names) {
+	for _, name := range list.SortedSet(names) {
 		task := t.Project.Store.Task(name)
 		s := report.TaskSummary{
 			Name: name, Current: name == current.Name, Closed: len(task.SinceClose) == 0 && len(task.Closes) > 0,

@@ -65,8 +65,7 @@ func (t *Task) TestNames(ctx context.Context, checks []string, prefix string) ([
 			}
 		}
 	}
-	slices.Sort(names)
-	return list.First(slices.Compact(names), maxCompletions), nil
+	return list.First(list.SortedSet(names), maxCompletions), nil
 }
 
 // runsWithTests returns the task's newest runs of a check that have tests or,

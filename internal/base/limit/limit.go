@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
 )
 
 // ErrTooLarge is wrapped by the error for input that is over its limit.
@@ -17,6 +19,38 @@ func ReadAll(r io.Reader, size int64) ([]byte, error) {
 		return nil, fmt.Errorf("%w: the limit is %s", ErrTooLarge, Size(size))
 	}
 	return data, err
+}
+
+// ReadFile reads a regular file of at most size bytes. It opens no other kind of
+// file, since opening a pipe would wait for a writer.
+func ReadFile(path string, size int64) ([]byte, error) {
+	info, err := os.Stat(path)
+	if err == nil {
+		err = checkFile(info, size)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return os.ReadFile(path)
+}
+
+// ReadFS is ReadFile for a file of fsys.
+func ReadFS(fsys fs.FS, name string, size int64) ([]byte, error) {
+	info, err := fs.Stat(fsys, name)
+	if err == nil {
+		err = checkFile(info, size)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return fs.ReadFile(fsys, name)
+}
+
+func checkFile(info fs.FileInfo, size int64) error {
+	if !info.Mode().IsRegular() || info.Size() > size {
+		return fmt.Errorf("%s is not a regular file of at most %s", info.Name(), Size(size))
+	}
+	return nil
 }
 
 // Size writes a limit in the largest unit that divides it.

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/BurntSushi/toml"
+	"github.com/claimpin/claimpin/internal/base/limit"
 )
 
 // maxFileSize bounds a lock file or marker that is read.
@@ -41,10 +42,7 @@ func DiffersFromLock(project fs.FS, dir string) bool {
 
 // read returns nil for a file that is absent, unreadable or too large.
 func read(project fs.FS, name string) []byte {
-	if info, err := fs.Stat(project, name); err != nil || !info.Mode().IsRegular() || info.Size() > maxFileSize {
-		return nil
-	}
-	data, _ := fs.ReadFile(project, name)
+	data, _ := limit.ReadFS(project, name, maxFileSize)
 	return data
 }
 

@@ -131,6 +131,5 @@ func (p *Present) failedTests(r *record.Record) []string {
 			}
 		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return list.SortedSet(names)
 }

@@ -15,6 +15,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/claimpin/claimpin/internal/base/fault"
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/ledger"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/state/store"
@@ -80,9 +81,7 @@ func (p *Project) LoadTask(ctx context.Context) (*ledger.Task, error) {
 
 // CheckNames returns the names of the configured checks and of those run in the task.
 func (p *Project) CheckNames(task *ledger.Task) []string {
-	names := slices.AppendSeq(task.Items(record.KindRun), maps.Keys(p.Config.Checks))
-	slices.Sort(names)
-	return slices.Compact(names)
+	return list.SortedSet(slices.AppendSeq(task.Items(record.KindRun), maps.Keys(p.Config.Checks)))
 }
 
 func (p *Project) choose(ctx context.Context) (Choice, error) {

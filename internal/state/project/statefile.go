@@ -73,10 +73,7 @@ func decodeState(path string) (stateFile, error) {
 	if err != nil {
 		return stateFile{}, err
 	}
-	if !info.Mode().IsRegular() || info.Size() > maxStateBytes {
-		return stateFile{}, fmt.Errorf("it is not a regular file of at most %s", limit.Size(maxStateBytes))
-	}
-	data, err := os.ReadFile(path)
+	data, err := limit.ReadFile(path, maxStateBytes)
 	if err != nil {
 		return stateFile{}, err
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/base/limit"
 	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/ledger"
 	"github.com/claimpin/claimpin/internal/model/record"
@@ -67,7 +68,7 @@ func (u *union) add(r *record.Record) {
 func join(a, b *record.Record) record.Record {
 	joined := *a
 	joined.Stored = a.Stored || b.Stored
-	joined.Bundles = slices.Compact(slices.Sorted(slices.Values(slices.Concat(a.Bundles, b.Bundles))))
+	joined.Bundles = list.SortedSet(slices.Concat(a.Bundles, b.Bundles))
 	joined.Signers = slices.Clone(a.Signers)
 	for _, key := range b.Signers {
 		if !a.SignedBy(key) {
@@ -208,7 +209,7 @@ func (s *Store) ExportedByOthers(task string) func(gitstate.Digest) bool {
 func (s *Store) Envelope(r *record.Record) (*signing.Envelope, error) {
 	var copies []*signing.Envelope
 	for _, dir := range s.Dirs {
-		data, _ := readRecordFile(filepath.Join(dir, RecordsDir, TaskDir(r.Task), string(r.ID)+recordSuffix))
+		data, _ := limit.ReadFile(filepath.Join(dir, RecordsDir, TaskDir(r.Task), string(r.ID)+recordSuffix), record.MaxSize)
 		if envelope, err := signing.ParseEnvelope(data); err == nil {
 			copies = append(copies, envelope)
 		}

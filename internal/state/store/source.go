@@ -15,6 +15,7 @@ import (
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/base/digest"
 	"github.com/claimpin/claimpin/internal/base/fsdir"
+	"github.com/claimpin/claimpin/internal/base/limit"
 	"github.com/claimpin/claimpin/internal/base/memo"
 	"github.com/claimpin/claimpin/internal/model/ledger"
 	"github.com/claimpin/claimpin/internal/model/record"
@@ -180,7 +181,7 @@ func inParallel(items []int, do func(int)) {
 }
 
 func readRecord(path string, id record.ID) (*record.Record, record.Damage) {
-	data, err := readRecordFile(path)
+	data, err := limit.ReadFile(path, record.MaxSize)
 	if err != nil {
 		return nil, record.Unreadable(id, path, err)
 	}
@@ -200,13 +201,6 @@ func readRecord(path string, id record.ID) (*record.Record, record.Damage) {
 	}
 	r.Stored = true
 	return r, record.Damage{}
-}
-
-func readRecordFile(path string) ([]byte, error) {
-	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > record.MaxSize) {
-		return nil, fmt.Errorf("it is not a regular file of at most %d MiB", record.MaxSize>>20)
-	}
-	return os.ReadFile(path)
 }
 
 func (s *Store) readBundle(path string) *source {

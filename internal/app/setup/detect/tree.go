@@ -11,6 +11,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/claimpin/claimpin/internal/base/limit"
 	"github.com/claimpin/claimpin/internal/base/textfile"
 	"github.com/claimpin/claimpin/internal/tree/git"
 )
@@ -123,11 +124,7 @@ func (t *Tree) has(dir string, names ...string) bool { return t.first(dir, names
 
 // text returns a file's content, or nothing where it cannot be read.
 func (t *Tree) text(dir, name string) string {
-	name = path.Join(dir, name)
-	if info, err := fs.Stat(t.fsys, name); err != nil || !info.Mode().IsRegular() || info.Size() > maxBuildFileBytes {
-		return ""
-	}
-	data, _ := fs.ReadFile(t.fsys, name)
+	data, _ := limit.ReadFS(t.fsys, path.Join(dir, name), maxBuildFileBytes)
 	text, _ := textfile.Decode(data)
 	return text
 }
