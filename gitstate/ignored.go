@@ -68,20 +68,35 @@ func (r *resolver) addMatches(dir string, wanted, limit pathglob.State) {
 		switch {
 		case wantedBelow.None(), limitBelow.None(), name == ".git", pathglob.Within(at, r.snapshot.options.Omit...):
 		case entry.IsDir() && r.snapshot.isOtherWorktree(at):
+		case entry.Type() == fs.ModeSymlink && followsLink(wanted, wantedBelow) && r.snapshot.leadsToDirectory(at):
+			r.noteRealPath(at)
+			r.addMatches(at, wantedBelow, limitBelow)
 		case wantedBelow.All && limitBelow.All:
 			if _, scanned := r.snapshot.tree.Lookup(at); entry.IsDir() || !scanned {
 				_ = r.addPath(at) // no link on the way leads outside
 			}
 		case entry.IsDir():
 			r.addMatches(at, wantedBelow, limitBelow)
-		case entry.Type() == fs.ModeSymlink && wantedBelow.Plain():
-			// Files outside the work tree are never read.
-			if _, err := r.snapshot.worktree.resolve(at); err == nil {
-				r.noteRealPath(at)
-				r.addMatches(at, wantedBelow, limitBelow)
-			}
 		}
 	}
+}
+
+// followsLink reports whether a search goes on behind a symlink, given the patterns
+// at the link and below it. A "**" and a matched directory do not, since links may loop.
+func followsLink(at, below pathglob.State) bool {
+	return !at.All && (at.Plain() || below.Plain() || below.All)
+}
+
+// leadsToDirectory reports whether a symlink leads to a directory below the root.
+// Files outside the work tree are never read.
+func (s *Snapshot) leadsToDirectory(link string) bool {
+	target, err := s.worktree.resolve(link)
+	if err != nil {
+		return false
+	}
+	inside, _ := filepath.Rel(s.worktree.Root, target) // resolve has found it inside
+	inside = filepath.ToSlash(inside)
+	return inside != "." && !pathglob.Within(inside, s.options.Omit...) && isDir(target)
 }
 
 // candidates returns the entries of a directory that the patterns may match. It

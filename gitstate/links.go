@@ -9,7 +9,6 @@ import (
 
 	"github.com/claimpin/claimpin/internal/base/fsdir"
 	"github.com/claimpin/claimpin/internal/base/list"
-	"github.com/claimpin/claimpin/internal/tree/filetree"
 	"github.com/claimpin/claimpin/internal/tree/pathglob"
 	"github.com/claimpin/claimpin/internal/tree/selection"
 )
@@ -46,8 +45,8 @@ func (s *Snapshot) follow(name string) []string {
 	return append(way, at)
 }
 
-func (s *Snapshot) linksIn(tree *filetree.Dir) []string {
-	links, _ := s.links.get(tree.Sum.String(), func() ([]string, error) { return tree.Links(), nil })
+func (r *resolver) links() []string {
+	links, _ := r.snapshot.links.get(r.tree.Sum.String(), func() ([]string, error) { return r.tree.Links(), nil })
 	return links
 }
 
@@ -60,7 +59,7 @@ func (r *resolver) addIgnoredTargets(patterns []string) []string {
 	asked, _ := pathglob.Compile(patterns) // resolve has checked them
 	isOmitted := func(name string) bool { return pathglob.Within(name, r.snapshot.options.Omit...) }
 	var added []string
-	for _, link := range r.snapshot.linksIn(r.tree) {
+	for _, link := range r.links() {
 		if !pathglob.MatchesFile(asked, link) {
 			continue
 		}
@@ -84,8 +83,8 @@ func (r *resolver) addIgnoredTargets(patterns []string) []string {
 
 // withLinkTargets returns the rules, and what the symlinks that they choose
 // lead to. A target counts as a literal input does, but not if it is ignored.
-func (s *Snapshot) withLinkTargets(base selection.Rules) (selection.Rules, error) {
-	unchosen, result := s.linksIn(s.tree), base
+func (r *resolver) withLinkTargets(base selection.Rules) (selection.Rules, error) {
+	unchosen, result := r.links(), base
 	targets := selection.Rules{Exclude: base.Exclude, Generated: base.Generated, Tracked: base.Tracked}
 	// A target may hold further links.
 	for len(unchosen) > 0 {
@@ -96,7 +95,7 @@ func (s *Snapshot) withLinkTargets(base selection.Rules) (selection.Rules, error
 		var found, rest []string
 		for _, link := range unchosen {
 			if chosen.Chooses(link) {
-				found = append(found, s.follow(link)...)
+				found = append(found, r.snapshot.follow(link)...)
 			} else {
 				rest = append(rest, link)
 			}

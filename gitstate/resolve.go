@@ -48,7 +48,7 @@ func (r *resolver) resolve(scope Scope) (selection.Rules, error) {
 		return rules, nil
 	}
 	rules.Forced = slices.Concat(rules.Forced, r.addIgnoredTargets(slices.Concat(scope.Extra, rules.Literal)))
-	return r.snapshot.withLinkTargets(rules)
+	return r.withLinkTargets(rules)
 }
 
 // literals returns the patterns without wildcards, a directory before what is in it.

@@ -27,7 +27,8 @@ type Scope struct {
 	// it, even if it is ignored.
 	Generated []string `json:"generated,omitempty"`
 	// Extra lists what counts beside Include, even if it is ignored or excluded.
-	// A pattern may match nothing.
+	// A pattern may match nothing. One that names a symlink to a directory of the
+	// work tree also matches what is behind it.
 	Extra []string `json:"extra,omitempty"`
 	// Named lists files that count beside Include, even if they are excluded.
 	// It matches no directory and no ignored file. A path that is not there in

@@ -92,13 +92,21 @@ func TestANameThatIsThereMeansNoOtherSpelling(t *testing.T) {
 	}
 }
 
-func TestAnIgnoredLinkThatIsAskedForBringsItsFile(t *testing.T) {
+func TestWhatIgnoredLinksAmongExtraInputsLeadTo(t *testing.T) {
 	t.Parallel()
-	w := newTree(t, `git init -q; printf '.env*\nenvs\n' >.gitignore; mkdir envs; touch envs/dev envs/other
-		ln -s dev envs/now; ln -s envs/now .env; ln -s envs .env.d; ln -s ../x .env.out; ln -s .git/HEAD .env.git`)
-	got := paths(must(w.scan().Select(gitstate.Scope{Exclude: split("**"), Extra: split(".env*"), FollowLinks: true})))
-	if want := split(".env .env.d .env.git .env.out envs/dev envs/now"); !slices.Equal(got, want) {
-		t.Errorf("chose %v, want %v", got, want)
+	snapshot := newTree(t, `git init -q; printf '.env*\nenvs\ndata*\n' >.gitignore; mkdir envs data; touch envs/dev envs/other seen
+		ln -s dev envs/now; ln -s envs/now .env; ln -s ../x .env.out; ln -s .git/HEAD .env.git; ln -s . .env.root
+		ln -s envs data.link; ln -s ../seen data/seen; ln -s . data/loop`).scan()
+	for pattern, want := range map[string]string{
+		".env*":            ".env .env.git .env.out .env.root envs/dev envs/now",
+		"data.link":        "data.link/dev data.link/now data.link/other",
+		"data.link/**/o*r": "data.link/other",
+		"data":             "data/loop data/seen seen",
+	} {
+		scope := gitstate.Scope{Exclude: split("**"), Extra: []string{pattern}, FollowLinks: true}
+		if got := strings.Join(paths(must(snapshot.Select(scope))), " "); got != want {
+			t.Errorf("%s chose %q, want %q", pattern, got, want)
+		}
 	}
 }
 
