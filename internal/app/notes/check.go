@@ -80,7 +80,7 @@ func (b *Book) Pairs() []Pair {
 	var pairs []Pair
 	for _, pair := range wording.Pairs(sentences) {
 		x, y := live[pair.A], live[pair.B]
-		if !b.mentions(x, y) && !b.mentions(y, x) {
+		if !b.refersTo(x, y) && !b.refersTo(y, x) {
 			pairs = append(pairs, Pair{x, y, pair.Relation == wording.Duplicate})
 		}
 	}

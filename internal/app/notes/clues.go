@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/claimpin/claimpin/internal/app/notes/mention"
+	"github.com/claimpin/claimpin/internal/app/notes/markdown"
 	"github.com/claimpin/claimpin/internal/app/notes/wording"
 	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/base/memo"
@@ -58,13 +58,13 @@ var (
 func cluesOf(p *present, n *Note) (found clues) {
 	lesson := n.Summary + "\n" + n.Body
 	names := codeName().FindAllString(lesson, -1)
-	mention.Spans(lesson, func(span string, style mention.Style) {
-		if style == mention.Code || style == mention.Block {
+	markdown.Spans(lesson, func(span string, style markdown.Style) {
+		if style == markdown.Code || style == markdown.Block {
 			names = append(names, evenSpace(span))
 		}
 	})
 	for _, name := range names {
-		if !plainWord().MatchString(name) && !p.mentions.Exists(strings.TrimSuffix(name, "/")) {
+		if !plainWord().MatchString(name) && p.mentions.present()[strings.TrimSuffix(name, "/")] == "" {
 			found = append(found, clue{nameClue, name})
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/claimpin/claimpin/internal/app/notes/markdown"
 	"github.com/claimpin/claimpin/internal/base/hint"
 	"github.com/claimpin/claimpin/internal/base/redact"
 	"github.com/claimpin/claimpin/internal/model/pin"
@@ -90,8 +91,8 @@ func (b *Book) renew(p *present, n *Note) (err error) {
 		}
 		return link
 	}
-	n.Body = replaceLinks(n.Body, follow)
-	if summary := replaceLinks(n.Summary, follow); summary != n.Summary {
+	n.Body = markdown.ReplaceLinks(n.Body, follow)
+	if summary := markdown.ReplaceLinks(n.Summary, follow); summary != n.Summary {
 		n.setSummary(summary)
 	}
 	now := time.Now()

@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/claimpin/claimpin/internal/app/notes/markdown"
 	"github.com/claimpin/claimpin/internal/model/pin"
 )
 
@@ -86,7 +87,7 @@ func FuzzParse(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if same := replaceLinks(n.Body, func(s string) string { return s }); same != n.Body {
+		if same := markdown.ReplaceLinks(n.Body, func(s string) string { return s }); same != n.Body {
 			t.Errorf("links: %q became %q", n.Body, same)
 		}
 		if strings.ContainsAny(n.Summary, "\r\n\x1b") {

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/claimpin/claimpin/internal/app/notes/mention"
+	"github.com/claimpin/claimpin/internal/app/notes/markdown"
 	"github.com/claimpin/claimpin/report"
 )
 
@@ -15,16 +15,16 @@ import (
 // It returns how many of those files exist.
 func (b *Book) judgeForeign(p *present, j *Judged) (existing int) {
 	item, seen := &j.Item, j.Sources()
-	for _, word := range mention.Find(j.Summary + "\n" + j.Body) {
+	for _, word := range markdown.Paths(j.Summary + "\n" + j.Body) {
 		if b.liesBeside(j.Note, word) {
 			continue
 		}
-		file, presence := p.mentions.Look(word)
-		if presence == mention.Elsewhere || slices.Contains(seen, file) {
+		file, presence := p.mentions.look(word)
+		if presence == neverThere || slices.Contains(seen, file) {
 			continue
 		}
 		seen = append(seen, file)
-		if presence == mention.Present {
+		if presence == exists {
 			existing++
 			continue
 		}

@@ -5,17 +5,17 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
+	"github.com/claimpin/claimpin/internal/app/notes/markdown"
 	"github.com/claimpin/claimpin/internal/base/digest"
 	"github.com/claimpin/claimpin/internal/base/fsdir"
 	"github.com/claimpin/claimpin/internal/base/hint"
-	"github.com/claimpin/claimpin/internal/base/memo"
 	"github.com/claimpin/claimpin/internal/base/redact"
 )
 
@@ -80,10 +80,6 @@ func (r *lessonReader) readFound(folder *os.Root, files []string) {
 	}
 }
 
-// pointerLine matches a line that only points at another file: an entry of an
-// index such as "- [Title](topic.md): what it is about", or "@topic.md".
-var pointerLine = memo.Regexp(`(?m)^(?:(?:[-*+] +)?\**\[[^\]\n]*\]\(([^):\n]+\.md)(?:#[^)\n]*)?\).*|@(\S+\.md)[ \t]*)$`)
-
 // readFile reads one file, and those in its folder that it points at.
 func (r *lessonReader) readFile(folder *os.Root, file string) error {
 	full := filepath.Join(folder.Name(), filepath.FromSlash(file))
@@ -100,7 +96,7 @@ func (r *lessonReader) readFile(folder *os.Root, file string) error {
 		return fmt.Errorf("%s: %w", full, err)
 	}
 	r.files, r.origins = append(r.files, full), append(r.origins, r.origin(full))
-	text, targets := cutPointers(whole.Body, isIndexPage(path.Base(file)))
+	text, targets := markdown.CutPointers(whole.Body, isIndexPage(path.Base(file)))
 	if !whole.Dropped && whole.SupersededBy == "" {
 		r.addLessons(whole, text, r.origin(full))
 	}
@@ -115,37 +111,41 @@ func (r *lessonReader) readFile(folder *os.Root, file string) error {
 	return nil
 }
 
-// cutPointers takes the pointer lines out of text, and returns their targets.
-// Outside an index, a link is part of a lesson and stays.
-func cutPointers(text string, isIndex bool) (rest string, targets []string) {
-	rest = pointerLine().ReplaceAllStringFunc(text, func(line string) string {
-		match := pointerLine().FindStringSubmatch(line)
-		linked, included := match[1], match[2]
-		if linked != "" && !isIndex {
-			return line
-		}
-		target, _ := url.PathUnescape(linked + included)
-		targets = append(targets, target)
-		return ""
-	})
-	return rest, targets
-}
-
 // addLessons makes a note of each lesson in a file. text is its body without the pointer lines.
 func (r *lessonReader) addLessons(whole *Note, text, origin string) {
 	name := path.Base(whole.Name)
-	lessons := lessonsOf(name, whole, text)
+	lessons := []markdown.Lesson{{Summary: whole.Summary, Body: whole.Body}}
+	firstLine, _ := markdown.FirstLine(whole.Body)
+	if whole.header == "" || whole.Summary == oneLine(firstLine) { // the front matter does not sum it up
+		lessons = markdown.Lessons(name, text)
+	}
 	for _, l := range lessons {
+		summary, body := oneLine(r.redactor.Prose(l.Summary)), r.redactor.Prose(l.Body)
+		if cutWords(summary) != summary && !strings.Contains(oneLine(body), summary) {
+			body = strings.TrimSpace(summary + "\n\n" + body) // or its end would be lost
+		}
 		n := &Note{
-			Summary: cutWords(oneLine(r.redactor.Prose(l.summary))), Body: r.redactor.Prose(l.body),
+			Summary: cutWords(summary), Body: body,
 			Kind: cmp.Or(whole.Kind, Observation), Author: whole.Author, Expires: whole.Expires, ImportedFrom: origin,
 		}
 		n.ImportedDigest = digest.Short(evenSpace(n.Summary + " " + n.Body))
-		if len(lessons) == 1 && validName(name) == nil && !manyLessons().MatchString(name) {
+		if len(lessons) == 1 && validName(name) == nil && !markdown.IsCollection(name) {
 			n.Name = name // so that links to it still lead there
 		}
 		r.lessons = append(r.lessons, n)
 	}
+}
+
+// cutWords shortens a summary to its limit.
+func cutWords(summary string) string {
+	if utf8.RuneCountInString(summary) <= maxSummaryRunes {
+		return summary
+	}
+	summary = string([]rune(summary)[:maxSummaryRunes-1])
+	if space := strings.LastIndexByte(summary, ' '); space > len(summary)/2 {
+		summary = summary[:space]
+	}
+	return summary + "…"
 }
 
 // origin names a file from the root. Of one outside the work tree it gives only

@@ -10,6 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/claimpin/claimpin/internal/app/notes/markdown"
 	"github.com/claimpin/claimpin/internal/base/digest"
 	"github.com/claimpin/claimpin/internal/base/textfile"
 )
@@ -42,10 +43,15 @@ func parse(file string, data []byte) (*Note, error) {
 		return nil, fmt.Errorf("broken front matter: %w", err)
 	}
 	if n.Summary == "" {
-		n.Summary, n.Heading = firstLine(n.Body)
+		n.Summary, n.Heading = markdown.FirstLine(n.Body)
 	}
 	n.Summary = shortLine(n.Summary, maxSummaryRunes*utf8.UTFMax)
-	n.Links = findLinks(n.Summary + "\n" + n.Body)
+	linked := map[string]bool{}
+	for _, target := range markdown.Links(n.Summary + "\n" + n.Body) {
+		if !linked[key(target)] {
+			n.Links, linked[key(target)] = append(n.Links, target), true
+		}
+	}
 	n.TextDigest = digest.Short(n.Summary + "\n" + n.Body)
 	return n, nil
 }
@@ -58,14 +64,6 @@ func isGenerated(text string) bool {
 		_, text, _ = strings.Cut(text, "\n")
 	}
 	return strings.HasPrefix(text, GeneratedMark)
-}
-
-// firstLine returns the first line of Markdown, and whether it is a heading.
-func firstLine(body string) (line string, heading bool) {
-	line, rest, _ := strings.Cut(strings.TrimSpace(body), "\n")
-	bold := strings.HasPrefix(line, "**") && strings.HasSuffix(strings.TrimRight(line, ": "), "**")
-	underlined := strings.HasPrefix(rest, "===") || strings.HasPrefix(rest, "---")
-	return strings.TrimLeft(line, "# "), strings.HasPrefix(line, "#") || bold || underlined
 }
 
 // splitHeader separates the front matter from the body.

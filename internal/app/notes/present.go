@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"os"
 
-	"github.com/claimpin/claimpin/internal/app/notes/mention"
 	"github.com/claimpin/claimpin/internal/base/fsdir"
 	"github.com/claimpin/claimpin/internal/base/textfile"
 	"github.com/claimpin/claimpin/internal/model/spec"
@@ -16,7 +15,7 @@ import (
 type present struct {
 	*pinsource.Source
 	repo
-	mentions *mention.Tree
+	mentions *mentions
 	moves    *moveFinder
 	// quoted holds the files that hasQuote has read, up to maxSourceBytes in all.
 	quoted      map[string]string
@@ -27,7 +26,7 @@ func (b *Book) now(ctx context.Context) *present {
 	if b.present == nil {
 		b.present = &present{
 			Source: pinsource.New(ctx, b.tree), repo: b.repo(ctx),
-			mentions: mention.NewTree(ctx, b.tree.Root), moves: newMoveFinder(b.repo(ctx)),
+			mentions: newMentions(b.repo(ctx)), moves: newMoveFinder(b.repo(ctx)),
 		}
 	}
 	b.present.Offline = b.Offline

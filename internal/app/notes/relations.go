@@ -84,7 +84,7 @@ func (b *Book) newTarget(n, target *Note) *Note {
 	return nil
 }
 
-// mentions reports whether n contradicts the other note or links to it.
-func (b *Book) mentions(n, other *Note) bool {
+// refersTo reports whether n contradicts the other note or links to it.
+func (b *Book) refersTo(n, other *Note) bool {
 	return slices.Contains(b.contested[n], other) || slices.ContainsFunc(n.Links, func(name string) bool { return b.find(name) == other })
 }

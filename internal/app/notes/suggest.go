@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/claimpin/claimpin/internal/app/notes/mention"
+	"github.com/claimpin/claimpin/internal/app/notes/markdown"
 	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/base/memo"
 	"github.com/claimpin/claimpin/internal/tree/git"
@@ -93,8 +93,8 @@ func newQuoter(p *present, lessons []*Note, origins []string) *quoter {
 func (q *quoter) quotesFor(n *Note) []Quote {
 	clues := cluesOf(q.present, n)
 	var files []string
-	for _, word := range mention.Find(n.Summary + "\n" + n.Body) {
-		if file, presence := q.mentions.Look(word); presence == mention.Present {
+	for _, word := range markdown.Paths(n.Summary + "\n" + n.Body) {
+		if file, presence := q.mentions.look(word); presence == exists {
 			files = append(files, file)
 		}
 	}

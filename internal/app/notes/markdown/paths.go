@@ -1,6 +1,7 @@
-// Package mention finds the files that a piece of prose names, and tells which
-// of them are gone. It serves notes that were written without pins.
-package mention
+// Package markdown finds things in the text of a note or of a memory file: its
+// code, the paths and notes that it names, and the lessons that it holds. It
+// reads no file.
+package markdown
 
 import (
 	"net/url"
@@ -11,9 +12,9 @@ import (
 	"github.com/claimpin/claimpin/internal/base/list"
 )
 
-// Find returns the distinct words of Markdown text that may be paths, in order.
+// Paths returns the distinct words of Markdown text that may be paths, in order.
 // They are slash-separated, without a line number or fragment.
-func Find(text string) []string {
+func Paths(text string) []string {
 	var found []string
 	Spans(text, func(span string, style Style) {
 		words := strings.FieldsFunc(span, separates)

@@ -1,9 +1,8 @@
-package notes
+package markdown
 
 import (
 	"strings"
 
-	"github.com/claimpin/claimpin/internal/app/notes/mention"
 	"github.com/claimpin/claimpin/internal/base/memo"
 )
 
@@ -23,6 +22,8 @@ type block struct {
 	kind blockKind
 	text string
 }
+
+func (k blockKind) isItem() bool { return k == bulletBlock || k == stepBlock }
 
 var (
 	headingLine = memo.Regexp(`^#{1,6}\s+(?:\d+\. +)?(.*?)[\s#]*$`)
@@ -44,12 +45,11 @@ func blocksOf(markdown string) (blocks []block) {
 		kind, text = next, &strings.Builder{}
 	}
 	var afterBlank, afterFenced bool
-	for line, fenced := range mention.Lines(notALesson().ReplaceAllString(markdown, "")) {
-		inItem := kind == bulletBlock || kind == stepBlock
+	for line, fenced := range fencedLines(notALesson().ReplaceAllString(markdown, "")) {
 		inParagraph := kind != noBlock && kind != headingBlock && !afterBlank && !afterFenced
 		blank, marker := strings.TrimSpace(line) == "", itemMarker().FindStringSubmatch(line)
 		switch {
-		case blank, fenced && afterFenced, inItem && (strings.HasPrefix(line, "  ") || line[0] == '\t'):
+		case blank, fenced && afterFenced, kind.isItem() && (strings.HasPrefix(line, "  ") || line[0] == '\t'):
 		case fenced, line[0] == '|' && (!inParagraph || kind != codeBlock):
 			start(codeBlock)
 		case ruleLine().MatchString(line):
@@ -81,3 +81,13 @@ func joinBlocks(blocks []block) string {
 	}
 	return strings.TrimSpace(text.String())
 }
+
+// FirstLine returns the first line of Markdown, and whether it is a heading.
+func FirstLine(body string) (line string, heading bool) {
+	line, rest, _ := strings.Cut(strings.TrimSpace(body), "\n")
+	bold := strings.HasPrefix(line, "**") && strings.HasSuffix(strings.TrimRight(line, ": "), "**")
+	underlined := strings.HasPrefix(rest, "===") || strings.HasPrefix(rest, "---")
+	return strings.TrimLeft(line, "# "), strings.HasPrefix(line, "#") || bold || underlined
+}
+
+func evenSpace(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -1,16 +1,14 @@
-package notes
+package markdown
 
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 
-	"github.com/claimpin/claimpin/internal/app/notes/mention"
 	"github.com/claimpin/claimpin/internal/base/memo"
 )
 
-// lesson is a part of a Markdown file that is to become one note.
-type lesson struct{ summary, body string }
+// Lesson is a part of a file that is to become one note. Its summary is one line, of any length.
+type Lesson struct{ Summary, Body string }
 
 var (
 	// partOfLesson matches the headings that divide one lesson, not those that start another.
@@ -19,9 +17,14 @@ var (
 		`symptoms?|takeaway|what happened|why|why it matters|workaround):?\s*$`)
 	// continuesLesson matches a paragraph that only explains the one before.
 	continuesLesson = memo.Regexp(`(?i)^\W*(?:why|how to apply|reason|fix|cause|examples?)\W*:`)
-	quoteMark       = memo.Regexp(`(?m)^>[> ]*(?:\[!\w+\]\s*>? ?)?`)
-	nestedBlock     = memo.Regexp("\n\\s*(?:[-*+] |\\d+[.)] |```|~~~)")
-	link            = memo.Regexp(`\[([^\[\]]+)\]\([^()\s]+\)`)
+	// forbidding matches a heading over things that are not to be done.
+	forbidding = memo.Regexp(`(?i)\b(?:not|never|don['’]?ts?|avoid|anti-?patterns?|forbidden|prohibited|banned|bad|wrong|mistakes)\b`)
+	// forbids matches a sentence that says so itself.
+	forbids     = memo.Regexp(`(?i)^(?:never|do not|don['’]?t|avoid|no)\b`)
+	doOrDont    = memo.Regexp(`(?i)^\*\*(?:do|do not|don['’]?t|always|never|avoid)s?\*\*\s*$`)
+	quoteMark   = memo.Regexp(`(?m)^>[> ]*(?:\[!\w+\]\s*>? ?)?`)
+	nestedBlock = memo.Regexp("\n\\s*(?:[-*+] |\\d+[.)] |```|~~~)")
+	link        = memo.Regexp(`\[([^\[\]]+)\]\([^()\s]+\)`)
 	// sentenceEnd passes over the points in "e.g. This" and "retry.conf".
 	sentenceEnd = memo.Regexp(`[^\s.]{2}[.!?]\**\s+[\p{Lu}\x60*]|。`)
 )
@@ -29,34 +32,34 @@ var (
 // manyLessons matches the name or title of a file that collects lessons.
 var manyLessons = memo.Regexp(`(?i)\b(?:agents|claude|conventions|gemini|gotchas|guidelines|instructions|learnings|lessons|memory|notes|readme|rules|tips)\b`)
 
-// lessonsOf returns the file whole if it is one lesson, and else splits its text.
-func lessonsOf(name string, whole *Note, text string) []lesson {
-	firstText, _ := firstLine(whole.Body)
-	if whole.header != "" && whole.Summary != oneLine(firstText) { // the front matter sums it up
-		return []lesson{{cutWords(whole.Summary), whole.Body}}
-	}
+// IsCollection reports whether a file's name, such as CLAUDE, promises many lessons.
+func IsCollection(name string) bool { return manyLessons().MatchString(name) }
+
+// Lessons divides the text of the file with that name. A file whose title
+// states a lesson, or that is one piece of prose under a title, stays whole.
+func Lessons(name, text string) []Lesson {
 	blocks := blocksOf(text)
-	if len(blocks) < 2 || manyLessons().MatchString(name) {
-		return splitLessons(text)
+	if len(blocks) < 2 || IsCollection(name) {
+		return splitLessons(blocks)
 	}
-	titled := blocks[0].kind == headingBlock && !manyLessons().MatchString(blocks[0].text)
+	titled := blocks[0].kind == headingBlock && !IsCollection(blocks[0].text)
 	sections := slices.ContainsFunc(blocks[1:], func(b block) bool { return b.kind == headingBlock })
 	title, rest := withoutMarkup(strings.TrimLeft(blocks[0].text, "# ")), joinBlocks(blocks[1:])
 	switch {
 	case titled && wordCount(title) >= 4:
-		return []lesson{{cutWords(title), rest}}
+		return []Lesson{{title, rest}}
 	case titled && !sections && blocks[1].kind == paragraphBlock && !introduces(blocks[1]):
-		return []lesson{{cutWords(title + ": " + firstSentence(blocks[1].text)), rest}}
+		return []Lesson{{title + ": " + firstSentence(blocks[1].text), rest}}
 	default:
-		return splitLessons(text)
+		return splitLessons(blocks)
 	}
 }
 
-// splitLessons divides Markdown into lessons, section by section.
-func splitLessons(text string) (lessons []lesson) {
+// splitLessons divides blocks into lessons, section by section.
+func splitLessons(blocks []block) (lessons []Lesson) {
 	var heading string
 	var section []block
-	for _, b := range blocksOf(text) {
+	for _, b := range blocks {
 		if b.kind == headingBlock && (heading == "" || !partOfLesson().MatchString(b.text)) {
 			lessons = append(lessons, sectionLessons(heading, section)...)
 			heading, section = headingLine().FindStringSubmatch(b.text)[1], nil
@@ -70,7 +73,7 @@ func splitLessons(text string) (lessons []lesson) {
 // sectionLessons gives one lesson for a section whose heading states it, or
 // that has parts such as "Problem" and "Fix". Any other section gives one for
 // each paragraph and list item.
-func sectionLessons(heading string, blocks []block) (lessons []lesson) {
+func sectionLessons(heading string, blocks []block) (lessons []Lesson) {
 	if len(blocks) == 0 {
 		return nil
 	}
@@ -78,34 +81,47 @@ func sectionLessons(heading string, blocks []block) (lessons []lesson) {
 	startsWithProse := blocks[0].kind == paragraphBlock && !introduces(blocks[0])
 	hasBullets := slices.ContainsFunc(blocks, func(b block) bool { return b.kind == bulletBlock })
 	if hasParts || startsWithProse && !hasBullets && wordCount(heading) >= 4 {
-		return []lesson{{cutWords(heading), joinBlocks(blocks)}}
+		return []Lesson{{heading, joinBlocks(blocks)}}
 	}
+	label := heading
 	for len(blocks) > 0 {
 		size := lessonSize(blocks)
-		first, text := blocks[0], joinBlocks(blocks[:size])
+		own := blocks[:size]
 		blocks = blocks[size:]
-		switch {
-		case first.kind == codeBlock:
-			first.text = ""
-		case first.kind == paragraphBlock && size == 1 && introduces(first) && len(blocks) > 0:
-			heading = strings.Trim(evenSpace(first.text), "*: ") // it heads the list that follows
-			continue
-		case first.kind != paragraphBlock && size == 1:
-			text = strings.ReplaceAll(itemMarker().ReplaceAllString(text, ""), "\n  ", "\n")
+		if size == 1 && len(blocks) > 0 && headsList(own[0]) {
+			label = strings.Trim(evenSpace(own[0].text), "*: ")
+			if forbidding().MatchString(heading) {
+				label = heading + ": " + label
+			}
+		} else {
+			lessons = append(lessons, lessonOf(label, own))
 		}
-		summary := firstSentence(itemMarker().ReplaceAllString(first.text, ""))
-		if summary == evenSpace(strings.ReplaceAll(text, "**", "")) {
-			text = ""
-		}
-		if heading != "" && wordCount(summary) < 5 {
-			summary = strings.TrimSuffix(heading+": "+summary, ": ")
-		}
-		if summary == "" {
-			summary = "Example: " + withoutMarkup(strings.Trim(text, "`~"))
-		}
-		lessons = append(lessons, lesson{cutWords(summary), text})
 	}
 	return lessons
+}
+
+// lessonOf sums the blocks up by their first sentence. The heading goes before
+// a sentence that is too short alone, or that would say the opposite without it.
+func lessonOf(heading string, blocks []block) Lesson {
+	first, body := blocks[0], joinBlocks(blocks)
+	var summary string
+	if first.kind != codeBlock {
+		summary = firstSentence(itemMarker().ReplaceAllString(first.text, ""))
+	}
+	if first.kind.isItem() && len(blocks) == 1 {
+		body = strings.ReplaceAll(itemMarker().ReplaceAllString(body, ""), "\n  ", "\n")
+	}
+	if summary == evenSpace(strings.ReplaceAll(body, "**", "")) {
+		body = ""
+	}
+	inverted := forbidding().MatchString(heading) && !forbids().MatchString(summary)
+	if heading != "" && (wordCount(summary) < 5 || inverted) {
+		summary = strings.TrimSuffix(heading+": "+summary, ": ")
+	}
+	if summary == "" {
+		summary = "Example: " + withoutMarkup(strings.Trim(body, "`~"))
+	}
+	return Lesson{summary, body}
 }
 
 // lessonSize counts the blocks that belong with the first: its examples, its
@@ -131,6 +147,11 @@ func lessonSize(blocks []block) int {
 
 func introduces(b block) bool { return strings.HasSuffix(strings.TrimRight(b.text, "* \n"), ":") }
 
+// headsList reports whether a paragraph is only a label for what follows.
+func headsList(b block) bool {
+	return b.kind == paragraphBlock && (introduces(b) || doOrDont().MatchString(b.text))
+}
+
 // standsAlone reports whether a list item is long enough to be a lesson.
 func standsAlone(item block) bool { return wordCount(item.text) > 5 }
 
@@ -139,8 +160,8 @@ func wordCount(text string) int { return len(strings.Fields(text)) }
 // withoutMarkup removes bold marks and the targets of links, and joins the lines.
 func withoutMarkup(text string) string {
 	var out strings.Builder
-	mention.Spans(text, func(span string, style mention.Style) {
-		if style == mention.Prose {
+	Spans(text, func(span string, style Style) {
+		if style == Prose {
 			span = strings.ReplaceAll(span, "**", "")
 		}
 		out.WriteString(span)
@@ -166,16 +187,4 @@ func firstSentence(text string) string {
 		}
 	}
 	return text
-}
-
-// cutWords shortens a summary to its limit.
-func cutWords(summary string) string {
-	if utf8.RuneCountInString(summary) <= maxSummaryRunes {
-		return summary
-	}
-	summary = string([]rune(summary)[:maxSummaryRunes-1])
-	if space := strings.LastIndexByte(summary, ' '); space > len(summary)/2 {
-		summary = summary[:space]
-	}
-	return summary + "…"
 }

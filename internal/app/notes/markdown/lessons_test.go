@@ -1,15 +1,14 @@
-package notes
+package markdown
 
 import (
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
 )
 
 func TestSplitLessons(t *testing.T) {
-	for text, want := range map[string][]lesson{
+	for text, want := range map[string][]Lesson{
 		"# Notes\n\n- **Never** deploy on a Friday. Nobody is on call.\n  - Ask first.\n- Keep the [old](a.md) client for the bank\n": {
 			{"Never deploy on a Friday.", "**Never** deploy on a Friday. Nobody is on call.\n- Ask first."},
 			{"Keep the old client for the bank", "Keep the [old](a.md) client for the bank"},
@@ -27,9 +26,15 @@ func TestSplitLessons(t *testing.T) {
 		"# Lessons\n1. Stock is reserved only at checkout\n2. Coupons cannot be combined with others\n": {
 			{"Stock is reserved only at checkout", ""}, {"Coupons cannot be combined with others", ""},
 		},
+		"## Anti-patterns\n- Commit the generated files to the main branch\n- Never edit them by hand either\n\n## Git\n**Don't**\n- Rebase a branch that others have pulled\n\nDo:\n- Sign every tag with the release key\n": {
+			{"Anti-patterns: Commit the generated files to the main branch", ""},
+			{"Never edit them by hand either", ""},
+			{"Don't: Rebase a branch that others have pulled", ""},
+			{"Sign every tag with the release key", ""},
+		},
 		"<!-- a\ncomment -->\n\n# Empty\n\n---\n": nil,
 	} {
-		if diff := cmp.Diff(want, splitLessons(text), cmp.AllowUnexported(lesson{})); diff != "" {
+		if diff := cmp.Diff(want, Lessons("CLAUDE", text)); diff != "" {
 			t.Errorf("%q:\n%s", text, diff)
 		}
 	}
@@ -38,20 +43,17 @@ func TestSplitLessons(t *testing.T) {
 func FuzzSplitLessons(f *testing.F) {
 	f.Add("# A\n\nb:\n- c. D\n  ```\n  e\n  ```\n1. f\n\n| g |\n|-|\n### Why\nh\n---\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, l := range splitLessons(text) {
-			if utf8.RuneCountInString(l.summary) > maxSummaryRunes || strings.Contains(l.summary, "\n") {
-				t.Errorf("summary %q", l.summary)
-			}
-			if name := slug(l.summary); validName(name) != nil {
-				t.Errorf("name %q", name)
+		for _, l := range Lessons("file", text) {
+			if strings.Contains(l.Summary, "\n") {
+				t.Errorf("summary %q", l.Summary)
 			}
 		}
 	})
 }
 
 func BenchmarkSplitLessons(b *testing.B) {
-	longestItem := "- a\n" + strings.Repeat("  b\n", MaxNoteBytes/4)
+	longestItem := "- a\n" + strings.Repeat("  b\n", 64<<10)
 	for b.Loop() {
-		splitLessons(longestItem)
+		Lessons("CLAUDE", longestItem)
 	}
 }

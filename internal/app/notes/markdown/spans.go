@@ -1,4 +1,4 @@
-package mention
+package markdown
 
 import (
 	"iter"
@@ -16,8 +16,8 @@ const (
 	Markup       // the backticks around Code
 )
 
-// Lines yields each line of text, and whether it belongs to a fenced block.
-func Lines(text string) iter.Seq2[string, bool] {
+// fencedLines yields each line of text, and whether it belongs to a fenced block.
+func fencedLines(text string) iter.Seq2[string, bool] {
 	return func(yield func(string, bool) bool) {
 		fence := ""
 		for line := range strings.Lines(text) {
@@ -40,7 +40,7 @@ func Lines(text string) iter.Seq2[string, bool] {
 // Spans visits text piece by piece. Joined, the pieces are the text again, so
 // that a caller can rewrite the prose and keep the rest.
 func Spans(text string, visit func(span string, style Style)) {
-	for line, fenced := range Lines(text) {
+	for line, fenced := range fencedLines(text) {
 		if fenced {
 			visit(line, Block)
 		} else {
