@@ -38,22 +38,6 @@ func (r *Run) Part(name string) *Part {
 	return &r.Parts[i]
 }
 
-// ContentKey is equal for runs that may stand in for each other: the root of the
-// inputs or, in a split check, the digest of those that count for every part.
-func (r *Run) ContentKey() gitstate.Digest { return cmp.Or(r.Inputs.Shared, r.Inputs.Before) }
-
-// Overlaps reports whether two runs of a check tested some content alike: all
-// of the inputs or, in a split check, those of one part.
-func (r *Run) Overlaps(other *Run) bool {
-	if r.ContentKey() != other.ContentKey() || len(r.Parts) == 0 {
-		return r.Inputs.Before == other.Inputs.Before
-	}
-	return slices.ContainsFunc(r.Parts, func(part Part) bool {
-		same := other.Part(part.Name)
-		return same != nil && same.Inputs == part.Inputs
-	})
-}
-
 func (c *capture) isSplit() bool { return len(c.extras.Split.Parts) > 0 }
 
 // recordParts notes the parts that ran, and what the run says of each.

@@ -48,8 +48,7 @@ func newExecution(e transcript.Event) execution {
 	if active < 0 {
 		return x
 	}
-	console := testresult.NewConsole()
-	console.ForCommand([]string{e.Text})
+	console := testresult.NewConsole([]string{e.Text})
 	_, _ = console.Write([]byte(e.Output)) // it never fails
 	x.result, x.recognised = console.Result()
 	// A script of any name is a test command if a runner's output comes from it.

@@ -109,7 +109,7 @@ func (o *outgoing) matchingRuns(records []*record.Record) []*record.Record {
 		definition, content gitstate.Digest
 	}
 	keyOf := func(r *record.Record) runKey {
-		return runKey{r.Run.Check, r.Run.Identity().Definition, r.Run.ContentKey()}
+		return runKey{r.Run.Check, r.Run.Identity().Definition, record.ContentKey(r.Run)}
 	}
 	found := map[record.ID]*record.Record{}
 	byKey := map[runKey][]*record.Record{}
@@ -130,7 +130,7 @@ func (o *outgoing) matchingRuns(records []*record.Record) []*record.Record {
 	}
 	for other := range others {
 		for _, run := range other.task.RunsToBorrow(other.check) {
-			overlaps := func(r *record.Record) bool { return r.Run.Overlaps(run.Run) }
+			overlaps := func(r *record.Record) bool { return record.Overlap(r.Run, run.Run) }
 			if run.Task != o.task.Name && !run.Run.Interrupted && slices.ContainsFunc(byKey[keyOf(run)], overlaps) {
 				found[run.ID] = run
 			}

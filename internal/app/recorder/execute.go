@@ -91,7 +91,7 @@ func (r *Recorder) request(plan Plan, streams evidence.Streams) (evidence.Reques
 // these runs, without the rest of the task, can still tell which came last.
 func (r *Recorder) newestOnSameContent(run *evidence.Run) []record.ID {
 	same := list.Filter(r.Task.RecordsOf(record.KindRun, run.Check), func(earlier *record.Record) bool {
-		return run.Overlaps(earlier.Run)
+		return record.Overlap(run, earlier.Run)
 	})
 	var ids []record.ID
 	for _, newest := range r.newestForEachPart(run, same) {

@@ -85,8 +85,7 @@ func Run(ctx context.Context, spec Spec) (*Result, error) {
 		env = withoutResultCaches(env)
 	}
 	reports := watchReports(spec.Root, spec.Report, redactor)
-	log, console := clip.New(), testresult.NewConsole()
-	console.ForCommand(spec.Command)
+	log, console := clip.New(), testresult.NewConsole(spec.Command)
 	redacted, packages := redactor.Writer(log), newPackageReader(spec)
 
 	result := &Result{StartedAt: time.Now().UTC()}

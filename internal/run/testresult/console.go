@@ -16,21 +16,15 @@ type Console struct {
 	tasks map[linePrefix]*findings
 }
 
-// NewConsole returns a Console that has seen no output.
-func NewConsole() *Console {
-	c := &Console{found: newFindings(commandLine{}), tasks: map[linePrefix]*findings{}}
-	c.lines.each = c.read
-	return c
-}
-
-// ForCommand says whose output follows: one script, or a program with its
-// arguments. Where the command pipes into a filter such as tail, a lone summary
-// line is always believed, and never put down to another runner's tests. A
-// runner's own flags may matter too. Call it before the first Write.
-func (c *Console) ForCommand(command []string) {
+// NewConsole returns a Console for the output of a command: one script, or a
+// program with its arguments. The command says what its output cannot, such as
+// that it only lists tests, or that a filter such as tail cuts the output.
+func NewConsole(command []string) *Console {
 	var line commandLine
 	line.add(command)
-	c.found = newFindings(line)
+	c := &Console{found: newFindings(line), tasks: map[linePrefix]*findings{}}
+	c.lines.each = c.read
+	return c
 }
 
 // Write takes output in pieces of any size. It never fails.

@@ -45,8 +45,7 @@ var commandOf = map[string]string{
 }
 
 func console(output string, argv ...string) (testresult.Result, bool) {
-	c := testresult.NewConsole()
-	c.ForCommand(argv)
+	c := testresult.NewConsole(argv)
 	_, _ = c.Write([]byte(output))
 	return c.Result()
 }
@@ -257,7 +256,7 @@ func TestChunksAndLineEndsChangeNothing(t *testing.T) {
 		output, _ := capture(t, rapid.SampledFrom(names).Draw(rt, "capture"))
 		want, _ := console(output)
 		end := rapid.SampledFrom([]string{"\n", "\r\n", "\x1b[0m\n"}).Draw(rt, "line end")
-		c := testresult.NewConsole()
+		c := testresult.NewConsole(nil)
 		for chunk := range slices.Chunk([]byte(strings.ReplaceAll(output, "\n", end)), rapid.IntRange(1, 200).Draw(rt, "size")) {
 			_, _ = c.Write(chunk)
 		}

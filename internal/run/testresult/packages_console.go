@@ -52,8 +52,7 @@ func (c *PackageConsole) send(to *Package, l line) {
 		return
 	}
 	if c.consoles[to] == nil {
-		c.consoles[to] = NewConsole()
-		c.consoles[to].ForCommand(c.command)
+		c.consoles[to] = NewConsole(c.command)
 	}
 	c.consoles[to].read(l)
 }

@@ -155,7 +155,7 @@ func (s *Store) describe(path string, now fsdir.Key) entry {
 	}
 	for _, r := range src.Records {
 		if r.Run != nil {
-			e.Holds = append(e.Holds, runMark(r.Run.Check, r.Run.ContentKey()))
+			e.Holds = append(e.Holds, runMark(r.Run.Check, record.ContentKey(r.Run)))
 		}
 		if r.Run != nil && r.Run.Tests != nil {
 			e.Holds = append(e.Holds, testsMark(r.Run.Check, false), testsMark(r.Run.Check, r.Run.Tests.Failed > 0))

@@ -169,7 +169,7 @@ func (s *Store) borrowedRuns(path string) map[mark][]*record.Record {
 		src, runs := s.source(path), map[mark][]*record.Record{}
 		for _, r := range src.Records {
 			if r.Run != nil && r.Task != src.Task {
-				m := runMark(r.Run.Check, r.Run.ContentKey())
+				m := runMark(r.Run.Check, record.ContentKey(r.Run))
 				runs[m] = append(runs[m], r)
 			}
 		}
