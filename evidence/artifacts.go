@@ -8,11 +8,12 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/base/list"
 )
 
 func (c *capture) digestArtifacts(snapshot *gitstate.Snapshot, patterns []string) []Artifact {
 	var artifacts []Artifact
-	for _, pattern := range set(patterns) {
+	for _, pattern := range list.SortedSet(patterns) {
 		paths := []string{pattern}
 		tree := os.DirFS(c.tree.Root)
 		if _, err := fs.Lstat(tree, pattern); err != nil {

@@ -75,7 +75,8 @@ func Capture(ctx context.Context, tree *gitstate.Worktree, before *gitstate.Snap
 		return nil, err
 	}
 	// An interrupted run is recorded too.
-	if c.After, err = before.Rescan(context.WithoutCancel(ctx)); err != nil {
+	c.After, err = before.Rescan(context.WithoutCancel(ctx))
+	if err != nil {
 		return nil, err
 	}
 	if err := c.compareInputs(); err != nil {
@@ -99,9 +100,11 @@ type capture struct {
 	plainRoot gitstate.Digest
 }
 
-func (c *capture) dir() string {
-	return filepath.Join(c.tree.Root, filepath.FromSlash(c.Definition.Dir))
+func (c *capture) inTree(path string) string {
+	return filepath.Join(c.tree.Root, filepath.FromSlash(path))
 }
+
+func (c *capture) dir() string { return c.inTree(c.Definition.Dir) }
 
 // prepare pins all that must be known before the command starts.
 func (c *capture) prepare(ctx context.Context, before *gitstate.Snapshot) error {
@@ -112,7 +115,8 @@ func (c *capture) prepare(ctx context.Context, before *gitstate.Snapshot) error 
 		return hint.Wrap(fmt.Errorf("the check's directory %q is no directory of this work tree", c.Definition.Dir), "create it, or define the check anew")
 	}
 	c.Run.Definition = c.Definition.redacted(c.redactor)
-	if plain, hidden := c.Definition.Identity(), c.Run.Definition.Identity(); plain != hidden {
+	plain, hidden := c.Definition.Identity(), c.Run.Definition.Identity()
+	if plain != hidden {
 		c.Run.Redacted = &hidden
 		if c.Published {
 			c.Run.Redacted = &plain

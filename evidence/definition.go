@@ -9,6 +9,7 @@ import (
 
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/base/digest"
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/base/redact"
 )
 
@@ -78,16 +79,16 @@ type Identity struct {
 // Identity returns the digests that runs of this definition share.
 func (d Definition) Identity() Identity {
 	command := digest.AppendLists(nil, d.Command, []string{strconv.FormatBool(d.Shell), d.Dir})
-	whole := digest.AppendLists(command, set(d.Inputs), set(d.Exclude), set(d.Env), d.Tools, []string{d.Report}, set(d.Artifacts))
+	whole := digest.AppendLists(command, list.SortedSet(d.Inputs), list.SortedSet(d.Exclude), list.SortedSet(d.Env), d.Tools, []string{d.Report}, list.SortedSet(d.Artifacts))
 	// A key that is absent adds nothing, so stored runs without it keep their digest.
 	if d.Cache != CacheOff {
 		whole = digest.AppendLists(whole, []string{"cache"}, []string{string(d.Cache)})
 	}
 	if len(d.Needs) > 0 {
-		whole = digest.AppendLists(whole, []string{"needs"}, set(d.Needs))
+		whole = digest.AppendLists(whole, []string{"needs"}, list.SortedSet(d.Needs))
 	}
 	if len(d.ExtraInputs) > 0 {
-		whole = digest.AppendLists(whole, []string{"extra_inputs"}, set(d.ExtraInputs))
+		whole = digest.AppendLists(whole, []string{"extra_inputs"}, list.SortedSet(d.ExtraInputs))
 	}
 	if d.Split != NoSplit {
 		whole = digest.AppendLists(whole, []string{"split"}, []string{string(d.Split)})
@@ -104,9 +105,9 @@ func (d Definition) Scope(project gitstate.Scope) gitstate.Scope {
 		outputs = append(outputs, d.Report)
 	}
 	scope := project
-	scope.Include, scope.Outputs = set(d.Inputs), set(outputs)
-	scope.Exclude = set(slices.Concat(project.Exclude, d.Exclude))
-	scope.Extra = set(slices.Concat(project.Extra, d.ExtraInputs))
+	scope.Include, scope.Outputs = list.SortedSet(d.Inputs), list.SortedSet(outputs)
+	scope.Exclude = list.SortedSet(slices.Concat(project.Exclude, d.Exclude))
+	scope.Extra = list.SortedSet(slices.Concat(project.Extra, d.ExtraInputs))
 	return scope
 }
 
@@ -117,13 +118,6 @@ func (d Definition) redacted(r *redact.Redactor) Definition {
 		d.Tools[i] = r.Args([]string{tool})[0]
 	}
 	return d
-}
-
-func set(list []string) []string {
-	if len(list) < 2 {
-		return list
-	}
-	return slices.Compact(slices.Sorted(slices.Values(list)))
 }
 
 func digestOf(data []byte) gitstate.Digest { return gitstate.Digest(digest.Hex(data)) }

@@ -2,10 +2,7 @@ package evidence
 
 import (
 	"errors"
-	"io/fs"
 	"os"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -33,19 +30,21 @@ func (r *Run) RecordedScope() gitstate.Scope {
 	if r.Inputs.Scope != nil {
 		return *r.Inputs.Scope
 	}
-	return gitstate.Scope{Include: set(r.Definition.Inputs), Exclude: r.Inputs.Exclude, Outputs: r.Inputs.Outputs}
+	return gitstate.Scope{Include: list.SortedSet(r.Definition.Inputs), Exclude: r.Inputs.Exclude, Outputs: r.Inputs.Outputs}
 }
 
 // pinInputs reads the inputs, ignored ones too, before the command can change them.
 func (c *capture) pinInputs(before *gitstate.Snapshot) (err error) {
 	scope := c.scope
-	if c.Inputs, err = before.Select(scope); err != nil {
+	c.Inputs, err = before.Select(scope)
+	if err != nil {
 		return err
 	}
-	if unmatched := c.Inputs.Unmatched(); len(unmatched) > 0 {
+	unmatched := c.Inputs.Unmatched()
+	if len(unmatched) > 0 {
 		return hint.Wrap(errors.New("no file matches the input pattern "+strings.Join(unmatched, ", ")), unmatchedAdvice(scope, unmatched[0]))
 	}
-	c.Run.Inputs = Inputs{Rules: inputRules, Exclude: scope.Exclude, Outputs: set(slices.Concat(scope.Outputs, scope.Generated))}
+	c.Run.Inputs = Inputs{Rules: inputRules, Exclude: scope.Exclude, Outputs: list.SortedSet(slices.Concat(scope.Outputs, scope.Generated))}
 	plain, err := before.Select(c.Run.RecordedScope())
 	if err != nil {
 		return err
@@ -78,41 +77,52 @@ func (c *capture) compareInputs() error {
 		return err
 	}
 	inputs := &c.Run.Inputs
-	written, touched := changedPaths(c.Inputs, after), after.Touched(c.Inputs)
-	// A file that counts only because the command names it is an output if the command wrote it.
-	for _, named := range set(slices.Concat(selected(c.Inputs).Named(), selected(after).Named())) {
-		if (slices.Contains(written, named) || slices.Contains(touched, named)) && !c.keptItsTime(named) {
-			inputs.Produced = append(inputs.Produced, named)
-		}
-	}
+	inputs.Produced = c.producedFiles(after)
 	if len(inputs.Produced) > 0 {
 		c.Inputs, after = without(c.Inputs, inputs.Produced), without(after, inputs.Produced)
-		written, touched = changedPaths(c.Inputs, after), after.Touched(c.Inputs)
 	}
+	written, touched := changedPaths(c.Inputs, after), after.Touched(c.Inputs)
+
 	// A command may install its own dependencies, as `uv run` does. It then ran with those.
 	extra, _ := pathglob.Compile(c.scope.Extra) // Select has checked them
 	isInstalled := func(path string) bool { return installed.Dir(path) != "" && pathglob.Matches(extra, path) }
 	if len(written) > 0 && len(list.Filter(written, isInstalled)) == len(written) {
 		c.Inputs, written = after, nil
 	}
-	inputs.DiffersFromLock = c.installsThatDiffer()
 	inputs.Before, inputs.After, inputs.Files = c.Inputs.Root(), after.Root(), c.Inputs.Len()
 	inputs.Written, inputs.Touched = first(written), first(slices.DeleteFunc(touched, isInstalled))
-	for _, file := range slices.Concat(c.Inputs.Unreadable(), after.Unreadable()) {
-		inputs.Unreadable = append(inputs.Unreadable, file.Path)
-	}
-	inputs.Unreadable, inputs.Hidden = first(set(inputs.Unreadable)), hidesInputs(after)
+	inputs.Unreadable, inputs.Hidden = first(unreadablePaths(c.Inputs, after)), hidesInputs(after)
 	inputs.Unpinned = first(slices.DeleteFunc(inputs.Unpinned, c.isOutputDir))
+	inputs.DiffersFromLock = c.installsThatDiffer()
 	if inputs.Before != c.plainRoot || len(c.scope.Extra)+len(c.scope.Also) > 0 {
 		inputs.Scope = new(c.scopeToRecord())
 	}
 	return nil
 }
 
+// producedFiles returns the files that count only because the command names them,
+// and that it wrote. They are its outputs.
+func (c *capture) producedFiles(after *gitstate.Manifest) []string {
+	named := list.SortedSet(slices.Concat(selected(c.Inputs).Named(), selected(after).Named()))
+	if len(named) == 0 {
+		return nil
+	}
+	written := slices.Concat(changedPaths(c.Inputs, after), after.Touched(c.Inputs))
+	return list.Filter(named, func(name string) bool { return slices.Contains(written, name) && !c.keptItsTime(name) })
+}
+
+func unreadablePaths(before, after *gitstate.Manifest) []string {
+	var paths []string
+	for _, file := range slices.Concat(before.Unreadable(), after.Unreadable()) {
+		paths = append(paths, file.Path)
+	}
+	return list.SortedSet(paths)
+}
+
 // keptItsTime reports whether a file has a modification time from before the
 // run, as a script has that the command only made executable.
 func (c *capture) keptItsTime(name string) bool {
-	info, err := os.Lstat(filepath.Join(c.tree.Root, filepath.FromSlash(name)))
+	info, err := os.Lstat(c.inTree(name))
 	return err == nil && slices.Contains(selected(c.Inputs).Named(), name) && info.ModTime().Before(c.Run.StartedAt.Add(-fileClockLag))
 }
 
@@ -127,7 +137,8 @@ func (c *capture) scopeToRecord() gitstate.Scope {
 	if len(scope.Include) == 0 && len(scope.Generated) > 0 {
 		withArtifacts := scope
 		withArtifacts.Generated = nil
-		if more, err := c.After.Select(withArtifacts); err == nil && more.Len()-c.Inputs.Len() <= maxUntrackedRecorded {
+		more, err := c.After.Select(withArtifacts)
+		if err == nil && more.Len()-c.Inputs.Len() <= maxUntrackedRecorded {
 			scope.Outputs = slices.Clip(scope.Outputs)
 			generated, _ := pathglob.Compile(scope.Generated) // Select has checked them
 			for _, change := range more.DiffFrom(c.Inputs) {
@@ -162,60 +173,6 @@ func withoutNamed(scope gitstate.Scope) gitstate.Scope {
 	return scope
 }
 
-// unpinnedDirs returns those of the check's directory and the directories that
-// it names which hold files, but no input.
-func (c *capture) unpinnedDirs(scope gitstate.Scope) []string {
-	outputs, _ := pathglob.Compile(scope.Outputs) // Select has checked them
-	var dirs []string
-	for _, pattern := range set(slices.Concat([]string{c.Definition.Dir}, scope.Include, scope.Named)) {
-		dir, literal := pathglob.Literal(strings.TrimSuffix(pattern, "/**"))
-		holdsOutput := outputs.Descend(dir).All || slices.ContainsFunc(scope.Outputs, func(output string) bool { return strings.HasPrefix(output, dir+"/") })
-		if literal && (dir == c.Definition.Dir || !holdsOutput) && c.holdsFiles(dir) && !c.holdsInputs(dir) {
-			dirs = append(dirs, dir)
-		}
-	}
-	return set(dirs)
-}
-
-// isPlaceholder reports whether a file only keeps its directory in git.
-func isPlaceholder(name string) bool {
-	return name == ".gitignore" || name == ".gitkeep" || name == ".keep"
-}
-
-func (c *capture) holdsFiles(dir string) bool {
-	full := filepath.Join(c.tree.Root, filepath.FromSlash(dir))
-	if info, err := os.Lstat(full); err != nil || !info.IsDir() {
-		return false
-	}
-	entries, _ := os.ReadDir(full)
-	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return !isPlaceholder(entry.Name()) })
-}
-
-func (c *capture) holdsInputs(dir string) bool {
-	for file := range selected(c.Inputs).FilesIn(dir) {
-		if !isPlaceholder(path.Base(file)) {
-			return true
-		}
-	}
-	return false
-}
-
-// isOutputDir reports whether a directory that only the command names holds
-// outputs: the run wrote to it, or its name says so, as in `npm run build`.
-func (c *capture) isOutputDir(dir string) bool {
-	if dir == c.Definition.Dir || slices.Contains(c.Definition.Inputs, dir) {
-		return false
-	}
-	if slices.Contains([]string{"build", "dist", "coverage"}, path.Base(dir)) {
-		return true
-	}
-	entries, _ := os.ReadDir(filepath.Join(c.tree.Root, filepath.FromSlash(dir)))
-	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
-		info, err := entry.Info()
-		return err == nil && !entry.IsDir() && info.ModTime().After(c.Run.StartedAt.Add(-fileClockLag))
-	})
-}
-
 // installsThatDiffer returns the directories of installed dependencies, among
 // the extra inputs, that do not match their lock file.
 func (c *capture) installsThatDiffer() []string {
@@ -223,5 +180,5 @@ func (c *capture) installsThatDiffer() []string {
 	for _, pattern := range c.scope.Extra {
 		dirs = append(dirs, installed.Dir(pattern))
 	}
-	return slices.DeleteFunc(set(dirs), func(dir string) bool { return dir == "" || !installed.DiffersFromLock(os.DirFS(c.tree.Root), dir) })
+	return slices.DeleteFunc(list.SortedSet(dirs), func(dir string) bool { return dir == "" || !installed.DiffersFromLock(os.DirFS(c.tree.Root), dir) })
 }

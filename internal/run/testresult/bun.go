@@ -98,5 +98,3 @@ func (b *bun) summary(l line) {
 	*b = bun{found: b.found}
 	b.found.finish(b, bunRunner, result)
 }
-
-func (b *bun) flush() {}

@@ -152,5 +152,3 @@ func (c *cargo) summary(text string) {
 	}
 	*c = cargo{found: c.found, reported: result.Fails(), named: c.named, binaryAt: c.binaryAt}
 }
-
-func (c *cargo) flush() {}

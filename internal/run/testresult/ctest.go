@@ -76,5 +76,3 @@ func (c *ctest) summary(text string) {
 	*c = ctest{found: c.found, reported: result.Fails()}
 	c.found.finish(c, ctestRunner, result)
 }
-
-func (c *ctest) flush() {}

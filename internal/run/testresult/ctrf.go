@@ -34,15 +34,7 @@ type ctrf struct {
 func parseCTRF(in *bufio.Reader, firstLine int, result *Result) error {
 	source := &shortStrings{in: in, line: firstLine}
 	c := ctrf{json: json.NewDecoder(source), result: result}
-	var err error
-	for more := true; more && err == nil; more = err == nil && c.anotherReport() {
-		err = c.object(func(key string) error {
-			if key == "results" {
-				return c.object(c.results)
-			}
-			return c.skip()
-		})
-	}
+	err := c.reports()
 	failures, _ := c.summary.Failed.Float64()
 	switch {
 	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
@@ -57,6 +49,21 @@ func parseCTRF(in *bufio.Reader, firstLine int, result *Result) error {
 		result.problem("the summary reports a failure that no test case shows")
 	}
 	return nil
+}
+
+// reports reads one report after another.
+func (c *ctrf) reports() error {
+	for {
+		err := c.object(func(key string) error {
+			if key == "results" {
+				return c.object(c.results)
+			}
+			return c.skip()
+		})
+		if err != nil || !c.anotherReport() {
+			return err
+		}
+	}
 }
 
 // anotherReport reports whether a second object follows, as after `cat *.json`.
@@ -149,59 +156,3 @@ func (c *ctrf) members(open json.Delim, member func() error) error {
 }
 
 func (c *ctrf) skip() error { return c.json.Decode(new(json.RawMessage)) }
-
-// shortStrings passes JSON on with every string cut to about maxValueSize and
-// its raw control bytes replaced, so that a log pasted into a message neither
-// fills the memory nor spoils the report.
-type shortStrings struct {
-	in       io.Reader
-	line     int
-	inString bool
-	size     int  // of the string so far
-	escaped  bool // the last byte was a backslash that escapes this one
-	hexLeft  int  // digits left of a \u escape
-	dropping bool
-}
-
-func (s *shortStrings) Read(p []byte) (int, error) {
-	for {
-		n, err := s.in.Read(p)
-		kept := 0
-		for _, c := range p[:n] {
-			if c == '\n' {
-				s.line++
-			}
-			if s.keeps(c) {
-				if s.inString && c < ' ' {
-					c = ' '
-				}
-				p[kept] = c
-				kept++
-			}
-		}
-		if kept > 0 || n == 0 || err != nil {
-			return kept, err
-		}
-	}
-}
-
-func (s *shortStrings) keeps(c byte) bool {
-	switch {
-	case !s.inString:
-		s.inString, s.size = c == '"', 0
-		return true
-	case s.escaped:
-		s.escaped = false
-		if c == 'u' {
-			s.hexLeft = 4
-		}
-	case c == '"':
-		s.inString, s.dropping, s.hexLeft = false, false, 0
-	case s.hexLeft > 0:
-		s.hexLeft--
-	default:
-		s.escaped, s.dropping = c == '\\', s.size > maxValueSize
-	}
-	s.size++
-	return !s.dropping
-}

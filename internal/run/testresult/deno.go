@@ -104,5 +104,3 @@ func (d *deno) summary(text string) {
 	*d = deno{found: d.found}
 	d.found.finish(d, denoRunner, result)
 }
-
-func (d *deno) flush() {}

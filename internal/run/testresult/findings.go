@@ -188,8 +188,8 @@ func (f *findings) dropFragments(from reader, late bool) {
 // the right side of a run's boundary.
 func (f *findings) flushOthers(from reader) {
 	for _, r := range f.readers.all {
-		if r != from {
-			r.flush()
+		if h, ok := r.(holder); ok && r != from {
+			h.flush()
 		}
 	}
 }

@@ -101,8 +101,6 @@ func (g *ginkgo) summary(text string) {
 	g.found.finish(g, ginkgoRunner, result)
 }
 
-func (g *ginkgo) flush() {}
-
 // isEmptyGinkgoSuite reports whether a Go test has printed that it ran no spec.
 func isEmptyGinkgoSuite(text string) bool {
 	return strings.Contains(text, "Ran 0 of ") && strings.Contains(text, " Specs in ")

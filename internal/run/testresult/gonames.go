@@ -5,10 +5,6 @@ import (
 	"strings"
 )
 
-// maxTracked bounds the tests and packages that are tracked from their start
-// to their end.
-const maxTracked = 10_000
-
 // goUnbuilt reads a line such as "FAIL\tpkg [build failed]".
 func goUnbuilt(text string) (pkg string, ok bool) {
 	rest, ok := strings.CutPrefix(text, "FAIL\t")

@@ -182,5 +182,3 @@ func (r *Result) nameGotestsumFailure(test entry) {
 		r.problem("package %s failed outside any test", strings.TrimSuffix(test.prefix, "."))
 	}
 }
-
-func (g *gotestsum) flush() {}

@@ -3,8 +3,6 @@ package testresult
 import (
 	"bytes"
 	"io"
-	"strconv"
-	"strings"
 )
 
 // maxLineSize is how much of a line is looked at. No runner puts a verdict
@@ -140,33 +138,3 @@ func escapeSize(text []byte) int {
 	}
 	return 2
 }
-
-// cutNumber reads the count with which text starts.
-func cutNumber(text string) (n int, rest string, ok bool) {
-	end := 0
-	for end < len(text) && isDigit(text[end]) {
-		end++
-	}
-	if end == 0 || end > 9 {
-		return 0, text, false
-	}
-	n, _ = strconv.Atoi(text[:end])
-	return n, text[end:], true
-}
-
-// startsWithDuration reports whether text starts like "0.25s".
-func startsWithDuration(text string) bool {
-	rest := strings.TrimLeft(text, "0123456789.")
-	return len(rest) < len(text) && (strings.HasPrefix(rest, "s") || strings.HasPrefix(rest, " seconds"))
-}
-
-// only reports whether text is made of the given characters and is not empty.
-func only(text, characters string) bool {
-	return text != "" && strings.IndexByte(characters, text[0]) >= 0 && strings.Trim(text, characters) == ""
-}
-
-func isWordByte(c byte) bool {
-	return c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || isDigit(c) || c == '_' || c >= 0x80
-}
-
-func isDigit(c byte) bool { return c >= '0' && c <= '9' }

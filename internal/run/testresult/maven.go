@@ -79,5 +79,3 @@ func (m *maven) totals(text string, logged bool) {
 	}
 	*m = maven{found: m.found, reported: m.reported || result.Fails()}
 }
-
-func (m *maven) flush() {}

@@ -84,5 +84,3 @@ func (n *nextest) summary(text string) {
 	*n = nextest{found: n.found}
 	n.found.finish(n, nextestRunner, result)
 }
-
-func (n *nextest) flush() {}

@@ -134,5 +134,3 @@ func (n *nodeTest) summary() {
 	n.found.add(result)
 	*n = nodeTest{found: n.found, summedUp: n.shown && result.Failed > 0}
 }
-
-func (n *nodeTest) flush() {}

@@ -83,5 +83,3 @@ func (p *phpunit) summary(n counts) {
 	}
 	*p = phpunit{found: p.found}
 }
-
-func (p *phpunit) flush() {}

@@ -7,9 +7,6 @@ import (
 
 const pytestRunner = "pytest"
 
-// maxExplained bounds the messages that a reader keeps until it learns whose they are.
-const maxExplained = 10_000
-
 // pytest reads the closing line, "1 failed, 2 passed in 0.12s", which stands
 // between bars of "=" unless the run is quiet.
 type pytest struct {
@@ -93,7 +90,7 @@ func (p *pytest) startSection(title string) {
 	if p.messages == nil {
 		p.messages = map[string]string{}
 	}
-	if len(p.messages) < maxExplained {
+	if len(p.messages) < maxTracked {
 		p.section = strings.TrimPrefix(strings.TrimPrefix(title, "ERROR at setup of "), "ERROR at teardown of ")
 	}
 }
@@ -188,5 +185,3 @@ func pytestCounts(list string) (counts, bool) {
 	}
 	return nil, false
 }
-
-func (p *pytest) flush() {}

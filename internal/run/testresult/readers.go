@@ -6,10 +6,18 @@ import "math/bits"
 type reader interface {
 	// read takes the next line that is not blank.
 	read(line)
+}
+
+// holder is a reader that keeps a finding back until it has seen what follows.
+type holder interface {
 	// flush records what the reader still holds. Until the output has ended, it
 	// must not begin or finish a run.
 	flush()
 }
+
+// maxTracked bounds the tests, packages or messages that a reader keeps by name
+// until it learns more of them.
+const maxTracked = 10_000
 
 // selective is a reader that can do without most lines, which keeps the cost of
 // a line from growing with the number of runners.

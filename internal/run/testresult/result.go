@@ -1,9 +1,3 @@
-// Package testresult finds out what a test run did, from its report file or
-// from its console output. Both are read as streams, in bounded memory. What
-// became of each test is stored and looked up as [Outcomes].
-//
-// A report format is one file and one entry in [formats]; a runner is one file
-// and one entry in [newFindings].
 package testresult
 
 import (

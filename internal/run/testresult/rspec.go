@@ -117,5 +117,3 @@ func (r *rspec) failedExample(l line) {
 		r.found.fragment(result)
 	}
 }
-
-func (r *rspec) flush() {}

@@ -68,5 +68,3 @@ func (w *workspaces) replay(runner, what string) {
 	result.replay(runner, what, flag)
 	w.found.add(result)
 }
-
-func (w *workspaces) flush() {}
