@@ -49,7 +49,9 @@ func blocksOf(markdown string) (blocks []block) {
 		inParagraph := kind != noBlock && kind != headingBlock && !afterBlank && !afterFenced
 		blank, marker := strings.TrimSpace(line) == "", itemMarker().FindStringSubmatch(line)
 		switch {
-		case blank, fenced && afterFenced, kind.isItem() && (strings.HasPrefix(line, "  ") || line[0] == '\t'):
+		case blank:
+			line = "\n" // it may have spaces that the patterns do not know
+		case fenced && afterFenced, kind.isItem() && (strings.HasPrefix(line, "  ") || line[0] == '\t'):
 		case fenced, line[0] == '|' && (!inParagraph || kind != codeBlock):
 			start(codeBlock)
 		case ruleLine().MatchString(line):

@@ -32,7 +32,8 @@ func TestSplitLessons(t *testing.T) {
 			{"Don't: Rebase a branch that others have pulled", ""},
 			{"Sign every tag with the release key", ""},
 		},
-		"<!-- a\ncomment -->\n\n# Empty\n\n---\n": nil,
+		"## Git\n\u00a0\nSign every tag with the release key\n": {{"Sign every tag with the release key", ""}},
+		"<!-- a\ncomment -->\n\n# Empty\n\n---\n":               nil,
 	} {
 		if diff := cmp.Diff(want, Lessons("CLAUDE", text)); diff != "" {
 			t.Errorf("%q:\n%s", text, diff)
