@@ -79,7 +79,11 @@ func (b *Book) Add(ctx context.Context, d Draft, paths Resolver) (Added, error) 
 // noteFor returns the note to fill in: a new one, or a clone of the one to update.
 func (b *Book) noteFor(d Draft) (*Note, error) {
 	if d.Update {
-		return b.editLive(d.Name)
+		n, err := b.getLive(d.Name)
+		if err != nil {
+			return nil, err
+		}
+		return n.clone(), nil
 	}
 	taken := b.find(d.Name)
 	switch {
@@ -96,34 +100,16 @@ func (b *Book) noteFor(d Draft) (*Note, error) {
 	return &Note{Name: d.Name, FileName: d.Name + ".md"}, nil
 }
 
-// editLive returns a clone of the named note, and refuses one that is retired.
-func (b *Book) editLive(name string) (*Note, error) {
-	n, err := b.get(name)
-	switch {
-	case err != nil:
-		return nil, err
-	case b.live(n):
-		return n.clone(), nil
-	case n.Dropped:
-		return nil, hint.Wrap(fmt.Errorf("note %s was dropped", n.Name), `to bring it back, delete the "dropped" line in `+b.path(n.FileName))
-	}
-	last, _ := b.lastOfChain(n)
-	if last.Dropped {
-		return nil, hint.Wrap(fmt.Errorf("note %s was superseded by %s, which was dropped", n.Name, last.Name), "write a new note")
-	}
-	return nil, hint.Wrap(fmt.Errorf("note %s was superseded by %s", n.Name, last.Name), "name "+last.Name+" instead")
-}
-
 // linkOthers links n to the notes that it supersedes or contradicts, and returns
 // those with their side of the link.
 func (b *Book) linkOthers(n *Note, d Draft) ([]*Note, error) {
 	var others []*Note
 	for at, name := range slices.Concat(d.Supersedes, d.Contradicts) {
-		other, err := b.editLive(name)
+		stored, err := b.getLive(name)
 		if err != nil {
 			return nil, err
 		}
-		supersedes := at < len(d.Supersedes)
+		other, supersedes := stored.clone(), at < len(d.Supersedes)
 		switch {
 		case other.FileName == n.FileName:
 			return nil, fmt.Errorf("note %s cannot supersede or contradict itself", n.Name)

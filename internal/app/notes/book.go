@@ -144,3 +144,19 @@ func (b *Book) indexNames() {
 		}
 	}
 }
+
+// getLive is get for a note that must not be retired.
+func (b *Book) getLive(name string) (*Note, error) {
+	n, err := b.get(name)
+	switch {
+	case err != nil || b.live(n):
+		return n, err
+	case n.Dropped:
+		return nil, hint.Wrap(fmt.Errorf("note %s was dropped", n.Name), `to bring it back, delete the "dropped" line in `+b.path(n.FileName))
+	}
+	last, _ := b.lastOfChain(n)
+	if last.Dropped {
+		return nil, hint.Wrap(fmt.Errorf("note %s was superseded by %s, which was dropped", n.Name, last.Name), "write a new note")
+	}
+	return nil, hint.Wrap(fmt.Errorf("note %s was superseded by %s", n.Name, last.Name), "name "+last.Name+" instead")
+}

@@ -32,10 +32,10 @@ func (b *Book) Confirm(ctx context.Context, name string) (Confirmed, error) {
 		return Confirmed{}, err
 	}
 	defer unlock()
-	if _, err := b.editLive(name); err != nil {
+	n, err := b.getLive(name)
+	if err != nil {
 		return Confirmed{}, err
 	}
-	n := b.find(name)
 	j, fixes := b.judge(ctx, n), n.fixes()
 	accepted := append([]report.Reason{}, j.harmlessMoves...)
 	for _, reason := range j.Item.Reasons {

@@ -140,12 +140,14 @@ func (p *importPlan) place(n *Note) ImportedLesson {
 	if len(n.Quotes) > 0 {
 		n.Commit = p.book.headCommit()
 	}
-	p.byText[comparableText(n)], p.toSave = n, append(p.toSave, n)
+	p.byText[comparableText(n)] = n
+	p.toSave = append(p.toSave, n)
 	action := ImportNew
 	if earlier >= 0 {
 		old := p.removed[earlier].clone()
 		n.supersede(old)
-		action, p.toSave, p.removed = ImportEdited, append(p.toSave, old), slices.Delete(p.removed, earlier, earlier+1)
+		action = ImportEdited
+		p.toSave, p.removed = append(p.toSave, old), slices.Delete(p.removed, earlier, earlier+1)
 	}
 	return ImportedLesson{Action: action, ID: n.Name, Summary: n.Summary, From: n.ImportedFrom, Quotes: n.Quotes, Supersedes: n.Supersedes}
 }

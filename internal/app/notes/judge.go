@@ -117,11 +117,11 @@ func (b *Book) judgeLive(p *present, j *Judged) {
 		j.Contested = true
 		item.Reasons = append(item.Reasons, contestReason(n, other))
 	}
-	compared := n.hasPins()
+	filesFound := 0
 	if b.foreign {
-		compared = b.judgeForeign(p, j) > 0 || compared
+		filesFound = b.judgeForeign(p, j)
 	}
-	if !compared && len(item.Reasons) == 0 {
+	if !n.hasPins() && filesFound == 0 && len(item.Reasons) == 0 {
 		j.State = Unchecked
 		return
 	}

@@ -111,7 +111,7 @@ func errTooMany(dir string) error {
 }
 
 func readNote(folder *os.Root, file string) (*Note, error) {
-	data, info, err := readLimited(folder, file, MaxNoteBytes)
+	data, err := limit.ReadFS(folder.FS(), file, MaxNoteBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -119,27 +119,10 @@ func readNote(folder *os.Root, file string) (*Note, error) {
 	if err != nil {
 		return nil, err
 	}
+	info, err := folder.Stat(filepath.FromSlash(file))
+	if err != nil {
+		return nil, err
+	}
 	n.Modified = info.ModTime()
 	return n, nil
-}
-
-// readLimited reads a regular file. It never opens a FIFO, which would block.
-func readLimited(root *os.Root, name string, most int64) ([]byte, fs.FileInfo, error) {
-	name = filepath.FromSlash(name)
-	info, err := root.Stat(name)
-	switch {
-	case err != nil:
-		return nil, nil, err
-	case !info.Mode().IsRegular():
-		return nil, nil, errors.New("it is not a regular file")
-	case info.Size() > most:
-		return nil, nil, fmt.Errorf("it has %d KiB, past the limit of %d KiB", (info.Size()+1023)>>10, most>>10)
-	}
-	file, err := root.Open(name)
-	if err != nil {
-		return nil, nil, err
-	}
-	defer file.Close()
-	data, err := limit.ReadAll(file, most)
-	return data, info, err
 }

@@ -168,17 +168,18 @@ func (c treeChange) newPathOf(old string) string {
 // resembles reports whether a file has the old one's bytes or, if both have one
 // extension, most of its lines. Empty files are all alike, so they never do.
 func (m *moveFinder) resembles(file, old string, content []byte) bool {
-	name := filepath.Join(m.root, filepath.FromSlash(file))
+	name, sameType := filepath.Join(m.root, filepath.FromSlash(file)), path.Ext(file) == path.Ext(old)
 	info, err := os.Lstat(name)
 	if err != nil || !info.Mode().IsRegular() || len(content) == 0 {
 		return false
 	}
-	size, sameType := int(min(info.Size(), 4*maxSourceBytes)), path.Ext(file) == path.Ext(old)
-	if size != len(content) && (!sameType || size > 2*len(content) || 2*size < len(content)) {
-		return false // not worth reading
+	size, oldSize := info.Size(), int64(len(content))
+	mayShareLines := sameType && size < 2*oldSize && oldSize < 2*size
+	if size != oldSize && !mayShareLines {
+		return false
 	}
 	data, err := os.ReadFile(name)
-	return err == nil && (slices.Equal(data, content) || sameType && shareMostLines(content, data))
+	return err == nil && (slices.Equal(data, content) || mayShareLines && shareMostLines(content, data))
 }
 
 // shareMostLines reports whether the lines that two texts have in common make

@@ -231,7 +231,7 @@ func TestBrokenNotesAreNamedAndDoNotPass(t *testing.T) {
 		"---\nrequirements: [/etc/x#a]\n---\n":               "outside the work tree",
 		"---\nquotes: [a.go]\n---\n":                         `"text"`,
 		"<<<<<<< ours\n---\nsummary: a\n---\n":               "merge conflict",
-		strings.Repeat("a", MaxNoteBytes+1):                  "past the limit",
+		strings.Repeat("a", MaxNoteBytes+1):                  "at most 256 KiB",
 		"---\na: " + strings.Repeat("[", 50_000) + "\n---\n": "depth",
 	} {
 		p := newProject(t)

@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"github.com/claimpin/claimpin/internal/base/fsdir"
+	"github.com/claimpin/claimpin/internal/base/limit"
 	"github.com/claimpin/claimpin/internal/base/textfile"
 	"github.com/claimpin/claimpin/internal/model/spec"
 	"github.com/claimpin/claimpin/internal/state/pinsource"
@@ -55,7 +56,7 @@ func readSource(dir, path string) (string, error) {
 		return "", err
 	}
 	defer root.Close()
-	data, _, err := readLimited(root, path, maxSourceBytes)
+	data, err := limit.ReadFS(root.FS(), path, maxSourceBytes)
 	switch {
 	case fsdir.Gone(err):
 		return "", fs.ErrNotExist

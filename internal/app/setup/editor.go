@@ -74,18 +74,11 @@ func (e *editor) read(path string) ([]byte, error) {
 }
 
 func readFile(name string) ([]byte, error) {
-	info, err := os.Stat(name)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
+	data, err := limit.ReadFile(name, maxFileBytes)
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular():
-		return nil, errors.New("it is not a regular file")
-	case info.Size() > maxFileBytes:
-		return nil, fmt.Errorf("it is larger than %s", limit.Size(maxFileBytes))
 	}
-	return os.ReadFile(name)
+	return data, err
 }
 
 // write replaces old by data; nil stands for no file.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/claimpin/claimpin/internal/app/task"
 	"github.com/claimpin/claimpin/internal/base/atomicfile"
+	"github.com/claimpin/claimpin/internal/base/limit"
 	"github.com/claimpin/claimpin/internal/view/agenthost"
 )
 
@@ -60,10 +61,7 @@ func recall(ctx context.Context, path string) (*memory, error) {
 
 // load returns false where the file is absent or damaged.
 func (m *memory) load() bool {
-	info, err := os.Stat(m.path)
-	if err == nil && info.Mode().IsRegular() && info.Size() <= maxMemoryBytes {
-		m.stored, _ = os.ReadFile(m.path)
-	}
+	m.stored, _ = limit.ReadFile(m.path, maxMemoryBytes)
 	return json.Unmarshal(m.stored, &m.conversation) == nil
 }
 
