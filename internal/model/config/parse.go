@@ -3,6 +3,7 @@ package config
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/BurntSushi/toml"
@@ -22,6 +23,8 @@ func checkKeys() []string {
 		"cache", "needs", "extra_inputs", "split", "crosscheck", "test_files", "code_files", "copy",
 	}
 }
+
+func gateKeys() []string { return []string{"require", "protect", "evidence"} }
 
 func signerKeys() []string { return []string{"name", "key", "identity", "issuer", "trust_root"} }
 
@@ -43,7 +46,7 @@ func Parse(name string, data []byte) (*Config, error) {
 		return nil, syntaxError(name, text, err)
 	}
 	top := table{decoder: &decoder{name: name, text: text}, fields: fields}.only(topKeys())
-	gate := top.table("gate").only([]string{"require", "protect", "evidence"})
+	gate := top.table("gate").only(gateKeys())
 	config := &Config{
 		Exists:    true,
 		Exclude:   top.strings("exclude", CleanGlob),
@@ -161,10 +164,10 @@ func readCache(t table) evidence.Cache {
 }
 
 func readSplit(t table) evidence.Split {
-	tool := evidence.Split(t.string("split", trimmed))
-	switch tool {
-	case evidence.NoSplit, evidence.SplitGo, evidence.SplitNPM, evidence.SplitPNPM, evidence.SplitCargo:
-	default:
+	written, _ := t.fields["split"].(string)
+	tool := evidence.Split(strings.TrimSpace(written))
+	known := slices.Contains([]evidence.Split{evidence.SplitGo, evidence.SplitNPM, evidence.SplitPNPM, evidence.SplitCargo}, tool)
+	if !known && t.fields["split"] != nil {
 		t.fail("split", `must be "go", "npm", "pnpm" or "cargo"`, `for example: split = "go"`)
 	}
 	return tool

@@ -95,6 +95,12 @@ func suggest(key string, known []string) string {
 	if word := nearest(key, known); word != "" {
 		return fmt.Sprintf("did you mean %q?", word)
 	}
+	switch {
+	case slices.Contains(gateKeys(), key):
+		return fmt.Sprintf("%q belongs under [gate]; %s", key, list)
+	case slices.Contains(checkKeys(), key):
+		return fmt.Sprintf("%q belongs under [checks.NAME]; %s", key, list)
+	}
 	return list
 }
 
