@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/base/limit"
 	"github.com/claimpin/claimpin/internal/base/memo"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/internal/state/baseline"
@@ -60,15 +60,16 @@ type causes struct {
 // other difference.
 func (c *causes) lineEnds(run *record.Record, name string) bool {
 	then, known := c.recorded(run.Run.Inputs.Before, name)
-	file := c.project.InTree(name)
-	info, err := os.Lstat(file)
-	if !known || err != nil || !info.Mode().IsRegular() || info.Size() > maxConvertedBytes {
+	if !known {
 		return false
 	}
-	data, err := os.ReadFile(file)
+	data, err := limit.ReadFile(c.project.InTree(name), maxConvertedBytes)
+	if err != nil || sha256.Sum256(data) == then {
+		return false
+	}
 	lf := withLF(data)
-	return err == nil && sha256.Sum256(data) != then &&
-		(sha256.Sum256(lf) == then || sha256.Sum256(bytes.ReplaceAll(lf, []byte("\n"), []byte("\r\n"))) == then)
+	crlf := bytes.ReplaceAll(lf, []byte("\n"), []byte("\r\n"))
+	return sha256.Sum256(lf) == then || sha256.Sum256(crlf) == then
 }
 
 // recorded looks a file up in a run's manifest.
