@@ -66,7 +66,7 @@ func (x *execution) judge(s step, about topic) run {
 		return r
 	}
 	tests, failed := about == topicTests, x.Ending == transcript.Failed
-	problems := strings.Join(x.result.ProblemTexts(), "; ")
+	problems := strings.Join(x.result.Problems, "; ")
 	switch {
 	case x.Ending == transcript.Unfinished:
 		return is(report.Unknown, report.KindExit, "had not finished")

@@ -215,7 +215,7 @@ func runOf(outcomes *testresult.Outcomes) cross.Run {
 		run.Tests[test.Name] = test
 	}
 	if problems := outcomes.Problems(); len(problems) > 0 {
-		run.Problem = problems[0].Text
+		run.Problem = problems[0]
 	}
 	return run
 }

@@ -64,8 +64,6 @@ func (op *operation) addOutcomes(all *history.TestList, share judge.Share) error
 		}
 		all.Tests = append(all.Tests, history.TestOutcome{Check: r.Item(), Name: test.Name, Outcome: test.Outcome.String(), Failure: test.Failure})
 	}
-	for _, problem := range outcomes.Problems() {
-		all.Problems = append(all.Problems, problem.Text)
-	}
+	all.Problems = append(all.Problems, outcomes.Problems()...)
 	return nil
 }

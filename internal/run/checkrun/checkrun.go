@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -129,7 +130,7 @@ func (r *Result) setTests(tests *testresult.Result, clean func(string) string) {
 	}
 	r.Failing = cleanAll(tests.Names(testresult.Failed, MaxNamed))
 	r.Flaky = cleanAll(tests.Names(testresult.Flaky, MaxNamed))
-	r.Problems = cleanAll(list.First(tests.ProblemTexts(), MaxNamed))
+	r.Problems = cleanAll(slices.Clone(list.First(tests.Problems, MaxNamed)))
 	r.Tests, r.Outcomes = tests, tests.TakeOutcomes(clean)
 }
 

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/BurntSushi/toml"
+
 	"github.com/claimpin/claimpin/internal/base/limit"
 )
 

@@ -46,7 +46,7 @@ func (b *bazel) target(text string) {
 	case status == "SKIPPED" || status == "NO STATUS":
 		b.names.count(Skipped, "", label)
 	case status == "FAILED TO BUILD":
-		b.names.unbuilt("%s did not build", label)
+		b.names.problem("%s did not build", label)
 	case strings.HasPrefix(status, "FAILED in ") || strings.HasPrefix(status, "TIMEOUT in "):
 		b.names.count(Failed, "", label)
 	default:
@@ -71,7 +71,7 @@ func (b *bazel) summary(text string) {
 		result.replay(bazelRunner, strings.TrimSuffix(text, "."), bazelRerunFlag)
 	}
 	if strings.Contains(verdict, " fail") && !result.Fails() && !result.Retried {
-		result.problem("%s", text)
+		result.addProblem(text)
 	}
 	*b = bazel{found: b.found}
 	b.found.finish(b, bazelRunner, result)

@@ -36,7 +36,7 @@ func (b *bun) read(l line) {
 		b.found.finish(b, bunRunner, nothingRan(bunRunner))
 		b.started = false
 	case text == "# Unhandled error between tests":
-		b.names.unbuilt("%s failed outside any test", b.file)
+		b.names.problem("%s failed outside any test", b.file)
 	case strings.HasPrefix(text, "error: "), strings.Contains(text, "Error: ") && l.indent == 0 && !isDigit(text[0]):
 		b.message = text
 	case strings.HasSuffix(text, ":") && isScriptFile(text[:len(text)-1]):

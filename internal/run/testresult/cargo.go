@@ -105,9 +105,9 @@ func (c *cargo) failure(text string) {
 	switch {
 	case strings.HasPrefix(text, "could not compile `"):
 		name, _, _ := strings.Cut(text[len("could not compile `"):], "`")
-		result.addProblem(Problem{Text: printable("crate " + name + " did not compile"), Unbuilt: true})
+		result.problem("crate %s did not compile", name)
 	case !c.reported && (strings.HasPrefix(text, "test failed, to rerun") || strings.HasPrefix(text, "doctest failed, to rerun")):
-		result.problem("%s", text)
+		result.addProblem(text)
 	default:
 		return
 	}

@@ -23,7 +23,7 @@ func describe(r testresult.Result) string {
 	if !r.Counted {
 		text += "?"
 	}
-	return strings.Join(slices.Concat([]string{text}, r.Names(testresult.Failed, 100), r.ProblemTexts()), "; ")
+	return strings.Join(slices.Concat([]string{text}, r.Names(testresult.Failed, 100), r.Problems), "; ")
 }
 
 // describeFully adds the retries and the replays.

@@ -31,7 +31,7 @@ func (d *deno) read(l line) {
 		d.summary(text)
 	case strings.HasPrefix(text, "Uncaught error from ") && strings.HasSuffix(text, " FAILED"):
 		file := strings.TrimSuffix(text[len("Uncaught error from "):], " FAILED")
-		d.names.unbuilt("%s failed outside any test", strings.TrimPrefix(file, "./"))
+		d.names.problem("%s failed outside any test", strings.TrimPrefix(file, "./"))
 	case text == "error: Test failed" && l.number == 1: // all else was cut
 		d.found.fragment(failure(denoRunner, "deno test failed"))
 	case strings.HasPrefix(text, "test result: "): // before Deno 1.23, which reads as cargo's

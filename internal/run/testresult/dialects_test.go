@@ -23,7 +23,7 @@ func TestNamesInReports(t *testing.T) {
 		{"pytest reruns", `<testsuite name="pytest"><testcase classname="t" name="a"/><testcase classname="t" name="a"/><testcase classname="t" name="b"/><testcase classname="t" name="b"><failure/></testcase></testsuite>`,
 			"=t.py::|ra|fb"},
 		{"pytest cannot collect", `<testsuite name="pytest"><testcase classname="" name="tests.test_a"><error message="collection failure"/></testcase></testsuite>`,
-			"?tests/test_a.py\ttests/test_a.py could not be collected"},
+			"!tests/test_a.py could not be collected"},
 		{"pytest stopped", `<testsuite name="pytest"><testcase classname="t" name="a" time="0.1"/><testcase time="0.000"/></testsuite>`,
 			"!a test case has no name, as pytest writes it when it is stopped part way|=t.py::|pa"},
 		{"gotestsum", `<testsuite name="m/a"><testcase classname="m/a" name="TestA/x"><skipped/></testcase><testcase classname="m/a" name="TestA"/></testsuite>`,

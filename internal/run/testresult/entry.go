@@ -29,7 +29,6 @@ const (
 	outcomeLetters = "-prsf"
 	prefixLetter   = '='
 	problemLetter  = '!'
-	unbuiltLetter  = '?'
 	leftOutLetter  = '>'
 )
 

@@ -15,7 +15,7 @@ func goUnbuilt(text string) (pkg string, ok bool) {
 	return pkg, why == "[build failed]" || why == "[setup failed]"
 }
 
-func (r *Result) goUnbuilt(pkg string) { r.unbuilt("package %s did not build", pkg) }
+func (r *Result) goUnbuilt(pkg string) { r.problem("package %s did not build", pkg) }
 
 // goMessage reads a line that a test logs, "    a_test.go:6: wrong", or a panic.
 func goMessage(text string) (message string, ok bool) {

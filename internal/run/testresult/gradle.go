@@ -70,7 +70,7 @@ func (g *gradle) task(text string) {
 	}
 	switch {
 	case status == "FAILED" && strings.HasPrefix(name, "compile"):
-		g.result.unbuilt("%s failed", path)
+		g.result.problem("%s failed", path)
 	case name == "test" && g.variants[project]:
 	case status == "" && strings.HasSuffix(strings.ToLower(name), "test") && !strings.HasPrefix(name, "clean"):
 		g.ran = true

@@ -54,7 +54,7 @@ func (j *jest) read(l line) {
 	case strings.HasPrefix(l.text, "No tests found, exiting with code"), strings.HasPrefix(l.text, "No tests found related to files changed"):
 		j.found.fragment(nothingRan(jestRunner))
 	case strings.HasPrefix(l.text, "Jest: ") && strings.Contains(text, "threshold") && strings.Contains(text, "not met"):
-		j.names.problem("%s", text)
+		j.names.addProblem(text)
 	}
 }
 
@@ -87,7 +87,7 @@ func (j *jest) detail(title string) {
 	j.inDetails = true
 	switch {
 	case title == "Test suite failed to run":
-		j.names.unbuilt("%s failed to run", strings.TrimSuffix(j.prefix, groupMark))
+		j.names.problem("%s failed to run", strings.TrimSuffix(j.prefix, groupMark))
 	case title != "Console" && j.fileFailed:
 		j.names.name(Failed, j.prefix, title)
 		j.failing = title

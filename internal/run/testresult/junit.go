@@ -22,7 +22,7 @@ func startsJUnit(head []byte) bool {
 type junitCase struct {
 	entry
 	// problem is set for a case that stands for a failure outside any test.
-	problem Problem
+	problem string
 	isGo    bool
 }
 
@@ -83,8 +83,8 @@ func (j *junit) startSuite(t tag) {
 		j.suites = append(j.suites, t.get("name"))
 	}
 	failures, _, _ := cutNumber(t.get("failures"))
-	errors, _, _ := cutNumber(t.get("errors"))
-	if failures+errors > 0 {
+	errorCount, _, _ := cutNumber(t.get("errors"))
+	if failures+errorCount > 0 {
 		j.blamed = cmp.Or(t.get("name"), "a suite")
 	}
 }
@@ -122,7 +122,7 @@ func (j *junit) count(c junitCase) {
 	}
 	j.last = entry{prefix: c.prefix, name: c.name, outcome: Passed}
 	switch {
-	case c.problem.Text == "" || c.outcome != Failed && c.name != "":
+	case c.problem == "" || c.outcome != Failed && c.name != "":
 		result.count(c.outcome, c.prefix, c.name)
 		result.explain(c.prefix, c.name, c.failure)
 	case c.outcome == Failed:

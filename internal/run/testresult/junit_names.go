@@ -18,19 +18,19 @@ func (j *junit) identify(t tag) junitCase {
 	top, _, _ := strings.Cut(name, "/")
 	switch {
 	case name == "" && class == "" && t.get("time") != "" && (j.fromPytest() || j.last.name != ""):
-		c.problem = Problem{Text: "a test case has no name, as pytest writes it when it is stopped part way"}
+		c.problem = "a test case has no name, as pytest writes it when it is stopped part way"
 	case j.fromPytest() && class == "":
-		c.name, c.problem = name, unbuiltProblem("%s could not be collected", strings.ReplaceAll(name, ".", "/")+".py")
+		c.name, c.problem = name, strings.ReplaceAll(name, ".", "/")+".py"+pytestUncollected
 	case j.fromPytest():
 		c.prefix, c.name = pytestID(class, name)
 	case name == "TestMain" && class == "":
-		c.name, c.problem = name, Problem{Text: printable("package " + suite + " failed outside any test")}
+		c.name, c.problem = name, "package "+suite+" failed outside any test"
 	case class == suite && isGoTestName(top):
 		c.prefix, c.name, c.isGo = class+".", name, true
 	case strings.HasSuffix(name, "Test suite failed to run") || strings.HasPrefix(class, "Test suite failed to run"):
-		c.name, c.problem = name, unbuiltProblem("%s failed to run", suite)
+		c.name, c.problem = name, suite+" failed to run"
 	case isScriptFile(class) && name == class: // Vitest
-		c.name, c.problem = name, unbuiltProblem("%s failed outside any test", class)
+		c.name, c.problem = name, class+" failed outside any test"
 	case isScriptFile(class): // Vitest and Playwright
 		c.prefix, c.name = filePrefix(class), name
 	case isScriptFile(file) && len(j.suites) > 0 && j.suites[0] == file: // Bun

@@ -7,7 +7,6 @@ import (
 	"iter"
 	"math"
 	"slices"
-	"strings"
 	"sync"
 )
 
@@ -36,7 +35,7 @@ type Outcomes struct {
 	text     []byte
 	complete bool
 	leftOut  Outcome
-	problems []Problem
+	problems []string
 	lines    []testLine
 	// index is built on the first lookup.
 	index func() *nameIndex
@@ -73,10 +72,7 @@ func ParseOutcomes(data []byte) (*Outcomes, error) {
 		case letter == prefixLetter:
 			prefix = spanOf(start+1, end)
 		case letter == problemLetter:
-			o.problems = append(o.problems, Problem{Text: string(data[start+1 : end])})
-		case letter == unbuiltLetter:
-			place, problem, _ := strings.Cut(string(data[start+1:end]), "\t")
-			o.problems = append(o.problems, Problem{Text: problem, Unbuilt: true, Place: place})
+			o.problems = append(o.problems, string(data[start+1:end]))
 		case letter == leftOutLetter && outcomeOf(data[start+1]) != 0:
 			o.leftOut = outcomeOf(data[start+1])
 		default:
@@ -113,7 +109,7 @@ func (o *Outcomes) LeftOut() Outcome {
 }
 
 // Problems returns the failures outside any test.
-func (o *Outcomes) Problems() []Problem {
+func (o *Outcomes) Problems() []string {
 	if o == nil {
 		return nil
 	}

@@ -20,7 +20,7 @@ func names(tests []testresult.Test) string {
 }
 
 const storedTests = `tests 1 complete
-?example.com/m/broken	package example.com/m/broken did not build
+!package example.com/m/broken did not build
 =cart.test.js > 
 pcart > adds
 pcart > adds (twice)
@@ -87,20 +87,6 @@ func TestTheIndexFindsWhatAScanDoes(t *testing.T) {
 			rt.Fatalf("%q: got %s, want %s", pattern, got, names(want))
 		}
 	})
-}
-
-func TestAnUnbuiltPlaceHidesItsTests(t *testing.T) {
-	for _, c := range []struct {
-		place, suite string
-		want         bool
-	}{
-		{"m/a", "m/a", true}, {"m/a", "m/a/b", false}, {"m/a", "m/ab", false},
-		{"test_a", "test_a.Sums", true}, {"tests", "tests/test_a.py", true}, {"", "", false},
-	} {
-		if got := (testresult.Problem{Unbuilt: true, Place: c.place}).Hides(testresult.Test{Suite: c.suite}); got != c.want {
-			t.Errorf("%q hides %q: %v", c.place, c.suite, got)
-		}
-	}
 }
 
 const maxTests = 600_000

@@ -99,7 +99,7 @@ func (r *Result) GoPackagesThatPassed(command, importPaths []string) map[string]
 		}
 	}
 	for _, problem := range r.Problems {
-		_, rest, _ := strings.Cut(problem.Text, "package ")
+		_, rest, _ := strings.Cut(problem, "package ")
 		importPath, _, _ := strings.Cut(rest, " ")
 		failed[importPath] = true
 	}

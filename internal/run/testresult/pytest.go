@@ -5,7 +5,11 @@ import (
 	"strings"
 )
 
-const pytestRunner = "pytest"
+const (
+	pytestRunner = "pytest"
+	// pytestUncollected ends the problem of a file that does not import.
+	pytestUncollected = " could not be collected"
+)
 
 // pytest reads the closing line, "1 failed, 2 passed in 0.12s", which stands
 // between bars of "=" unless the run is quiet.
@@ -60,11 +64,9 @@ func (p *pytest) read(l line) {
 	case strings.HasPrefix(text, "!") && strings.HasSuffix(text, "!") && (strings.Contains(text, " KeyboardInterrupt") || strings.Contains(text, "Exit: ")):
 		p.stopped(l)
 	case strings.HasPrefix(text, "ImportError while loading conftest '"):
-		result := Result{Format: pytestRunner}
-		result.addProblem(Problem{Text: "a conftest.py could not be imported", Unbuilt: true})
-		p.found.fragment(result)
+		p.found.fragment(failure(pytestRunner, "a conftest.py could not be imported"))
 	case strings.HasPrefix(text, "FAIL Required test coverage"):
-		p.names.problem("%s", text)
+		p.names.addProblem(text)
 	case strings.HasPrefix(text, "Results (") && strings.HasSuffix(text, "s):"): // a plug-in's own summary
 		p.found.allowNoSummary(pytestRunner)
 	case strings.HasSuffix(text, "ed") && strings.Contains(text, "collected ") && strings.Contains(text, " / "):
@@ -84,7 +86,7 @@ const pytestMarks = ".sxXFER"
 
 func (p *pytest) startSection(title string) {
 	if file, ok := strings.CutPrefix(title, "ERROR collecting "); ok {
-		p.names.pytestUnbuilt(file)
+		p.names.addProblem(file + pytestUncollected)
 		return
 	}
 	if p.messages == nil {
@@ -95,8 +97,6 @@ func (p *pytest) startSection(title string) {
 	}
 }
 
-func (r *Result) pytestUnbuilt(file string) { r.unbuilt("%s could not be collected", file) }
-
 // listedFailure reads "path::name - message" after "FAILED". There pytest cuts the
 // message to the width of the terminal.
 func (p *pytest) listedFailure(text string) {
@@ -104,7 +104,7 @@ func (p *pytest) listedFailure(text string) {
 	id, rest := cutNodeID(text)
 	file, name, isTest := strings.Cut(id, "::")
 	if !isTest {
-		p.names.pytestUnbuilt(file)
+		p.names.addProblem(file + pytestUncollected)
 		return
 	}
 	p.test(Failed, id)
@@ -141,8 +141,8 @@ func (p *pytest) summary(text string, barred bool) bool {
 	if p.hasWorkers && p.found.inside(pytestRunner) {
 		result.inSkippedFiles = result.unnamedSkips()
 	}
-	if result.Failed == 0 {
-		result.Problems = slices.DeleteFunc(slices.Clone(result.Problems), func(p Problem) bool { return p.Unbuilt })
+	if result.Failed == 0 { // so a test printed those
+		result.Problems = slices.DeleteFunc(slices.Clone(result.Problems), func(p string) bool { return strings.HasSuffix(p, pytestUncollected) })
 	}
 	p.endedAt = p.found.lines
 	explained := result.Failed == 0 || p.sawFailure

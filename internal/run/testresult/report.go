@@ -114,7 +114,7 @@ func (r *Result) AddConsole(printed Result) {
 	}
 	r.problem("the runner's output shows a failure that no report has")
 	for _, name := range printed.Names(Failed, maxProblems) {
-		r.problem("%s", name)
+		r.addProblem(name)
 	}
 	for _, p := range printed.Problems {
 		r.addProblem(p)

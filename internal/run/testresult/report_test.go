@@ -192,7 +192,7 @@ func checkSane(t *testing.T, r testresult.Result) {
 	if min(r.Passed, r.Failed, r.Skipped) < 0 {
 		t.Errorf("negative count: %s", describe(r))
 	}
-	outcomes, texts := r.TakeOutcomes(nil), r.ProblemTexts()
+	outcomes, texts := r.TakeOutcomes(nil), r.Problems
 	if outcomes == nil {
 		t.Fatal("the outcomes cannot be stored")
 	}

@@ -18,8 +18,9 @@ type Result struct {
 	// `go test`, which prints "ok" without counts. Failures count either way.
 	Counted bool
 	// Retried is set where the runner says that it ran a failed test again.
-	Retried  bool
-	Problems []Problem
+	Retried bool
+	// Problems are failures outside any test, such as a build error.
+	Problems []string
 	Replays  []Replay
 	// PassedPackages are the first Go packages that ended in "ok", or have no tests.
 	PassedPackages []string
@@ -35,26 +36,6 @@ type Result struct {
 	dryRun bool
 	// rerunsFailures is set by a runner whose reports list each attempt as a test.
 	rerunsFailures bool
-}
-
-// Problem is a failure outside any test.
-type Problem struct {
-	Text string
-	// Unbuilt is set where tests did not compile, import or collect.
-	Unbuilt bool
-	// Place is the package, module or file that is Unbuilt, where that is known.
-	Place string
-}
-
-// Hides reports whether a test of another run lies in the place that is unbuilt.
-func (p Problem) Hides(t Test) bool {
-	rest, ok := strings.CutPrefix(t.Suite, p.Place)
-	if !ok || p.Place == "" {
-		return false
-	}
-	// A Python module holds classes, and a directory holds files. A Go package
-	// does not hold the packages below it.
-	return rest == "" || rest[0] == '.' || rest[0] == '/' && strings.HasSuffix(rest, ".py")
 }
 
 // Fails reports whether a test failed or something went wrong outside one.
@@ -79,15 +60,6 @@ func (r *Result) Names(o Outcome, most int) []string {
 		}
 	}
 	return names
-}
-
-// ProblemTexts returns the text of each problem.
-func (r *Result) ProblemTexts() []string {
-	var texts []string
-	for _, p := range r.Problems {
-		texts = append(texts, p.Text)
-	}
-	return texts
 }
 
 // Add merges other into r. The zero Result is the empty sum.
@@ -173,19 +145,10 @@ func (r *Result) dropUncountedFailures() {
 	}
 }
 
-func (r *Result) problem(format string, args ...any) {
-	r.addProblem(Problem{Text: printable(fmt.Sprintf(format, args...))})
-}
+func (r *Result) problem(format string, args ...any) { r.addProblem(fmt.Sprintf(format, args...)) }
 
-// unbuilt records that the tests in place did not compile, import or collect.
-// The format has one verb, for the place.
-func (r *Result) unbuilt(format, place string) { r.addProblem(unbuiltProblem(format, place)) }
-
-func unbuiltProblem(format, place string) Problem {
-	return Problem{Text: printable(fmt.Sprintf(format, place)), Unbuilt: true, Place: printable(place)}
-}
-
-func (r *Result) addProblem(p Problem) {
+func (r *Result) addProblem(text string) {
+	p := printable(text)
 	if len(r.Problems) < maxProblems && !slices.Contains(r.Problems, p) {
 		r.Problems = append(slices.Clip(r.Problems), p)
 	}

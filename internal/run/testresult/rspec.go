@@ -34,7 +34,7 @@ func (r *rspec) read(l line) {
 		r.summary(l)
 	case strings.HasPrefix(text, "An error occurred while loading "):
 		file := strings.TrimSuffix(text[len("An error occurred while loading "):], ".")
-		r.problems.unbuilt("%s could not be loaded", strings.TrimPrefix(file, "./"))
+		r.problems.problem("%s could not be loaded", strings.TrimPrefix(file, "./"))
 	case strings.HasPrefix(text, "rspec ./") || strings.HasPrefix(text, "rspec './"):
 		r.failedExample(l)
 	case text == "Failures:" || strings.HasPrefix(text, "Pending: ("):

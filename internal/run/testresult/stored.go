@@ -43,11 +43,7 @@ func (r *Result) header(clean func(string) string) []byte {
 		text = append(text, leftOutLetter, outcomeLetters[r.tests.leftOut], '\n')
 	}
 	for _, p := range r.Problems {
-		if p.Unbuilt {
-			text = fmt.Appendf(text, "%c%s\t%s\n", unbuiltLetter, clean(p.Place), clean(p.Text))
-		} else {
-			text = fmt.Appendf(text, "%c%s\n", problemLetter, clean(p.Text))
-		}
+		text = fmt.Appendf(text, "%c%s\n", problemLetter, clean(p))
 	}
 	return text
 }

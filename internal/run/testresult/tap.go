@@ -135,7 +135,7 @@ func (s *tapStream) read(text string) {
 		s.versioned = true
 	} else if isBailOut(inner) && !s.inYAML {
 		s.bailedOut = true
-		s.result.problem("%s", inner)
+		s.result.addProblem(inner)
 	}
 }
 

@@ -108,7 +108,7 @@ func (u *unittest) failure(title string) {
 	u.running, u.failing, u.sawFailure = entry{}, entry{}, true
 	switch {
 	case strings.HasPrefix(test.prefix, "unittest.loader._FailedTest"):
-		u.names.unbuilt("%s could not be imported", test.name)
+		u.names.problem("%s could not be imported", test.name)
 	case slices.Contains([]string{"setUpClass", "tearDownClass", "setUpModule", "tearDownModule"}, test.name):
 		u.names.problem("%s failed", test.fullName())
 	default:

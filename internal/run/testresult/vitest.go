@@ -41,7 +41,7 @@ func (v *vitest) read(l line) {
 		v.found.finish(v, vitestRunner, nothingRan(vitestRunner))
 	case label == "FAIL" && strings.HasSuffix(rest, " ]"):
 		file, _, _ := strings.Cut(rest, " [")
-		v.names.unbuilt("%s failed outside any test", file)
+		v.names.problem("%s failed outside any test", file)
 	case label == "FAIL" && v.inSuites:
 		v.names.problem("%s failed outside any test", rest)
 	case label == "FAIL":
