@@ -122,7 +122,7 @@ func (r *reader) parse(d *dir, p parser) (all facts, settled bool) {
 			all.add(factDoubt, file.Name+" is ignored, or is a symlink")
 			continue
 		}
-		text, err := r.readFile(d.join(file.Name))
+		text, err := limit.ReadFS(r.files, d.join(file.Name), maxFileSize)
 		if err != nil || sha256.Sum256(text) != file.Sum {
 			all.add(factDoubt, file.Name+" could not be read, or has just changed")
 			settled = false
@@ -137,13 +137,4 @@ func (r *reader) parse(d *dir, p parser) (all facts, settled bool) {
 	}
 	slices.Sort(all)
 	return slices.Compact(all), settled
-}
-
-func (r *reader) readFile(path string) ([]byte, error) {
-	file, err := r.files.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return limit.ReadAll(file, maxFileSize)
 }
