@@ -54,7 +54,7 @@ func (c *capture) compareNames(now *testresult.Outcomes) (absent []byte) {
 		if isNamed && test.Outcome != testresult.Skipped {
 			continue
 		}
-		if len(absent) < testresult.MaxNamesSize {
+		if len(absent) < now.NamesLimit() {
 			absent = append(append(absent, name...), '\n')
 		}
 		if len(tests.Lost) < maxNamed && (now.Complete() || isNamed) {

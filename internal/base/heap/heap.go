@@ -43,10 +43,10 @@ func percentFor(live, scanned uint64) int {
 	return int(min(max(100*garbage/max(live, 1), 1), topPercent))
 }
 
-// Dropped says that buffers of that size are no longer in use. Large ones are
-// collected at once, so that the next large buffer can take their place.
+// Dropped says that buffers of that size are no longer in use. Large ones go back
+// to the system at once, before the next large buffer adds to them.
 func Dropped(size int) {
 	if size > headroom {
-		runtime.GC()
+		debug.FreeOSMemory()
 	}
 }

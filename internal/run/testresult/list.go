@@ -94,7 +94,7 @@ func (l *testList) addAll(other testList) {
 	l.leftOut = max(l.leftOut, other.leftOut)
 	fits := l.count+other.count <= maxTests && l.size+other.size <= maxListSize && l.packedSize+other.packedSize <= maxPackedSize
 	switch {
-	case len(other.chunks) > 0 && fits:
+	case len(other.chunks) > 0 && (fits || l.size == 0):
 		l.shareChunks(other)
 	case !l.hasRoom(other.worst):
 		l.leftOut = max(l.leftOut, other.worst)

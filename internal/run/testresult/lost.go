@@ -16,16 +16,21 @@ func (o *Outcomes) Lost(earlier *Outcomes, most int) []string {
 	return names
 }
 
-// MaxNamesSize bounds a list of the names of tests that ran, in bytes. A test
-// past it that is lost shows only in the counts.
-const MaxNamesSize = 8 << 20
+// NamesLimit bounds a list of the names of tests that ran, in bytes. A lost test
+// past it shows only in the counts. A run holds two such lists beside its
+// outcomes, so large outcomes leave less room.
+func (o *Outcomes) NamesLimit() int {
+	const least, most = 4 << 20, 16 << 20
+	return min(max((maxListSize-len(o.Bytes()))/2, least), most)
+}
 
 // AppendRan adds a line to names for each test that ran and that keep accepts,
-// up to MaxNamesSize. A nil keep accepts all.
+// up to NamesLimit. A nil keep accepts all.
 func (o *Outcomes) AppendRan(names []byte, keep func(name string) bool) []byte {
-	names = slices.Grow(names, max(0, min(len(o.Bytes()), MaxNamesSize-len(names))))
+	limit := o.NamesLimit()
+	names = slices.Grow(names, max(0, min(len(o.Bytes()), limit-len(names))))
 	for test := range o.All() {
-		if len(names)+len(test.Name) >= MaxNamesSize {
+		if len(names)+len(test.Name) >= limit {
 			break
 		}
 		if test.Outcome != Skipped && (keep == nil || keep(test.Name)) {

@@ -36,7 +36,10 @@ var (
 )
 
 // Compress returns a blob as it is stored and exported.
-func Compress(data []byte) []byte { return encoder().EncodeAll(data, nil) }
+func Compress(data []byte) []byte {
+	// Growing the result of a large blob in steps would take three times its memory.
+	return encoder().EncodeAll(data, make([]byte, 0, len(data)/2))
+}
 
 // Expand undoes Compress and checks the result against the blob's name.
 func Expand(name gitstate.Digest, compressed []byte) ([]byte, error) {
