@@ -5,8 +5,10 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -37,6 +39,30 @@ func TestPinnedTextSurvivesTheFile(t *testing.T) {
 	_ = flag.Set("rapid.checks", "3000")
 	defer flag.Set("rapid.checks", "100") //nolint:errcheck // the flag exists
 	rapid.Check(t, check)
+}
+
+// A key that is written but not read would be written again at every edit, or lost.
+func TestEveryFieldComesBack(t *testing.T) {
+	day := func(n int) time.Time { return time.Date(2030, 1, n, 0, 0, 0, 0, time.UTC) }
+	n := &Note{
+		Summary: "s", Kind: Guess, Author: "a", RewrittenBy: "r", Commit: "c", Why: "w", ImportedFrom: "f", ImportedDigest: "d",
+		Created: day(1), Updated: day(2), Rewritten: day(3), Expires: day(4), SupersededAt: day(5), DroppedAt: day(6),
+		Files: []pin.File{{Path: "a", Digest: "0"}}, Requirements: []pin.Requirement{{Ref: "a.md#b", Text: "t"}}, Quotes: []Quote{{"b", "q"}},
+		Supersedes: []string{"x"}, Contradicts: []string{"y"}, SupersededBy: "z",
+	}
+	data, err := n.encode()
+	if err != nil {
+		t.Fatal(err)
+	}
+	back, err := parse("n.md", data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for at, f := range n.fields() {
+		if f.value == nil || !reflect.DeepEqual(f, back.fields()[at]) {
+			t.Errorf("%s did not come back from:\n%s", f.key, data)
+		}
+	}
 }
 
 func TestEveryIndexPageFitsAndEveryNoteIsReachable(t *testing.T) {
