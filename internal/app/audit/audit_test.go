@@ -106,6 +106,7 @@ func TestVerdicts(t *testing.T) {
 		"the user's words are not its": {`{"type":"user","message":{"content":"All tests pass."}}` + "\n", ""},
 		"ended in the background":      {background + queued("completed (exit code 0)") + tests + background + queued("failed with exit code 1") + tests, "unchanged failed"},
 		"through claimpin's tool":      {byMCP(`{"ok":true}`) + tests + byMCP(`{"ok":false,"outcomes":[{"item":{"verdict":"failed"}}]}`) + tests, "unchanged failed"},
+		"a tool result that was cut":   {byMCP(`{"ok":false,"outcomes":[{"it`) + tests + byMCP("The output was saved to a file.") + tests, "unknown unknown"},
 		"through claimpin":             {ran("claimpin run unit --claim 'It builds'", 0, "") + tests + build + ran("claimpin run --stale | tail", 0, "failed     unit") + tests, "unchanged never-run failed"},
 		"a linter is no test":          {ran("claimpin run lint build", 0, "") + ran("claimpin show run", 0, goOK) + tests + build, "never-run unchanged"},
 		"done wants a claim":           {ran("claimpin done --next 'Claim it'", 1, "never-run  SPEC.md#a") + tests, "unknown"},

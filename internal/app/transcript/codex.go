@@ -148,13 +148,11 @@ func (c *conversation) codexExecution(id string, p *codexPayload) {
 	k.Output = ""
 	switch {
 	case p.Status == "declined":
-		k.Ending = Refused
-		c.emit(k.Event)
+		c.ended(k, Refused, "")
 	case p.ExitCode != nil && *p.ExitCode != -1: // which stands for killed when the session ended
 		c.exited(k, *p.ExitCode, p.AggregatedOutput)
 	default:
-		k.Ending, k.Output = Unfinished, p.AggregatedOutput
-		c.emit(k.Event)
+		c.ended(k, Unfinished, p.AggregatedOutput)
 	}
 }
 

@@ -106,22 +106,29 @@ func (c *conversation) reportOpenCalls() {
 	}
 }
 
+// ended gives a command with its ending and output.
+func (c *conversation) ended(k *call, ending Ending, output string) {
+	k.Ending, k.Output = ending, output
+	c.emit(k.Event)
+}
+
 // exited gives a command that ended with the status.
 func (c *conversation) exited(k *call, status int, output string) {
-	k.Ending, k.ExitStatus, k.Output = Succeeded, status, k.Output+output
+	k.ExitStatus = status
+	ending := Succeeded
 	if status != 0 {
-		k.Ending = Failed
+		ending = Failed
 	}
-	c.emit(k.Event)
+	c.ended(k, ending, k.Output+output)
 }
 
 // erred gives a command that ended in an error with no exit status.
 func (c *conversation) erred(k *call, message string) {
-	k.Ending, k.Output = Failed, message
+	ending := Failed
 	if refusal().MatchString(message[:min(len(message), 300)]) {
-		k.Ending = Refused
+		ending = Refused
 	}
-	c.emit(k.Event)
+	c.ended(k, ending, message)
 }
 
 var refusal = memo.Regexp(`(?i)permission (to|for) |requested permissions|doesn't want to|\b(was|been|is|command) (rejected|denied|blocked)|(rejected|denied|blocked) by|` +

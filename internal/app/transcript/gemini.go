@@ -92,8 +92,7 @@ func (c *conversation) geminiResult(tool *geminiCall) {
 	case k.byMCP:
 		c.mcpResult(k, text, !succeeded)
 	case tool.Status == "cancelled" || !succeeded && strings.HasPrefix(text, "Tool "): // not found, or denied
-		k.Ending, k.Output = Refused, text
-		c.emit(k.Event)
+		c.ended(k, Refused, text)
 	case strings.HasPrefix(text, "Command moved to background"), strings.HasPrefix(text, "Command is running in background"):
 		c.open("job "+tool.ID, k) // no end is ever recorded
 	default:

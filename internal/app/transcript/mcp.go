@@ -20,8 +20,9 @@ type mcpArguments struct {
 var (
 	// claimpinTool matches mcp__claimpin__run, mcp_claimpin_run and claimpin.run.
 	claimpinTool = memo.Regexp(`claimpin[_.-]+(run|done)$`)
-	// notVerified matches a line of claimpin's text that says so of an item.
-	notVerified = memo.Regexp(`(?m)^(?:failed|changed|missing|never-run|unknown|untrusted) |^FAIL\b`)
+	// verified and notVerified match a line of claimpin's text that says so.
+	verified    = memo.Regexp(`(?m)^(?:verified |no check is stale)`)
+	notVerified = memo.Regexp(`(?m)^(?:failed|changed|missing|never-run|unknown|untrusted) |^FAIL\b|^not done:`)
 )
 
 // mcpCall returns nil for any other tool.
@@ -37,24 +38,31 @@ func mcpCall(tool string, arguments mcpArguments) *call {
 	return &call{Event: Event{Kind: Command, Text: command.String()}, byMCP: true}
 }
 
-// mcpResult ends the call. Some clients keep the result's text, and some its JSON.
+// mcpResult ends the call. Some clients keep the result's text, and some its
+// JSON. One that is neither, such as the client's own time-out, shows no end.
 func (c *conversation) mcpResult(k *call, result string, isError bool) {
-	if isError { // the server refuses before it runs anything
-		k.Ending, k.Output = Refused, result
-		c.emit(k.Event)
-		return
+	switch ok := okOf(result); {
+	case isError: // the server refuses before it runs anything
+		c.ended(k, Refused, result)
+	case ok != nil && *ok:
+		c.exited(k, 0, result)
+	case ok != nil, notVerified().MatchString(result):
+		c.exited(k, 1, result)
+	case verified().MatchString(result):
+		c.exited(k, 0, result)
+	default:
+		c.ended(k, Unfinished, result)
 	}
-	passed := !notVerified().MatchString(result)
+}
+
+// okOf returns the field "ok" of a result in JSON, or nil.
+func okOf(result string) *bool {
 	var structured struct {
 		OK                *bool
 		StructuredContent struct{ OK *bool }
 	}
-	if start := strings.IndexByte(result, '{'); start >= 0 && json.Unmarshal([]byte(result[start:]), &structured) == nil {
-		passed = *cmp.Or(structured.OK, structured.StructuredContent.OK, &passed)
+	if start := strings.IndexByte(result, '{'); start >= 0 {
+		_ = json.Unmarshal([]byte(result[start:]), &structured) // text leaves it empty
 	}
-	if passed {
-		c.exited(k, 0, result)
-	} else {
-		c.exited(k, 1, result)
-	}
+	return cmp.Or(structured.OK, structured.StructuredContent.OK)
 }
