@@ -30,7 +30,7 @@ func Command(ctx context.Context, dir string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "git", slices.Concat(safeFlags, args)...)
 	cmd.Dir = dir
 	cmd.Env = append(slices.DeleteFunc(os.Environ(), misleading), "GIT_NO_LAZY_FETCH=1")
-	if gitDir, workTree, ok := Separate(dir); ok {
+	if gitDir, workTree, ok := separate(dir); ok {
 		cmd.Env = append(cmd.Env, "GIT_DIR="+gitDir, "GIT_WORK_TREE="+workTree)
 	}
 	return cmd

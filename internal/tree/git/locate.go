@@ -17,7 +17,7 @@ type Location struct{ Root, GitDir, CommonDir string }
 // Find returns the repository that dir, an absolute path free of symlinks,
 // belongs to.
 func Find(dir string) (Location, bool) {
-	if gitDir, workTree, ok := Separate(dir); ok {
+	if gitDir, workTree, ok := separate(dir); ok {
 		if loc, ok := check(workTree, gitDir); ok {
 			return loc, true
 		}

@@ -5,11 +5,11 @@ import (
 	"path/filepath"
 )
 
-// Separate returns the repository that GIT_DIR and GIT_WORK_TREE name together,
+// separate returns the repository that GIT_DIR and GIT_WORK_TREE name together,
 // if dir belongs to it: dir lies in that work tree, and no .git is nearer.
 // That is how a work tree without a .git of its own is used. GIT_DIR alone, as
 // hooks inherit it, is never followed.
-func Separate(dir string) (gitDir, workTree string, ok bool) {
+func separate(dir string) (gitDir, workTree string, ok bool) {
 	gitDir, workTree = os.Getenv("GIT_DIR"), os.Getenv("GIT_WORK_TREE")
 	if gitDir == "" || workTree == "" {
 		return "", "", false

@@ -66,8 +66,7 @@ func (l Location) hiddenEdits(ctx context.Context, within []string) ([]string, e
 			edited = append(edited, path)
 		}
 	}
-	const batch = 200 // paths on one command line
-	for paths := range slices.Chunk(suspects, batch) {
+	for paths := range slices.Chunk(suspects, pathsPerCommand) {
 		staged, err := l.list(ctx, paths, "ls-files", "-z", "--stage")
 		if err != nil {
 			return nil, err

@@ -25,7 +25,7 @@ func (f files) tree() *Tree {
 			fsys[name].Mode = 0o755
 		}
 	}
-	return Walk(fsys)
+	return walk(fsys)
 }
 
 func script(body string) string { return fmt.Sprintf(`{"scripts":{"test":%q}}`, body) }

@@ -36,7 +36,7 @@ type Tree struct {
 func Open(ctx context.Context, root string) *Tree {
 	all, err := git.Output(ctx, root, "ls-files", "-z", "-co", "--exclude-standard")
 	if err != nil {
-		return Walk(os.DirFS(root))
+		return walk(os.DirFS(root))
 	}
 	tracked, _ := git.Output(ctx, root, "ls-files", "-z") // it worked a moment ago
 	return &Tree{fsys: os.DirFS(root), files: splitPaths(all), tracked: splitPaths(tracked), ignored: func(paths []string) []string {
@@ -55,8 +55,8 @@ func (t *Tree) Tracked() []string {
 	return t.tracked
 }
 
-// Walk lists the files of a directory that is no repository.
-func Walk(fsys fs.FS) *Tree {
+// walk lists the files of a directory that is no repository.
+func walk(fsys fs.FS) *Tree {
 	t := &Tree{fsys: fsys, ignored: func([]string) []string { return nil }}
 	_ = fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
