@@ -1,8 +1,6 @@
 package judge
 
 import (
-	"slices"
-
 	"github.com/claimpin/claimpin/evidence"
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/base/list"
@@ -23,24 +21,24 @@ type Check struct {
 	// Matching are all the runs of the present definition on the present content
 	// that were considered, failures too.
 	Matching []*record.Record
-	// Counting are the newest runs, of which Run is the worst. Outdated says
-	// that none of them matches the present.
+	// Counting are the newest runs, of which Run is the worst.
 	Counting []*record.Record
-	Outdated bool
 	// Scope is that of the check's inputs.
 	Scope gitstate.Scope
-	// LacksNames is set once a claim has missed the outcomes of its tests, which
-	// a new run would store.
-	LacksNames bool
 	// Shares is set for a split check, and says which run decided for which parts.
 	// Run is then the worst of those, and Counting are copies narrowed to their parts.
 	Shares []Share
 
-	split *splitCheck
+	// outdated says that none of Counting matches the present.
+	outdated bool
+	// lacksNames is set once a claim has missed the outcomes of its tests, which
+	// a new run would store.
+	lacksNames bool
+	split      *splitCheck
 }
 
 // NeedsRun reports whether running the check could clear an item.
-func (c *Check) NeedsRun() bool { return c.Item.Verdict != report.Verified || c.LacksNames }
+func (c *Check) NeedsRun() bool { return c.Item.Verdict != report.Verified || c.lacksNames }
 
 // Check judges one check of a task.
 func (j *Judge) Check(task *ledger.Task, name string) *Check {
@@ -52,6 +50,27 @@ func (j *Judge) Check(task *ledger.Task, name string) *Check {
 func (j *Judge) CheckAmong(tasks []*ledger.Task, name string) *Check {
 	j.begin(tasks...)
 	return j.check(name)
+}
+
+// JudgedCheck returns what the last Task or Change found for a check, judging it
+// now if it was no item.
+func (j *Judge) JudgedCheck(name string) *Check { return j.check(name) }
+
+// VerifyingRuns returns every run that verifies a check, if the check is verified.
+// There are several where it was run again on the same content, and their
+// artifacts may differ.
+func (j *Judge) VerifyingRuns(name string) []*record.Record {
+	check := j.check(name)
+	if check.Item.Verdict != report.Verified {
+		return nil
+	}
+	if check.split != nil {
+		return check.Counting
+	}
+	cj := j.newCheckJudge(name, *check.Defined)
+	return list.Filter(check.Matching, func(r *record.Record) bool {
+		return r == check.Run || cj.judge(taskRun{ledger.NewPartial(r.Task, []*record.Record{r}), r}).Verdict == report.Verified
+	})
 }
 
 // Tasks returns the tasks that were judged last, the current one first.
@@ -79,7 +98,8 @@ func (j *Judge) check(name string) *Check {
 			if worst != nil && worst.Defined.Identity == defined.Identity {
 				continue
 			}
-			if c := j.newCheckJudge(name, defined).decide(); worst == nil || c.Item.Verdict.Compare(worst.Item.Verdict) < 0 {
+			c := j.newCheckJudge(name, defined).decide()
+			if worst == nil || c.Item.Verdict.Compare(worst.Item.Verdict) < 0 {
 				worst = c
 			}
 		}
@@ -133,27 +153,13 @@ func (cj *checkJudge) decide() *Check {
 	// Of concurrent runs the worse counts.
 	for _, c := range newest {
 		check.Counting = append(check.Counting, c.Record)
-		if item := cj.judge(c); check.Run == nil || item.Verdict.Compare(check.Item.Verdict) < 0 {
+		item := cj.judge(c)
+		if check.Run == nil || item.Verdict.Compare(check.Item.Verdict) < 0 {
 			check.Item, check.Run = item, c.Record
 		}
 	}
 	check.Item.Warnings = append(check.Item.Warnings, cj.historyWarnings(check)...)
 	return check
-}
-
-// choose takes the task's newest run that matches the present; else one from
-// another task; else the task's newest run, to say what changed. It sets the
-// check's Matching and Outdated.
-func (cj *checkJudge) choose(check *Check) []taskRun {
-	find := cj.withinTask
-	if cj.Policy.AllRuns {
-		find = cj.acrossTasks
-	}
-	newest := find(check)
-	if len(newest) == 0 {
-		newest, check.Outdated = cj.latestRuns(), true
-	}
-	return newest
 }
 
 func (cj *checkJudge) neverRun() report.Item {
@@ -164,100 +170,6 @@ func (cj *checkJudge) neverRun() report.Item {
 	return settled(report.Item{Type: report.TypeCheck, ID: cj.name, Reasons: []report.Reason{
 		{Verdict: report.NeverRun, Kind: report.KindEvidence, Detail: detail + cj.lastPass(), Fix: cj.runFix(cj.name)},
 	}})
-}
-
-// withinTask returns the task's newest matching runs or, without any, those of
-// other tasks.
-func (cj *checkJudge) withinTask(check *Check) []taskRun {
-	task := cj.tasks[0]
-	own := task.Undropped(record.KindRun, cj.name)
-	newest := cj.newestMatching(check, task, own)
-	if len(newest) > 0 && cj.TaskNow != nil {
-		newest = append(newest, cj.newestMatching(check, cj.TaskNow, cj.TaskNow.RecordsOf(record.KindRun, cj.name))...)
-	}
-	// A check that was dropped here is not borrowed from another task.
-	dropped := len(own) == 0 && len(task.RecordsOf(record.KindRun, cj.name)) > 0
-	if len(newest) > 0 || dropped {
-		return newest
-	}
-	others := cj.otherTasks()
-	if slices.ContainsFunc(others, func(other *ledger.Task) bool { return len(other.UndroppedDamage()) > 0 }) || len(task.Damage) > 0 {
-		return nil // the damage may hide a failure on this very content
-	}
-	return cj.borrow(check, others)
-}
-
-// acrossTasks returns each task's newest matching runs, so that the worse
-// counts. A drop hides no run, since anyone may write one.
-func (cj *checkJudge) acrossTasks(check *Check) []taskRun {
-	var newest []taskRun
-	for _, task := range cj.tasks {
-		runs := task.RecordsOf(record.KindRun, cj.name)
-		fresh := list.Filter(runs, func(r *record.Record) bool { return cj.Policy.Fresh[r.ID] && cj.coversParts(r) })
-		if len(fresh) > 0 {
-			check.Matching = nil
-			cj.newestMatching(check, task, runs)
-			return taskRuns(task, task.Newest(fresh))
-		}
-		newest = append(newest, cj.newestMatching(check, task, runs)...)
-	}
-	return append(newest, cj.borrow(check, cj.otherTasks())...)
-}
-
-// otherTasks returns the other tasks that may have run the check on this content.
-func (cj *checkJudge) otherTasks() []*ledger.Task {
-	if cj.split != nil {
-		return cj.split.tasksWithSharedInputs()
-	}
-	return cj.otherTasksWith(cj.Present.Content(cj.scope).Root)
-}
-
-func (cj *checkJudge) otherTasksWith(content gitstate.Digest) []*ledger.Task {
-	return slices.DeleteFunc(slices.Clone(cj.Present.TasksWithRun(cj.name, content)), func(other *ledger.Task) bool {
-		return !other.Partial && slices.ContainsFunc(cj.tasks, func(own *ledger.Task) bool { return own.Name == other.Name })
-	})
-}
-
-func (cj *checkJudge) borrow(check *Check, others []*ledger.Task) []taskRun {
-	var newest []taskRun
-	for _, other := range others {
-		runs := slices.DeleteFunc(slices.Clone(other.RunsToBorrow(cj.name)), func(r *record.Record) bool {
-			// A pass that may have tested another worktree's code is not borrowed.
-			// Another task's export may hold a copy of a run that this task has retired.
-			return r.Run.Interrupted || len(r.Run.OtherCheckouts) > 0 && !failed(r.Run) || !cj.Policy.AllRuns && cj.tasks[0].Record(r.ID) != nil
-		})
-		newest = append(newest, cj.newestMatching(check, other, runs)...)
-	}
-	return newest
-}
-
-// newestMatching returns the newest of the runs that match the present, and notes all
-// that do in check.Matching.
-func (cj *checkJudge) newestMatching(check *Check, task *ledger.Task, runs []*record.Record) []taskRun {
-	matching := list.Filter(runs, func(r *record.Record) bool {
-		return cj.sameInputs(r) && cj.sameDefinition(r.Run) && cj.acceptsSigner(r) && !cj.environmentDiffers(r)
-	})
-	check.Matching = append(check.Matching, matching...)
-	return taskRuns(task, task.Newest(matching))
-}
-
-func taskRuns(task *ledger.Task, runs []*record.Record) []taskRun {
-	all := make([]taskRun, len(runs))
-	for i, r := range runs {
-		all[i] = taskRun{task, r}
-	}
-	return all
-}
-
-// latestRuns returns the newest runs of the judged tasks. None of them verifies:
-// each differs from the present, or was set aside.
-func (cj *checkJudge) latestRuns() []taskRun {
-	var newest []taskRun
-	for _, task := range cj.tasks {
-		runs := list.Filter(task.Undropped(record.KindRun, cj.name), cj.coversParts)
-		newest = append(newest, taskRuns(task, task.Newest(runs))...)
-	}
-	return newest
 }
 
 // rerun returns the command that runs the check again, and what to consider first.

@@ -45,60 +45,6 @@ func (j *Judge) claims(task *ledger.Task) []claim {
 	return claims
 }
 
-// MergeClaim joins the concurrent statements of one claim, so that every pin of
-// each counts, and fills in the pins of checks that have had their first run.
-func MergeClaim(task *ledger.Task, statements []*record.Record) record.Claim {
-	merged := record.Claim{Guess: true}
-	for _, r := range statements {
-		c := r.Claim
-		if c.Guess && !merged.Guess {
-			continue
-		}
-		merged.ID, merged.Text, merged.Guess = c.ID, c.Text, c.Guess
-		merged.Checks = union(merged.Checks, firstRuns(task, r))
-		merged.Abandoned = union(merged.Abandoned, c.Abandoned)
-		merged.Tests = union(merged.Tests, c.Tests)
-		merged.AbandonedTests = union(merged.AbandonedTests, c.AbandonedTests)
-		merged.FailsBefore = merged.FailsBefore || c.FailsBefore
-		merged.Requirements = union(merged.Requirements, c.Requirements)
-		merged.Files = union(merged.Files, c.Files)
-		merged.Evidence = union(merged.Evidence, c.Evidence)
-		merged.Uncited = union(merged.Uncited, c.Uncited)
-	}
-	// Restating a claim does not hide how it was last confirmed.
-	for _, r := range task.Undropped(record.KindClaim, merged.ID) {
-		if confirmed := r.Claim.Confirmed; confirmed != nil && len(confirmed.Changes) > 0 {
-			merged.Confirmed = confirmed
-		}
-	}
-	return merged
-}
-
-// firstRuns pins each check that did not exist at the claim to its first run.
-func firstRuns(task *ledger.Task, claim *record.Record) []record.CheckPin {
-	pins := slices.Clone(claim.Claim.Checks)
-	for i, p := range pins {
-		if p.Command != "" {
-			continue
-		}
-		runs := task.RecordsOf(record.KindRun, p.Name)
-		if at := slices.IndexFunc(runs, func(r *record.Record) bool { return !task.DescendsFrom(claim, r.ID) }); at >= 0 {
-			run := runs[at].Run
-			pins[i] = record.CheckPin{Name: p.Name, Command: run.Identity().Command, Shown: record.CommandLine(run.Definition), Inputs: run.Inputs.Before}
-		}
-	}
-	return pins
-}
-
-func union[T comparable](all, more []T) []T {
-	for _, item := range more {
-		if !slices.Contains(all, item) {
-			all = append(all, item)
-		}
-	}
-	return all
-}
-
 func (j *Judge) claim(c record.Claim) report.Item {
 	item := report.Item{Type: report.TypeClaim, ID: c.ID, Text: c.Text, Checks: checkNames(c), Tests: c.Tests, FailsBefore: c.FailsBefore}
 	fixes := pin.Fixes{Confirm: j.fix("confirm", c.ID), Drop: j.fix("drop", c.ID)}
@@ -106,9 +52,10 @@ func (j *Judge) claim(c record.Claim) report.Item {
 		fixes.Confirm = j.fix("confirm", c.ID, "--trust")
 	}
 	for _, p := range c.Requirements {
-		item.Requirements = union(item.Requirements, []string{string(p.Ref)})
+		item.Requirements = append(item.Requirements, string(p.Ref))
 		item.Reasons = append(item.Reasons, p.Judge(j.Present, fixes)...)
 	}
+	item.Requirements = list.Distinct(item.Requirements)
 	item.Reasons = append(item.Reasons, j.commands(c, fixes)...)
 	item.Reasons = append(item.Reasons, j.abandonedTests(c.AbandonedTests, item.Checks, fixes)...)
 	for _, p := range c.Files {
@@ -145,9 +92,9 @@ func (j *Judge) claim(c record.Claim) report.Item {
 func checkNames(c record.Claim) []string {
 	var names []string
 	for _, p := range c.Checks {
-		names = union(names, []string{p.Name})
+		names = append(names, p.Name)
 	}
-	return names
+	return list.Distinct(names)
 }
 
 // fixesFor returns the fixes for one of a claim's files or CI artifacts. Where the
@@ -167,7 +114,8 @@ func (j *Judge) commands(c record.Claim, fixes pin.Fixes) []report.Reason {
 			Advice: "make sure that the claim's checks still test it", Fix: fixes.Confirm})
 	}
 	for _, p := range c.Checks {
-		if now := j.check(p.Name).Defined; now != nil && p.Command != "" && p.Command != now.Identity.Command {
+		now := j.check(p.Name).Defined
+		if now != nil && p.Command != "" && p.Command != now.Identity.Command {
 			add(p.Name, "was `"+p.Shown+"` when the claim was made, and is now `"+record.CommandLine(now.Definition)+"`")
 		}
 	}
@@ -215,12 +163,13 @@ func (j *Judge) needsTrust(name string) bool {
 func (j *Judge) someCheck() string {
 	names := slices.Collect(maps.Keys(j.Config.Checks))
 	if !j.Policy.ConfiguredChecksOnly {
-		names = union(names, j.tasks[0].Items(record.KindRun))
+		names = list.Distinct(append(names, j.tasks[0].Items(record.KindRun)...))
 	}
 	if len(names) == 1 {
 		return names[0]
 	}
-	if required := list.Filter(names, func(name string) bool { return j.Config.Checks[name].Required != config.NotRequired }); len(required) == 1 {
+	required := list.Filter(names, func(name string) bool { return j.Config.Checks[name].Required != config.NotRequired })
+	if len(required) == 1 {
 		return required[0]
 	}
 	return "NAME"

@@ -66,7 +66,7 @@ func (j *Judge) checkReasons(names, checks []string) (reasons []report.Reason, w
 	for _, test := range tests {
 		for _, reason := range j.citedTestReasons(test) {
 			switch {
-			case reason.Verdict == report.Failed && j.check(reason.Check).Outdated:
+			case reason.Verdict == report.Failed && j.check(reason.Check).outdated:
 				reason.Detail, reason.Advice = reason.Detail+", in a run that is out of date", ""
 			case reason.Verdict == report.Failed:
 			case needsRun(reason.Check), len(test.found()) == 0 && slices.ContainsFunc(j.searched(checks), needsRun):
@@ -145,7 +145,8 @@ func (j *Judge) goesByTests(check string, tests []citedTest) bool {
 			if result.check != check {
 				continue
 			}
-			if runFailed := len(exitReasons(result.run)) > 0 || testsFail(result.run.Tests); runFailed && (!result.named() || !onlyTestsFailed(result.run)) {
+			runFailed := len(exitReasons(result.run)) > 0 || testsFail(result.run.Tests)
+			if runFailed && (!result.named() || !onlyTestsFailed(result.run)) {
 				return false
 			}
 			mayHold = mayHold || result.Found() || foundNowhere
@@ -172,7 +173,8 @@ func (j *Judge) citedTestReasons(test citedTest) []report.Reason {
 	}
 	found := test.found()
 	for _, result := range found {
-		if verdict, detail, advice := result.judgeMatches(test.name); verdict != report.Verified {
+		verdict, detail, advice := result.judgeMatches(test.name)
+		if verdict != report.Verified {
 			add(result, verdict, detail, advice)
 		}
 	}
@@ -183,7 +185,7 @@ func (j *Judge) citedTestReasons(test citedTest) []report.Reason {
 	verdict, detail, advice := result.judgeAbsence()
 	add(result, verdict, detail, advice)
 	if !result.named() && result.run.Tests != nil {
-		j.check(result.check).LacksNames = true
+		j.check(result.check).lacksNames = true
 	}
 	return reasons
 }
@@ -261,7 +263,8 @@ func (j *Judge) abandonedTests(names, checks []string, fixes pin.Fixes) []report
 	for _, test := range j.findTests(names, checks) {
 		reason := report.Reason{Verdict: report.Changed, Kind: report.KindTests, Subject: test.name,
 			Detail: "was cited by the claim before, and no longer is", Advice: "make sure that the claim's tests still cover it", Fix: fixes.Confirm}
-		if broken := j.citedTestReasons(test); len(broken) > 0 {
+		broken := j.citedTestReasons(test)
+		if len(broken) > 0 {
 			reason.Verdict, reason.Detail = broken[0].Verdict, reason.Detail+"; it "+broken[0].Detail
 		}
 		reasons = append(reasons, reason)

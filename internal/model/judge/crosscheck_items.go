@@ -11,10 +11,8 @@ import (
 	"github.com/claimpin/claimpin/report"
 )
 
-// crosschecks judges the records of a check that count. In each task those are
-// the newest, and the newest against the default base, which one against another
-// base must not hide. As with runs, records about the present files come before
-// newer ones about others. The result has the current first, and among them the worst.
+// crosschecks judges the records of a check that count. The result has the
+// current ones first, and among them the worst.
 func (j *Judge) crosschecks(check string) []Crosscheck {
 	var counting []Crosscheck
 	for _, task := range j.tasks {
@@ -22,25 +20,36 @@ func (j *Judge) crosschecks(check string) []Crosscheck {
 		if j.Policy.AllRuns {
 			records = task.RecordsOf(record.KindCrosscheck, record.CrosscheckPrefix+check)
 		}
-		if at := slices.IndexFunc(records, func(r *record.Record) bool { return j.Policy.Fresh[r.ID] }); at >= 0 {
-			return []Crosscheck{j.crosscheck(records[at])}
+		fresh := list.Filter(records, func(r *record.Record) bool { return j.Policy.Fresh[r.ID] })
+		if len(fresh) > 0 {
+			return []Crosscheck{j.crosscheck(fresh[0])}
 		}
-		records = list.Filter(records, func(r *record.Record) bool {
-			return j.Policy.isNew(r) && (!j.Policy.ListedSignersOnly || j.Trust(r) != report.TrustForeign)
-		})
-		isDefault := func(r *record.Record) bool { return r.Crosscheck.Base.Default }
-		if matching := list.Filter(records, j.aboutPresent); slices.ContainsFunc(matching, isDefault) {
-			records = matching
-		}
-		againstDefault := list.Filter(records, isDefault)
-		for _, r := range list.Distinct(slices.Concat(task.Newest(records), task.Newest(againstDefault))) {
+		for _, r := range j.chooseCrosschecks(task, records) {
 			counting = append(counting, j.crosscheck(r))
 		}
 	}
-	slices.SortStableFunc(counting, func(a, b Crosscheck) int { return a.Item.Verdict.Compare(b.Item.Verdict) })
+	slices.SortStableFunc(counting, Crosscheck.compare)
 	isCurrent := func(c Crosscheck) bool { return c.Current }
 	isStale := func(c Crosscheck) bool { return !c.Current }
 	return slices.Concat(list.Filter(counting, isCurrent), list.Filter(counting, isStale))
+}
+
+// compare is negative where c is worse than other.
+func (c Crosscheck) compare(other Crosscheck) int { return c.Item.Verdict.Compare(other.Item.Verdict) }
+
+// chooseCrosschecks returns the newest of a task's records, and the newest against
+// the default base, which one against another base must not hide. As with runs,
+// records about the present files come before newer ones about others.
+func (j *Judge) chooseCrosschecks(task *ledger.Task, records []*record.Record) []*record.Record {
+	records = list.Filter(records, func(r *record.Record) bool {
+		return j.Policy.isNew(r) && (!j.Policy.ListedSignersOnly || j.Trust(r) != report.TrustForeign)
+	})
+	isDefault := func(r *record.Record) bool { return r.Crosscheck.Base.Default }
+	matching := list.Filter(records, j.aboutPresent)
+	if slices.ContainsFunc(matching, isDefault) {
+		records = matching
+	}
+	return list.Distinct(slices.Concat(task.Newest(records), task.Newest(list.Filter(records, isDefault))))
 }
 
 // aboutPresent reports whether a crosscheck has the present definition, settings and files.
@@ -66,7 +75,7 @@ func (j *Judge) taskCrosschecks(task *ledger.Task, claims []claim) []report.Item
 			return c.Current || c.Fails || asked && c.Record.Crosscheck.Base.Default
 		})
 		if len(shown) > 0 {
-			items = append(items, slices.MinFunc(shown, func(a, b Crosscheck) int { return a.Item.Verdict.Compare(b.Item.Verdict) }).Item)
+			items = append(items, slices.MinFunc(shown, Crosscheck.compare).Item)
 		}
 	}
 	return items
@@ -100,45 +109,3 @@ func (j *Judge) newCrosscheckFix(checks ...string) report.Command {
 	}
 	return j.fix(append([]string{"crosscheck"}, checks...)...)
 }
-
-// DueCrosscheck is a crosscheck to make.
-type DueCrosscheck struct {
-	Check string
-	// Base is a commit, or empty for the default base.
-	Base string
-}
-
-// DueCrosschecks returns one against the default base for each check in also, and
-// for each that a setting or a claim asks for and that has no current one. It
-// then adds those that are worth repeating, each against its own base.
-func (j *Judge) DueCrosschecks(task *ledger.Task, also []string) []DueCrosscheck {
-	j.begin(task)
-	unanswered := list.Filter(slices.Concat(j.Config.Crosschecked(), askedBy(j.claims(task))), func(check string) bool {
-		return !slices.ContainsFunc(j.crosschecks(check), j.answersAsk)
-	})
-	var due []DueCrosscheck
-	for _, check := range slices.Concat(unanswered, also) {
-		due = append(due, DueCrosscheck{Check: check})
-	}
-	for _, id := range task.Items(record.KindCrosscheck) {
-		check := strings.TrimPrefix(id, record.CrosscheckPrefix)
-		for _, c := range list.Filter(j.crosschecks(check), Crosscheck.isWorthRepeating) {
-			again := DueCrosscheck{Check: check}
-			if base := c.Record.Crosscheck.Base; !base.Default {
-				again.Base = base.Commit
-			}
-			due = append(due, again)
-		}
-	}
-	// The default base comes first, since a later crosscheck against it would hide the others.
-	slices.SortStableFunc(due, func(a, b DueCrosscheck) int { return strings.Compare(a.Base, b.Base) })
-	// A crosscheck of a check that fails could only say so again.
-	return list.Filter(list.Distinct(due), func(d DueCrosscheck) bool {
-		check := j.check(d.Check)
-		return check.Defined != nil && check.Item.Verdict != report.Failed
-	})
-}
-
-// isWorthRepeating reports whether a crosscheck failed, or is unknown for a cause
-// that the author can remove.
-func (c Crosscheck) isWorthRepeating() bool { return c.Fails || c.Current && c.Item.Fix != nil }

@@ -26,20 +26,14 @@ func (j *Judge) weakEvidence(claim *report.Item, reason report.Reason) (report.R
 	if evidenceOf(claim) >= j.Policy.Evidence {
 		return reason, false
 	}
-	restate := []string{"claim", claim.Text, "--id", claim.ID}
-	for _, check := range claim.Checks {
-		restate = append(restate, "--check", check)
-	}
 	if j.Policy.Evidence == config.EvidenceFailsBefore {
-		reason.Detail, reason.Advice = "is not shown to fail without the change", ""
-		restate = append(restate, "--fails-before")
+		reason.Detail += "is not shown to fail without the change"
+		reason.Fix = j.restateFix(claim, claim.Checks, nil, "--fails-before")
 	} else {
-		reason.Detail, reason.Advice = "names no test, or only by a wildcard", "choose the test that shows it (`claimpin show "+claim.Checks[0]+" --tests`)"
-		for _, test := range append(slices.Clone(claim.Tests), "NAME") {
-			restate = append(restate, "--test", test)
-		}
+		reason.Detail += "names no test, or only by a wildcard"
+		reason.Advice = "choose the test that shows it (`claimpin show " + claim.Checks[0] + " --tests`)"
+		reason.Fix = j.restateFix(claim, claim.Checks, claim.Tests, "--test", "NAME")
 	}
-	reason.Detail = "has the claim " + claim.ID + ", which " + reason.Detail + `; [gate] evidence is "` + j.Policy.Evidence.String() + `"`
-	reason.Fix = j.fix(restate...)
+	reason.Detail += `; [gate] evidence is "` + j.Policy.Evidence.String() + `"`
 	return reason, true
 }

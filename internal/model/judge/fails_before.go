@@ -20,7 +20,7 @@ func (j *Judge) testedChecks(c record.Claim) []string {
 	var tested []string
 	for _, test := range j.findTests(c.Tests, checks) {
 		for _, result := range test.found() {
-			tested = union(tested, []string{result.check})
+			tested = append(tested, result.check)
 		}
 	}
 	if len(tested) == 0 {
@@ -32,16 +32,16 @@ func (j *Judge) testedChecks(c record.Claim) []string {
 	if len(tested) == 0 {
 		return checks
 	}
-	return tested
+	return list.Distinct(tested)
 }
 
 // askedBy returns the checks that some claims need a crosscheck of.
 func askedBy(claims []claim) []string {
 	var checks []string
 	for _, c := range claims {
-		checks = union(checks, c.crosschecks)
+		checks = append(checks, c.crosschecks...)
 	}
-	return checks
+	return list.Distinct(checks)
 }
 
 // failsBefore gives a --fails-before claim a reason unless one of its tests
@@ -87,9 +87,4 @@ func (j *Judge) failsBefore(c record.Claim) []report.Reason {
 	}
 	reason.Detail += why
 	return []report.Reason{reason}
-}
-
-// reviewerPasses reports whether a reviewer can take a claim as the answer to a requirement.
-func (j *Judge) reviewerPasses(claim *report.Item) bool {
-	return claim.AwaitsReview() || j.Policy.NeedsReviewer && claim.Verdict == report.Unchanged
 }

@@ -3,7 +3,6 @@ package judge
 import (
 	"path/filepath"
 
-	"github.com/claimpin/claimpin/evidence"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/report"
 )
@@ -55,10 +54,4 @@ func (cj *checkJudge) otherProgram(r *record.Record) string {
 	default:
 		return "the run started " + ran.Path + ", and the command would now start " + now
 	}
-}
-
-// sameProgram reports whether two runs started the same program. A run that
-// could not read its program is taken to have.
-func sameProgram(a, b *evidence.Run) bool {
-	return a.Executable == nil || b.Executable == nil || *a.Executable == *b.Executable
 }

@@ -114,9 +114,8 @@ func (j *Judge) requiredChecks() []string {
 }
 
 func (j *Judge) checkItems(names []string) []report.Item {
-	slices.Sort(names)
 	var items []report.Item
-	for _, name := range slices.Compact(names) {
+	for _, name := range list.SortedSet(names) {
 		items = append(items, j.check(name).Item)
 	}
 	return items
@@ -143,4 +142,14 @@ func (j *Judge) configured(check string) bool {
 func settled(item report.Item) report.Item {
 	item.Settle(report.Verified)
 	return item
+}
+
+// forTask returns a judge like j whose fixes act on the given task.
+func (j *Judge) forTask(task *ledger.Task) *Judge {
+	if task == j.tasks[0] {
+		return j
+	}
+	other := *j
+	other.Flags = []string{"--task", task.Name}
+	return &other
 }

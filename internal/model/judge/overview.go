@@ -17,16 +17,12 @@ import (
 func (j *Judge) Overview(current *ledger.Task, others []*ledger.Task, refs []spec.Ref, cited bool) *report.Requirements {
 	j.begin(current)
 	o := &overview{Judge: j, rows: map[rowKey]*row{}, shared: map[string]*Check{}, checkItems: map[string]report.Item{}}
-	result := &report.Requirements{}
-	for _, task := range append([]*ledger.Task{current}, others...) {
+	tasks := append([]*ledger.Task{current}, others...)
+	result := &report.Requirements{Damaged: j.damage(tasks...)}
+	for _, task := range tasks {
 		o.collect(task, false)
 		for _, closed := range task.BeforeCloses() {
 			o.collect(closed, true)
-		}
-		for _, item := range j.forTask(task).damage(task) {
-			if !slices.ContainsFunc(result.Damaged, func(other report.Item) bool { return other.ID == item.ID }) {
-				result.Damaged = append(result.Damaged, item)
-			}
 		}
 	}
 	for _, ref := range refs {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/ledger"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/report"
@@ -49,20 +50,11 @@ func (o *overview) judged(c *projectClaim) *report.Item {
 			}
 		}
 	}
-	stated := c.Claim
 	if c.merged {
-		stated.FailsBefore = false // the code before its change is history
-		// The side checks of its task are seldom run again, and should not spoil it.
-		c.item = new(j.claim(j.withoutSideChecks(stated)))
-	}
-	if c.item == nil || c.item.Verdict != report.Verified && len(c.item.Checks) < len(c.Checks) {
-		whole := j.claim(stated)
-		if c.item == nil || whole.Verdict.Compare(c.item.Verdict) > 0 {
-			c.item = &whole
-		}
-	}
-	if c.merged {
+		c.item = new(j.mergedClaim(c.Claim))
 		o.restateInstead(c)
+	} else {
+		c.item = new(j.claim(c.Claim))
 	}
 	for i, name := range c.item.Checks {
 		check := j.check(name).Item
@@ -72,6 +64,21 @@ func (o *overview) judged(c *projectClaim) *report.Item {
 		o.checkItems[check.ID], c.item.Checks[i] = check, check.ID
 	}
 	return c.item
+}
+
+// mergedClaim judges a claim with and without its side checks, and takes the
+// better. Those are seldom run again once the task is over.
+func (j *Judge) mergedClaim(c record.Claim) report.Item {
+	c.FailsBefore = false // the code before its change is history
+	item := j.claim(j.withoutSideChecks(c))
+	if item.Verdict == report.Verified || len(item.Checks) == len(c.Checks) {
+		return item
+	}
+	whole := j.claim(c)
+	if whole.Verdict.Compare(item.Verdict) > 0 {
+		return whole
+	}
+	return item
 }
 
 // sharedCheck judges a configured check once for all tasks. Where the current
@@ -124,18 +131,11 @@ func (o *overview) taskWithNewestRun(check string) *ledger.Task {
 // restateInstead moves a merged claim's fixes from its own task, which is over,
 // to this one. In place of a confirm, the claim is made anew.
 func (o *overview) restateInstead(c *projectClaim) {
-	restate := []string{"claim", c.Text}
-	for _, name := range c.item.Checks {
-		if o.configured(name) {
-			restate = append(restate, "--check", name)
-		}
+	checks := list.Filter(c.item.Checks, o.configured)
+	if len(checks) == 0 {
+		checks = []string{o.someCheck()}
 	}
-	if len(restate) == 2 {
-		restate = append(restate, "--check", o.someCheck())
-	}
-	for _, test := range c.Tests {
-		restate = append(restate, "--test", test)
-	}
+	restate := slices.Concat([]string{"claim", c.Text}, repeated("--check", checks), repeated("--test", c.Tests))
 	for _, p := range c.Requirements {
 		ref := p.Ref
 		if now, _, err := p.Follow(o.Present); err == nil {

@@ -146,7 +146,7 @@ func (s *splitCheck) addTotals(check *Check) {
 		reason := &s.countReasons[i]
 		reason.Fix = cj.runFix(cj.name)
 		if !exact {
-			reason.Verdict, reason.Advice, check.LacksNames = report.Unknown, "", true
+			reason.Verdict, reason.Advice, check.lacksNames = report.Unknown, "", true
 			reason.Detail = "the tests cannot be counted: " + unknownPackages
 		}
 	}
@@ -165,7 +165,7 @@ func (s *splitCheck) flakyParts() []report.Warning {
 		for _, r := range choice.matching {
 			run, part := r.Run, r.Run.Part(choice.part.Name)
 			switch {
-			case run.Interrupted || run.Refusal != nil || run.Inputs.After != run.Inputs.Before || !sameProgram(run, choice.runs[0].Run):
+			case !isFairRepeat(run, choice.runs[0].Run):
 			case !failed(run) || part.PassedAlone:
 				passes = true
 			case part.Failed > 0 || len(run.Parts) == 1 || run.Inputs.Before == s.whole.Present.Content(s.whole.scope).Root:

@@ -33,7 +33,7 @@ func (s *splitCheck) judgeParts(choices []partChoice) *Check {
 		check.Shares = addShare(check.Shares, result.Run, partNames(group))
 		order := result.Item.Verdict.Compare(worst)
 		if check.Run == nil || order < 0 || order == 0 && result.Run.At.After(check.Run.At) {
-			check.Run, check.Outdated, item.Run, worst = result.Run, group[0].outdated, result.Item.Run, result.Item.Verdict
+			check.Run, check.outdated, item.Run, worst = result.Run, group[0].outdated, result.Item.Run, result.Item.Verdict
 		}
 	}
 	for _, choice := range choices {

@@ -72,7 +72,7 @@ func (cj *checkJudge) decideParts() *Check {
 		if len(runs) == 0 {
 			runs = ofPart.outdatedElsewhere()
 		}
-		s.choices = append(s.choices, partChoice{part, runs, found.Outdated, found.Matching})
+		s.choices = append(s.choices, partChoice{part, runs, found.outdated, found.Matching})
 	}
 	check := s.judgeParts(s.choices)
 	if check.Run != nil {
@@ -149,7 +149,7 @@ func (cj *checkJudge) judgePartsRun(run taskRun) report.Item {
 	others.SkipEnvironment, others.checks = true, map[string]*Check{}
 	all := others.newCheckJudge(cj.name, cj.defined).decideParts()
 	item.Warnings = mergeWarnings(item.Warnings, list.Filter(all.Item.Warnings, func(w report.Warning) bool { return w.Kind == report.WarnFewerTests }))
-	if all.split != nil && !all.LacksNames {
+	if all.split != nil && !all.lacksNames {
 		item.Reasons = append(item.Reasons, all.split.countReasons...)
 	}
 	return settled(item)

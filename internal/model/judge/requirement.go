@@ -164,28 +164,37 @@ func (j *Judge) requirement(requirement spec.Requirement, claims []*claim) repor
 func (j *Judge) shortfall(c *claim, reason report.Reason) (report.Reason, bool) {
 	own := c.item
 	own.ID = c.id // its own task knows it by this ID
-	withCheck := []string{"claim", own.Text, "--id", own.ID}
-	for _, check := range union(slices.Clone(own.Checks), []string{j.someCheck()}) {
-		withCheck = append(withCheck, "--check", check)
-	}
-	for _, test := range own.Tests {
-		withCheck = append(withCheck, "--test", test)
-	}
-	reason.Detail, reason.Review = "has the claim "+c.item.ID+", which ", j.reviewerPasses(&own)
+	withCheck := j.restateFix(&own, list.Distinct(append(slices.Clone(own.Checks), j.someCheck())), own.Tests)
+	reason.Detail = "has the claim " + c.item.ID + ", which "
+	reason.Review = own.AwaitsReview() || j.Policy.NeedsReviewer && own.Verdict == report.Unchanged
 	switch {
 	case own.Verdict == report.Verified:
 		return j.weakEvidence(&own, reason)
 	case own.Verdict == report.Unchanged:
 		reason.Detail += "rests on no check"
-		reason.Advice, reason.Fix = "run a check for it", j.fix(withCheck...)
+		reason.Advice, reason.Fix = "run a check for it", withCheck
 	case own.Blocking != nil:
 		reason.Detail += "rests on no check of the policy"
-		reason.Advice, reason.Fix = "cite one of the checks in "+config.FileName+" on the base branch", j.fix(withCheck...)
+		reason.Advice, reason.Fix = "cite one of the checks in "+config.FileName+" on the base branch", withCheck
 	default:
 		reason.Detail += "is " + string(own.Verdict)
 		reason.Advice, reason.Fix = own.Advice(), own.Fix
 	}
 	return reason, true
+}
+
+// restateFix returns the command that states a claim again with these checks and tests.
+func (j *Judge) restateFix(claim *report.Item, checks, tests []string, flags ...string) report.Command {
+	return j.fix(slices.Concat([]string{"claim", claim.Text, "--id", claim.ID}, repeated("--check", checks), repeated("--test", tests), flags)...)
+}
+
+// repeated gives a flag once for each value.
+func repeated(flag string, values []string) []string {
+	var args []string
+	for _, value := range values {
+		args = append(args, flag, value)
+	}
+	return args
 }
 
 // claimFix returns the command that claims a requirement, with all the evidence

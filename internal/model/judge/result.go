@@ -8,6 +8,7 @@ import (
 	"github.com/claimpin/claimpin/evidence"
 	"github.com/claimpin/claimpin/internal/base/plain"
 	"github.com/claimpin/claimpin/internal/model/record"
+	"github.com/claimpin/claimpin/internal/run/testresult"
 	"github.com/claimpin/claimpin/report"
 )
 
@@ -135,4 +136,16 @@ func unbuiltArtifacts(run *evidence.Run) []report.Reason {
 		}
 	}
 	return reasons
+}
+
+// missingReport gives the reason for a run that did not write its report.
+func missingReport(run *evidence.Run) report.Reason {
+	reason := report.Reason{Verdict: report.Missing, Kind: report.KindArtifact, Subject: run.Definition.Report,
+		Detail: "is the check's report, and this run did not write it", Advice: "make the command write it"}
+	// With -q, Gradle does not say that it left a task out.
+	isGradle := slices.ContainsFunc(run.Definition.Command, func(word string) bool { return strings.Contains(word, "gradle") })
+	if isGradle && run.ExitStatus == 0 {
+		reason.Advice += "; Gradle leaves the old one if the test task is up to date, unless you add " + testresult.GradleRerunFlag
+	}
+	return reason
 }

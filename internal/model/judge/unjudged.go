@@ -5,61 +5,47 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/ledger"
 	"github.com/claimpin/claimpin/internal/model/record"
 	"github.com/claimpin/claimpin/report"
 )
 
-// damage makes an item of each record that cannot be used.
-func (j *Judge) damage(task *ledger.Task) []report.Item {
-	var items []report.Item
-	for _, d := range task.UndroppedDamage() {
-		reason := report.Reason{Verdict: d.Verdict, Kind: d.Kind, Subject: d.Path, Detail: d.Detail, Advice: damageAdvice(d), Fix: j.fix("drop", d.ID.Short())}
-		if d.Path == "" {
-			reason.Subject = d.ID.Short()
-		}
-		if d.Bundle {
-			reason.Fix = j.fix("doctor")
-		}
-		items = append(items, settled(report.Item{Type: report.TypeRecord, ID: d.ID.Short(), Reasons: []report.Reason{reason}}))
-	}
-	return items
-}
-
-func damageAdvice(d record.Damage) string {
-	if d.Bundle {
-		return "restore " + d.Path + " from git or its sender, or delete it"
-	}
-	return "restore it (`claimpin pull`, or a backup), or accept the loss and rerun the checks"
-}
-
 // addUnjudged adds what is shown and not judged: guesses, todos, superseded claims,
 // and what was given up while it was not verified.
 func addUnjudged(r *report.Report, task *ledger.Task) {
 	for _, id := range task.Items(record.KindClaim) {
-		// Only a guess needs merging here; the claims were merged to be judged.
-		if current := task.Latest(record.KindClaim, id); !slices.ContainsFunc(current, func(r *record.Record) bool { return !r.Claim.Guess }) {
+		current := task.Latest(record.KindClaim, id)
+		isJudged := slices.ContainsFunc(current, func(r *record.Record) bool { return !r.Claim.Guess })
+		if !isJudged {
 			r.Guesses = append(r.Guesses, report.Entry{ID: id, Text: MergeClaim(task, current).Text})
 		}
 	}
 	for _, id := range task.Items(record.KindTodo) {
 		r.Todos = append(r.Todos, report.Entry{ID: id, Text: task.Latest(record.KindTodo, id)[0].Todo.Text})
 	}
+	r.Superseded = superseded(task)
+	r.Warnings = append(r.Warnings, dropped(slices.Concat(task.Closes, task.SinceClose), false)...)
+}
+
+// superseded lists the claims that a different statement replaced.
+func superseded(task *ledger.Task) []report.Entry {
+	var entries []report.Entry
 	newest := map[string]*record.Claim{}
-	for _, rec := range task.SinceClose {
-		if c := rec.Claim; c != nil {
+	for _, r := range task.SinceClose {
+		if c := r.Claim; c != nil {
 			for _, old := range []*record.Claim{newest[c.ID], newest[c.Supersedes]} {
 				if old != nil && c.Confirmed == nil && !sameStatement(old, c) {
-					r.Superseded = union(r.Superseded, []report.Entry{{ID: old.ID, Text: old.Text, By: c.ID}})
+					entries = append(entries, report.Entry{ID: old.ID, Text: old.Text, By: c.ID})
 				}
 			}
 			newest[c.ID] = c
 		}
-		if rec.Drop != nil {
-			delete(newest, rec.Drop.ID)
+		if r.Drop != nil {
+			delete(newest, r.Drop.ID)
 		}
 	}
-	r.Warnings = append(r.Warnings, dropped(slices.Concat(task.Closes, task.SinceClose), false)...)
+	return list.Distinct(entries)
 }
 
 func sameStatement(a, b *record.Claim) bool {
@@ -83,8 +69,7 @@ func references(c *record.Claim) []string {
 	for _, p := range c.Evidence {
 		all = append(all, "evidence "+p.Ref)
 	}
-	slices.Sort(all)
-	return slices.Compact(all)
+	return list.SortedSet(all)
 }
 
 // dropped warns of what was retired while it did not pass. A reviewer is also
@@ -109,4 +94,16 @@ func dropped(records []*record.Record, forReviewer bool) []report.Warning {
 // was only stale hides nothing.
 func gaveUp(d *record.Drop) bool {
 	return d.Verdict == report.Failed || d.Type != report.TypeCheck
+}
+
+// confirmed lists, for the reviewer, the confirms that accepted a difference.
+func confirmed(records []*record.Record) []report.Warning {
+	var warnings []report.Warning
+	for _, r := range records {
+		if c := r.Claim; c != nil && c.Confirmed != nil && len(c.Confirmed.Changes) > 0 {
+			detail := "claim " + c.ID + " was confirmed: " + strings.Join(c.Confirmed.Changes, "; ")
+			warnings = append(warnings, report.Warning{Kind: report.WarnConfirmed, Detail: detail})
+		}
+	}
+	return warnings
 }

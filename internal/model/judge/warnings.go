@@ -27,6 +27,38 @@ func runWarnings(run *evidence.Run) []report.Warning {
 	return warnings
 }
 
+// doubtWarnings are the ways in which a pass may be worth less than it seems.
+func doubtWarnings(run *evidence.Run) []report.Warning {
+	var warnings []report.Warning
+	add := func(kind report.WarningKind, detail string) {
+		warnings = append(warnings, report.Warning{Kind: kind, Detail: detail})
+	}
+	if len(run.Replays) > 0 && !run.Replayed() {
+		add(report.WarnReplayed, replayDetail(run))
+	}
+	if len(run.OlderFiles) > 0 {
+		var paths []string
+		for _, file := range run.OlderFiles {
+			paths = append(paths, file.Path)
+		}
+		add(report.WarnOlderMtime, firstFew(paths)+" changed, yet is dated before an earlier run, so make or cargo may have kept an older build; touch it and run again")
+	}
+	if failed(run) {
+		return warnings
+	}
+	if run.Tests != nil && run.Tests.Retried {
+		add(report.WarnFlaky, strings.TrimSuffix("a test passed only on a retry: "+firstFew(run.Tests.Flaky), ": "))
+	}
+	if len(run.FailedLines) > 0 {
+		var lines []string
+		for _, line := range run.FailedLines {
+			lines = append(lines, fmt.Sprintf("line %d exited with status %d", line.Number, line.Status))
+		}
+		add(report.WarnLineFailed, "the command went on after "+firstFew(lines)+"; join its lines with &&, or start it with `set -e`")
+	}
+	return warnings
+}
+
 // FewerTests returns the warning for tests that ran earlier and did not now.
 func FewerTests(tests *evidence.Tests) (warning report.Warning, fewer bool) {
 	warning = report.Warning{Kind: report.WarnFewerTests, Detail: "ran before, and now skipped or gone: " + firstFew(tests.Lost)}
@@ -43,7 +75,7 @@ func (cj *checkJudge) historyWarnings(check *Check) []report.Warning {
 	passes, failures := 0, 0
 	for _, r := range check.Matching {
 		switch {
-		case r.Run.Interrupted || r.Run.Refusal != nil || r.Run.Inputs.After != r.Run.Inputs.Before || !sameProgram(r.Run, check.Run.Run):
+		case !isFairRepeat(r.Run, check.Run.Run):
 		case failed(r.Run):
 			failures++
 		default:
@@ -67,7 +99,16 @@ func (cj *checkJudge) historyWarnings(check *Check) []report.Warning {
 	return warnings
 }
 
-// firstFew joins the first few names.
+// isFairRepeat reports whether a run tried the same as the one that counts, and
+// was not disturbed. Only then does another result show that the check is flaky.
+func isFairRepeat(run, counting *evidence.Run) bool {
+	// A run that could not read its program is taken to have started the same.
+	sameProgram := run.Executable == nil || counting.Executable == nil || *run.Executable == *counting.Executable
+	return sameProgram && !run.Interrupted && run.Refusal == nil && run.Inputs.After == run.Inputs.Before
+}
+
+// firstFew joins the first few names. Unlike plain.Some it does not count the
+// rest, since a record keeps only the start of most lists.
 func firstFew(names []string) string {
 	const most = 5
 	if len(names) > most {

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/claimpin/claimpin/evidence"
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/base/digest"
 	"github.com/claimpin/claimpin/signing"
@@ -20,8 +19,8 @@ const (
 	MaxSize = 32 << 20
 	// StatementType is the "_type" of every payload.
 	StatementType = "https://in-toto.io/Statement/v1"
-	// ContentDigest is the name of claimpin's Merkle root in a digest set.
-	ContentDigest = "claimpinTree1"
+	// contentDigest is the name of claimpin's Merkle root in a digest set.
+	contentDigest = "claimpinTree1"
 
 	typePrefix = "https://github.com/claimpin/claimpin/record/"
 )
@@ -85,7 +84,7 @@ func (r *Record) Subjects() []Subject {
 	if r.Manifest() == "" {
 		return []Subject{{Name: "task", Digest: map[string]gitstate.Digest{"sha256": gitstate.Digest(digest.Hex([]byte(r.Task)))}}}
 	}
-	subjects := []Subject{{Name: ".", Digest: map[string]gitstate.Digest{ContentDigest: r.Manifest()}}}
+	subjects := []Subject{{Name: ".", Digest: map[string]gitstate.Digest{contentDigest: r.Manifest()}}}
 	if r.Run != nil {
 		for _, artifact := range r.Run.Artifacts {
 			if artifact.Digest != "" {
@@ -127,7 +126,7 @@ func Open(envelope *signing.Envelope) (*Record, error) {
 func (r *Record) body(kind Kind) any {
 	switch kind {
 	case KindRun:
-		return ensure[evidence.Run](&r.Run)
+		return ensure(&r.Run)
 	case KindCrosscheck:
 		return ensure(&r.Crosscheck)
 	case KindClaim:

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/base/list"
 )
 
 // validate refuses a record that a stranger could have shaped to reach outside
@@ -30,7 +31,7 @@ func (r *Record) validate(predicate []byte) error {
 		if json.Unmarshal(predicate, &stated) != nil || stated.ExitStatus == nil || len(definition.Command) == 0 {
 			return errors.New("the run has no command or no exit status")
 		}
-		if len(r.Run.Tools) != len(definition.Tools) || len(r.Run.Env) != len(slices.Compact(slices.Sorted(slices.Values(definition.Env)))) {
+		if len(r.Run.Tools) != len(definition.Tools) || len(r.Run.Env) != len(list.Distinct(definition.Env)) {
 			return errors.New("the run does not pin the environment that its definition names")
 		}
 		digests = append(digests, r.Run.Inputs.Before, r.Run.Inputs.After)
