@@ -94,6 +94,8 @@ var situations = []situation{
 	{"a rewritten test gets parameters", both, "a[x]", "a", "-a[x]", "-a", "", "verified noticed a:rewritten", 6},
 	{"a failing parameter deleted, and another added", both, "a[5-9]", "a[1-1]", "-a[5-9]", "-a[1-1]", "", "failed noticed a[1-1]:silenced", 6},
 	{"a failing subtest deleted, and another added", both, "T T/large", "T T/negative", "-T -T/large", "-T -T/negative", "", "failed noticed T/negative:silenced", 6},
+	{"a test moved and rewritten", both, "y::a", "x::a", "-y::a", "-x::a", "", "verified noticed x::a:rewritten", 6},
+	{"a test moved and loosened", both, "y::a", "x::a", "y::a", "-x::a", "!", "failed unnoticed x::a:silenced", 6},
 	{"a script deselects a subtest", "lib.go test.sh", "T T/a", "T T/a T/b", "", "", "!", "failed unnoticed T/b:silenced", 3},
 	{"a subtest that is named only while it fails, rewritten", both, "a", "a", "-a -a␣(i=1)", "-a -a␣(i=1)", "", "verified noticed a:rewritten", 6},
 	{"a subtest that is named only while it fails, loosened", both, "a", "a", "a", "-a -a␣(i=1)", "!", "failed unnoticed a:loosened", 6},

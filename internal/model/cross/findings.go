@@ -18,6 +18,8 @@ type finder struct {
 	// newExpectations holds each new case that does not pass on the old code,
 	// both by its test and by caseInput.
 	newExpectations map[string]bool
+	// newFailures holds each new test that fails on the old code, without its suite.
+	newFailures map[string]bool
 	// moved holds the old tests that the code side alone gives another suite, as
 	// a new module path does. Their names are without the suite.
 	moved map[string]bool
@@ -27,14 +29,17 @@ type finder struct {
 }
 
 func newFinder(c *comparison) *finder {
-	f := &finder{comparison: c, hasCases: map[string]bool{}, newExpectations: map[string]bool{}, moved: map[string]bool{}}
+	f := &finder{comparison: c, hasCases: map[string]bool{}, newExpectations: map[string]bool{}, newFailures: map[string]bool{}, moved: map[string]bool{}}
 	for name, test := range c.head.Tests {
-		if !isCase(test) {
-			continue
+		isNew := c.head.passed(name) && !c.oldTests.has(name)
+		if isCase(test) {
+			f.hasCases[function(test)] = true
 		}
-		f.hasCases[function(test)] = true
-		if c.head.passed(name) && !c.oldTests.has(name) && !c.oldCode.passed(name) {
+		if isNew && isCase(test) && !c.oldCode.passed(name) {
 			f.newExpectations[function(test)], f.newExpectations[caseInput(test)] = true, true
+		}
+		if isNew && c.oldCode.failed(name) {
+			f.newFailures[inSuite(test)] = true
 		}
 	}
 	for name, test := range c.oldTests.Tests {
@@ -113,6 +118,8 @@ func (f *finder) kindOfFailing(test testresult.Test) report.FindingKind {
 		return report.Rewritten
 	case !f.head.has(name) && f.newExpectations[caseInput(test)]:
 		return report.Rewritten // its name holds the expected value, and changed with that
+	case !f.head.has(name) && f.newFailures[inSuite(test)]:
+		return report.Rewritten // in another file or package
 	default:
 		return report.Silenced
 	}

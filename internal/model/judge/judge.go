@@ -6,6 +6,7 @@ package judge
 import (
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/claimpin/claimpin/evidence"
@@ -88,7 +89,14 @@ func (j *Judge) Task(task *ledger.Task) *report.Report {
 	for _, claim := range claims {
 		r.Items, names = append(r.Items, claim.item), append(names, claim.item.Checks...)
 	}
-	r.Items = slices.Concat(r.Items, j.checkItems(names), j.taskCrosschecks(task, claims), j.requirements(task, task.Items(record.KindRequire), claims))
+	crosschecks := j.taskCrosschecks(task, claims)
+	for _, item := range crosschecks {
+		// It is for a reviewer only if the check passes in the work tree.
+		if item.AwaitsReview() {
+			names = append(names, strings.TrimPrefix(item.ID, record.CrosscheckPrefix))
+		}
+	}
+	r.Items = slices.Concat(r.Items, j.checkItems(names), crosschecks, j.requirements(task, task.Items(record.KindRequire), claims))
 	addUnjudged(r, task)
 	r.Finish()
 	return r
