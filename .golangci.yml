@@ -132,6 +132,7 @@ linters:
             - github.com/claimpin/claimpin/report
             - github.com/claimpin/claimpin/evidence
             - github.com/claimpin/claimpin/internal/model/config
+            - github.com/claimpin/claimpin/internal/model/history
             - github.com/claimpin/claimpin/internal/view
             - github.com/claimpin/claimpin/internal/app
             - github.com/claimpin/claimpin/internal/front

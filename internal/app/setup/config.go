@@ -29,7 +29,7 @@ func (e *editor) addConfig(ctx context.Context, split bool, result *Result) erro
 		}
 		if invalid != nil || !split {
 			e.keep(config.FileName, "")
-			return nil
+			return nil //nolint:nilerr // An invalid config is a step for the user, and the rest is still set up.
 		}
 	}
 	found := detect.Find(detect.Open(ctx, e.root))

@@ -36,7 +36,7 @@ func Packages(ctx context.Context, tree *gitstate.Worktree, tool evidence.Split,
 	}
 	graph := Load(tree.Root, files, evidence.Definition{Split: tool, Dir: dir}, cachefile.File{})
 	if graph.Unsplit != nil {
-		return nil, nil
+		return nil, nil //nolint:nilerr // A project that cannot be split has no packages.
 	}
 	var names []string
 	for _, part := range graph.Parts {

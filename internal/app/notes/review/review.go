@@ -88,8 +88,8 @@ func Write(ctx context.Context, book *notes.Book, transcripts []string, out stri
 	}
 	doubts = slices.DeleteFunc(doubts, func(d *doubt) bool { return !d.suspect() && len(d.passages) == 0 })
 	hasReasons := func(d *doubt) bool { return len(d.Item.Reasons) > 0 }
-	first := list.Filter(doubts, hasReasons)
-	doubts = append(first, slices.DeleteFunc(doubts, hasReasons)...)
+	withReasons := list.Filter(doubts, hasReasons)
+	doubts = slices.Concat(withReasons, slices.DeleteFunc(doubts, hasReasons))
 	for _, d := range doubts {
 		result.Doubtful = append(result.Doubtful, d.Name)
 	}
