@@ -90,13 +90,22 @@ func (c *cargo) read(l line) {
 	case strings.HasPrefix(text, "test result: "):
 		c.summary(text[len("test result: "):])
 	case strings.HasPrefix(text, "test "):
-		if name, end, _ := strings.Cut(text[len("test "):], " ... "); end == "ok" {
-			c.names.name(Passed, "", cargoName(name))
-		} else if strings.HasPrefix(end, "ignored") {
-			c.names.name(Skipped, "", cargoName(name))
-		}
+		c.test(text[len("test "):])
 	case strings.HasPrefix(text, "error: "):
 		c.failure(text[len("error: "):])
+	}
+}
+
+// test reads "name ... ok". With --nocapture, what the test prints comes before
+// its status. It then passed unless it is listed among the failures, which outranks this.
+func (c *cargo) test(text string) {
+	name, status, ok := strings.Cut(text, " ...")
+	switch {
+	case !ok || status == " FAILED":
+	case strings.HasPrefix(status, " ignored"):
+		c.names.name(Skipped, "", cargoName(name))
+	default:
+		c.names.name(Passed, "", cargoName(name))
 	}
 }
 

@@ -181,6 +181,7 @@ func TestAnyRunInsideAPassingTest(t *testing.T) {
 
 func TestOddOutput(t *testing.T) {
 	const nodeFile = "✔ a.test.js (40ms)\nℹ pass 1\nℹ fail 0\nℹ duration_ms 50\n"
+	unittestEnd := strings.Repeat("-", 70) + "\nRan 2 tests in 0.001s\n\nOK (skipped=2)\n"
 	unittestPass, _ := capture(t, "unittest-pass")
 	for _, c := range []struct{ name, command, output, want string }{
 		{"a tail after another runner", "sh -c a; pytest -q | tail -1", unittestPass + "1 failed in 0.1s\n", "unittest, pytest 1/1/1"},
@@ -194,6 +195,9 @@ func TestOddOutput(t *testing.T) {
 		{"a huge line", "", strings.Repeat("x", 1<<20) + "\n1 failed in 1s", "pytest 0/1/0"},
 		{"pytest interrupted", "", "!!! KeyboardInterrupt !!!\n=== 1 passed in 1s ===\n", "pytest 1/0/0; pytest stopped early: KeyboardInterrupt"},
 		{"unittest from Python 3.12", "", "Ran 0 tests in 0.000s\n\nNO TESTS RAN\n", "unittest 0/0/0"},
+		{"more skipped subtests than tests", "", ".ss\n" + unittestEnd, "unittest 1/0/2"},
+		{"the same with -v", "", "test_a (m.A.test_a) ... ok\n" + unittestEnd, "unittest 1/0/2"},
+		{"dots that a skipped module prints", "", "...\nss\n" + unittestEnd, "unittest 0/0/2"},
 		{"a node filter", "node --test --test-name-pattern=x", nodeFile, "node --test 0/0/0"},
 		{"a node script of bare assertions", "node --test", nodeFile, "node --test 1/0/0"},
 		{"a filter that reads like a subcommand", "vitest run list", " Test Files  1 passed (1)\n      Tests  2 passed (2)\n   Duration  1s (tests 1ms)\n", "vitest 2/0/0"},

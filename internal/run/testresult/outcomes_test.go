@@ -206,6 +206,16 @@ func TestOddNames(t *testing.T) {
 			"=a.test.js >  pGET /users/{id} > two pfirst > one",
 		},
 		{
+			"cargo test --nocapture",
+			"running 2 tests\ntest a ... hi\nok\ntest b ... \nFAILED\nfailures:\n    b\ntest result: FAILED. 1 passed; 1 failed; 0 ignored\n",
+			"pa fb",
+		},
+		{
+			"a test that Vitest skips with a note",
+			" ↓ a.test.js > adds 1ms [why]\n Test Files  1 passed (1)\n      Tests  1 skipped (1)\n   Duration  1s (tests 1ms)\n",
+			"=a.test.js >  sadds",
+		},
+		{
 			"Mocha's groups, beside an object that a test prints",
 			"  first\n{\n  a: [ 1 ],\n  b: { c: [Object] }\n}\n    ✔ one\n  GET /users/{id}\n    ✔ two\n  2 passing (1ms)\n",
 			"pGET /users/{id} > two pfirst > one",

@@ -26,6 +26,9 @@ type unittest struct {
 	inTraceback      bool
 	sawFailure       bool
 
+	// sawPass is set by a test's "ok", or by a dot among the marks of skipped tests.
+	sawPass bool
+
 	// The last summary is held, since a test may have printed it: then the
 	// very next line finishes that test, and a summary follows that counts
 	// more tests than have shown progress since.
@@ -62,6 +65,7 @@ func (u *unittest) read(l line) {
 	case only(text, ".sx"):
 		u.resumed = u.resumed || u.heldAt == l.number-1
 		u.marks += len(text)
+		u.sawPass = strings.Contains(text, ".") && strings.ContainsAny(text, "sx")
 	default:
 		u.resumed = u.resumed || text == "ok" && u.heldAt == l.number-1
 		if u.progress(text) || text == "ok" {
@@ -91,6 +95,7 @@ func (u *unittest) progress(text string) (ended bool) {
 	case strings.HasSuffix(status, "expected failure"), strings.Contains(status, "skipped '"), strings.Contains(status, `skipped "`):
 		u.names.name(Skipped, u.running.prefix, u.running.name)
 	case strings.HasSuffix(status, "ok"):
+		u.sawPass = u.sawPass || strings.HasSuffix(text, " ... ok")
 		// If the test only printed this word, its real status follows and is worse.
 		u.names.name(Passed, u.running.prefix, unittestMethod(u.running.name))
 	default:
@@ -166,8 +171,12 @@ func (u *unittest) verdict(l line) {
 		return
 	}
 	if result.Counted {
-		// Each failed or skipped subtest is counted, though its test ran once.
+		// Each failed or skipped subtest is counted, though its test ran once. So is a
+		// skipped class, whose tests did not run. The rest is thus a lower bound.
 		result.Passed = max(0, u.ran-result.Failed-result.Skipped)
+		if u.sawPass && u.ran > 0 {
+			result.Passed = max(result.Passed, 1)
+		}
 	}
 	if !result.Counted || !u.ruled || result.Failed > 0 && !u.sawFailure {
 		u.found.fragment(result)

@@ -82,6 +82,9 @@ func (v *vitest) read(l line) {
 // group, which end with their number of tests, or a test below them.
 func (v *vitest) test(indent int, outcome Outcome, text string) {
 	text, _, retried := strings.Cut(text, " (retry x")
+	if before, _, hasNote := strings.Cut(text, "ms ["); hasNote && outcome == Skipped {
+		text = before + "ms"
+	}
 	at := strings.LastIndexByte(text, ' ')
 	if at > 0 && strings.HasSuffix(text, "ms") && only(text[at+1:], "0123456789ms") {
 		text = strings.TrimSpace(text[:at])
