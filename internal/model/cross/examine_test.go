@@ -163,6 +163,15 @@ func TestATestThatDoesNotBuildOnTheOldCodeIsNotSaidToExpectSomethingElse(t *test
 	}
 }
 
+func TestTheFixOfOneFindingAcceptsNoOther(t *testing.T) {
+	result := Result{Outcome: report.OutcomeUnnoticed, Findings: []report.Finding{{Test: "pkg.TestA", Kind: report.Unbuilt}}}
+	var item report.Item
+	result.Explain(&item, Rules{Strict: true})
+	if advice := item.Reasons[0].Advice; !strings.Contains(advice, "--accept pkg.TestA ") {
+		t.Errorf("the advice is %q", advice)
+	}
+}
+
 func TestWhoClearsAFinding(t *testing.T) {
 	for _, kind := range gravestFirst {
 		result := Result{Outcome: report.OutcomeUnnoticed, Findings: []report.Finding{{Test: "pkg.TestA", Kind: kind}}}

@@ -101,23 +101,30 @@ func (r *Result) noticedText() string {
 	return withMessage(text, first.Message)
 }
 
-// explainFindings gives a sentence to each test that failed, and one to all others.
+// explainFindings tells the findings of one kind, grouped by the author's reason.
+// A test that failed gets a sentence of its own, and all others share one.
 func (r *Result) explainFindings(item *report.Item, rules Rules, kind report.FindingKind) {
-	byReason := map[string][]report.Finding{}
+	oneByOne := maxOneByOne
+	if kind == report.Unbuilt || kind == report.Removed {
+		oneByOne = 0
+	}
+	ofKind := list.Filter(r.Findings, func(f report.Finding) bool { return f.Kind == kind })
 	var reasons []string
-	for _, f := range list.Filter(r.Findings, func(f report.Finding) bool { return f.Kind == kind }) {
-		byReason[f.Accepted], reasons = append(byReason[f.Accepted], f), append(reasons, f.Accepted)
+	for _, f := range ofKind {
+		reasons = append(reasons, f.Accepted)
 	}
 	unlisted := r.Unlisted[kind]
 	for _, reason := range list.Distinct(reasons) {
-		findings, oneByOne := byReason[reason], maxOneByOne
-		if kind == report.Unbuilt || kind == report.Removed {
-			oneByOne = 0
-		}
-		for _, f := range list.First(findings, oneByOne) {
+		findings := list.Filter(ofKind, func(f report.Finding) bool { return f.Accepted == reason })
+		own := list.First(findings, oneByOne)
+		for _, f := range own {
 			rules.add(item, f, f.Test, r.sentence([]report.Finding{f}, 1))
 		}
-		if rest := findings[min(oneByOne, len(findings)):]; len(rest) > 0 {
+		switch rest := findings[len(own):]; {
+		case len(rest) == 0:
+		case len(rest)+unlisted == 1: // a wildcard would accept the other kinds too
+			rules.add(item, rest[0], rest[0].Test, r.sentence(rest, 1))
+		default:
 			rules.add(item, rest[0], "*", r.sentence(rest, len(rest)+unlisted))
 			unlisted = 0
 		}

@@ -91,7 +91,7 @@ func (j *Judge) Task(task *ledger.Task) *report.Report {
 	}
 	crosschecks := j.taskCrosschecks(task, claims)
 	for _, item := range crosschecks {
-		// It is for a reviewer only if the check passes in the work tree.
+		// An unknown crosscheck is left to a reviewer only if its check passes here.
 		if item.AwaitsReview() {
 			names = append(names, strings.TrimPrefix(item.ID, record.CrosscheckPrefix))
 		}
