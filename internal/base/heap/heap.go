@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync/atomic"
 )
 
 const (
@@ -20,22 +21,28 @@ const (
 	topPercent   = 400
 )
 
+// paced is set once Pace has taken over.
+var paced atomic.Bool
+
 // Pace takes over from now on, unless the user has set GOGC.
 func Pace() {
 	if os.Getenv("GOGC") == "" {
+		paced.Store(true)
 		allow(topPercent)
 	}
 }
 
-// allow sets GOGC, and sets it anew after the next collection.
+// allow sets GOGC, and sets it anew after a later collection.
 func allow(percent int) {
 	debug.SetGCPercent(percent)
 	// An object with a pointer is never packed together with one that lives on.
-	runtime.AddCleanup(new(*byte), func(struct{}) {
-		sizes := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}}
-		metrics.Read(sizes)
-		allow(percentFor(sizes[0].Value.Uint64(), sizes[1].Value.Uint64()))
-	}, struct{}{})
+	runtime.AddCleanup(new(*byte), func(struct{}) { allow(percentNow()) }, struct{}{})
+}
+
+func percentNow() int {
+	sizes := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}}
+	metrics.Read(sizes)
+	return percentFor(sizes[0].Value.Uint64(), sizes[1].Value.Uint64())
 }
 
 func percentFor(live, scanned uint64) int {
@@ -43,10 +50,20 @@ func percentFor(live, scanned uint64) int {
 	return int(min(max(100*garbage/max(live, 1), 1), topPercent))
 }
 
+// Allocated says that a buffer of that size is now in use. After a large one the
+// pace is set at once. It may otherwise lag by a collection, and let the heap grow
+// by the percentage that suited a small one.
+func Allocated(size int) {
+	if size > headroom && paced.Load() {
+		runtime.GC()
+		debug.SetGCPercent(percentNow())
+	}
+}
+
 // Dropped says that buffers of that size are no longer in use. Large ones go back
 // to the system at once, before the next large buffer adds to them.
 func Dropped(size int) {
-	if size > headroom {
+	if size > headroom && paced.Load() {
 		debug.FreeOSMemory()
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/claimpin/claimpin/internal/base/heap"
 )
 
 // TakeOutcomes returns every test that the runner named, once, and leaves r
@@ -16,6 +18,7 @@ func (r *Result) TakeOutcomes(clean func(string) string) *Outcomes {
 	// The text may take a third of the memory that a run is allowed. So one buffer
 	// serves to sort the tests, and then holds the stored form.
 	text := slices.Grow(r.header(clean), r.tests.size+r.tests.size/100) // redaction may lengthen a name
+	heap.Allocated(cap(text))
 	unsorted := r.tests.laidOut(text[len(text):], clean)
 	r.tests = testList{}
 	sorted := unsorted.merged()

@@ -13,6 +13,7 @@ import (
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/base/atomicfile"
 	"github.com/claimpin/claimpin/internal/base/digest"
+	"github.com/claimpin/claimpin/internal/base/heap"
 	"github.com/claimpin/claimpin/internal/model/record"
 )
 
@@ -47,6 +48,7 @@ func Expand(name gitstate.Digest, compressed []byte) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrBadBlob, err)
 	}
+	heap.Allocated(len(data))
 	if digest.Hex(data) != string(name) {
 		return nil, ErrBadBlob
 	}
