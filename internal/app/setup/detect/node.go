@@ -36,6 +36,7 @@ func detectNode(t *Tree, dir string) (Check, bool) {
 		check.readsProse = readsProse(withCalledScripts(scripts, script))
 		if isWorkspace && onlyRunsPackages(scripts[script]) {
 			check.Splitting = workspace.Splitting
+			check.Splitting.Command = withPreAndPost(workspace.Splitting.Command, manager, scripts, script)
 		}
 	case isWorkspace:
 		check.Command, check.Splitting = workspace.Command, workspace.Splitting
@@ -95,6 +96,19 @@ func (t *Tree) workspaceTests(dir, manager string) (Check, bool) {
 		return Check{Command: command("pnpm --recursive test"), Splitting: Splitting{evidence.SplitPNPM, command("pnpm {packages} test")}}, true
 	}
 	return Check{}, false
+}
+
+// withPreAndPost adds, to a command that takes the place of a script, the scripts
+// that the package manager runs before and after that one. Without a "pretest"
+// that builds, the tests would pass on an old build.
+func withPreAndPost(command, manager string, scripts map[string]string, script string) string {
+	if scripts["pre"+script] != "" {
+		command = manager + " run pre" + script + " && " + command
+	}
+	if scripts["post"+script] != "" {
+		command += " && " + manager + " run post" + script
+	}
+	return command
 }
 
 // onlyRunsPackages reports whether a workspace's test script does no more than start those of its packages.
