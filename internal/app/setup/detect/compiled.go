@@ -29,6 +29,7 @@ func detectGo(t *Tree, dir string) (Check, bool) {
 		packages = append(packages, "./"+path.Join(module, "..."))
 	}
 	check.Command = goTest + cmp.Or(packages.String(), "./...")
+	check.earlierCommand = strings.Replace(check.Command, goTest, "go test ", 1)
 	// A module below the root that has no tests is a tool or a sample.
 	return check, check.Source != "" && (check.Required || dir == ".")
 }

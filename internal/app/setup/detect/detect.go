@@ -31,6 +31,8 @@ type Check struct {
 	// Splitting has no Tool where the check cannot be split.
 	Splitting Splitting `json:"-"`
 
+	// earlierCommand is what the first release wrote for a check that can be split, if that differs.
+	earlierCommand string
 	// purpose is empty for the tests, and else a word such as "lint".
 	purpose string
 	// tools, report, envFiles and installed become the check's tools, report and extra inputs.

@@ -68,6 +68,18 @@ func TestFind(t *testing.T) {
 			files{"package.json": `{"workspaces":["p/*"]}`, "p/a/package.json": script("jest"), "p/b/package.json": script("jest")},
 			"unit .: npm test --workspaces --if-present -- --verbose",
 		},
+		"npm workspace with a script": {
+			files{"package.json": `{"workspaces":["p/*"],"scripts":{"test":"npm test -ws"}}`, "p/a/package.json": script("jest"), "p/b/package.json": script("jest")},
+			"unit .: npm test -- -- --verbose",
+		},
+		"pnpm workspace with a script": {
+			files{"package.json": script("pnpm -r test"), "pnpm-lock.yaml": "", "pnpm-workspace.yaml": "", "a/package.json": script("vitest run"), "b/package.json": script("vitest run")},
+			"unit .: pnpm test --reporter=verbose",
+		},
+		"lerna": {
+			files{"package.json": `{"workspaces":["p/*"],"scripts":{"test":"lerna run test"}}`, "p/a/package.json": script("jest"), "p/b/package.json": script("jest")},
+			"unit .: npm test",
+		},
 		"monorepo": {
 			files{"api/go.mod": "", "api/a_test.go": "", "Web App/package.json": script("jest"), "examples/x/Cargo.toml": ""},
 			"api api: go test -v ./...; web-app Web App: npm test -- --verbose",
@@ -95,6 +107,17 @@ func TestFind(t *testing.T) {
 				t.Error(diff)
 			}
 		})
+	}
+}
+
+func TestTheFirstReleasesCommandsCanBeSplit(t *testing.T) {
+	for command, project := range map[string]files{
+		"go test ./...": {"go.mod": "", "a_test.go": ""},
+		"npm test":      {"package.json": `{"workspaces":["*"],"scripts":{"test":"npm test -ws"}}`, "a/package.json": script("jest"), "b/package.json": script("jest")},
+	} {
+		if _, name := WithSplit("[checks.unit]\ncommand = "+quote(command), Find(project.tree()).Checks[0]); name != "unit" {
+			t.Errorf("%s was not split", command)
+		}
 	}
 }
 

@@ -35,11 +35,12 @@ func detectNode(t *Tree, dir string) (Check, bool) {
 		check.Command = runScript(manager, script, flags)
 		check.readsProse = readsProse(withCalledScripts(scripts, script))
 		if isWorkspace && onlyRunsPackages(scripts[script]) {
-			check.Splitting = workspace.Splitting
-			check.Splitting.Command = withPreAndPost(workspace.Splitting.Command, manager, scripts, script)
+			check.earlierCommand = check.Command
+			check.Command = runScript(manager, script, cmp.Or(flags, workspace.flagsThrough(scripts[script], manager)))
+			check.Splitting = Splitting{workspace.splitting.Tool, withPreAndPost(workspace.splitting.Command, manager, scripts, script)}
 		}
 	case isWorkspace:
-		check.Command, check.Splitting = workspace.Command, workspace.Splitting
+		check.Command, check.Splitting = workspace.command, workspace.splitting
 	default:
 		return Check{}, false
 	}
@@ -71,9 +72,26 @@ func withFlags(command, manager, flags string) string {
 	}
 }
 
+// workspaceTests says how to run the test script of each package.
+type workspaceTests struct {
+	command   string
+	splitting Splitting
+	// flags suit the runners of all packages.
+	flags string
+}
+
+// flagsThrough returns the flags for a script that starts those of the packages,
+// so that it passes w.flags on to them. There are none for a script that may not.
+func (w workspaceTests) flagsThrough(script, manager string) string {
+	if !strings.HasPrefix(script, manager+" ") || words(strings.Fields(script)).has("--") {
+		return ""
+	}
+	return strings.TrimSpace(withFlags("", manager, w.flags))
+}
+
 // workspaceTests returns the commands that run the test script of each package,
 // where dir is an npm or pnpm workspace in which several packages have one.
-func (t *Tree) workspaceTests(dir, manager string) (Check, bool) {
+func (t *Tree) workspaceTests(dir, manager string) (workspaceTests, bool) {
 	var allFlags []string
 	for _, manifest := range t.glob(dir, "*/**/package.json") {
 		if script, flags, _ := testScript(t.packageJSON(path.Dir(manifest)).Scripts); script == "test" && !isTestData(manifest) {
@@ -81,7 +99,7 @@ func (t *Tree) workspaceTests(dir, manager string) (Check, bool) {
 		}
 	}
 	if len(allFlags) < 2 {
-		return Check{}, false
+		return workspaceTests{}, false
 	}
 	// Where the runners differ, no flag suits all. Without a terminal, none watches.
 	flags, end := allFlags[0], ""
@@ -91,11 +109,11 @@ func (t *Tree) workspaceTests(dir, manager string) (Check, bool) {
 	command := func(text string) string { return withFlags(text, manager, flags) + end }
 	switch {
 	case manager == "npm" && t.packageJSON(dir).Workspaces != nil:
-		return Check{Command: command("npm test --workspaces --if-present"), Splitting: Splitting{evidence.SplitNPM, command("npm test {packages} --if-present")}}, true
+		return workspaceTests{command("npm test --workspaces --if-present"), Splitting{evidence.SplitNPM, command("npm test {packages} --if-present")}, flags}, true
 	case manager == "pnpm" && t.has(dir, "pnpm-workspace.yaml"):
-		return Check{Command: command("pnpm --recursive test"), Splitting: Splitting{evidence.SplitPNPM, command("pnpm {packages} test")}}, true
+		return workspaceTests{command("pnpm --recursive test"), Splitting{evidence.SplitPNPM, command("pnpm {packages} test")}, flags}, true
 	}
-	return Check{}, false
+	return workspaceTests{}, false
 }
 
 // withPreAndPost adds, to a command that takes the place of a script, the scripts

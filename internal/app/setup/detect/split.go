@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -27,8 +28,7 @@ func WithSplit(text string, found Check) (edited, name string) {
 	lines := strings.SplitAfter(text, "\n")
 	for i, line := range lines {
 		key, value, _ := strings.Cut(line, "=")
-		// Earlier releases wrote Go's command without -v.
-		for _, command := range []string{found.Command, strings.Replace(found.Command, goTest, "go test ", 1)} {
+		for _, command := range []string{found.Command, cmp.Or(found.earlierCommand, found.Command)} {
 			rest, isCommand := strings.CutPrefix(strings.TrimLeft(value, " \t"), quote(command))
 			if !isCommand || strings.TrimSpace(key) != "command" {
 				continue
