@@ -15,6 +15,7 @@ import (
 	"github.com/claimpin/claimpin/internal/base/fault"
 	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/config"
+	"github.com/claimpin/claimpin/internal/model/inputs"
 	"github.com/claimpin/claimpin/internal/model/judge"
 	"github.com/claimpin/claimpin/internal/model/ledger"
 	"github.com/claimpin/claimpin/internal/model/record"
@@ -90,7 +91,8 @@ func (o *outgoing) findDeciding(ctx context.Context, present *observe.Present) (
 		}
 	}
 	var compared []*record.Record
-	for _, name := range slices.Sorted(maps.Keys(names)) {
+	// Where an artifact is absent, a run rests on the run of the needed check that wrote it.
+	for _, name := range inputs.InOrder(o.project.Config, slices.Sorted(maps.Keys(names))) {
 		if check := j.Check(o.task, name); check.Run != nil {
 			o.deciding = append(o.deciding, check.Deciding()...)
 			o.counting = append(o.counting, check.Counting...)
