@@ -17,6 +17,10 @@ func (g *gate) sameBase(c *record.Crosscheck) bool {
 	if c.Base.Commit == g.base.Fork.Commit {
 		return true
 	}
+	// On the default branch a crosscheck keeps its base, although each commit moves the forecast's.
+	if g.forecast && g.Base == "HEAD" && c.Base.Default {
+		return true
+	}
 	policy := g.project.Config
 	inputs, err := g.recorder.Present.Manifest(judge.CrosscheckScope(policy, policy.Checks[c.Check].Definition()))
 	return err == nil && crosscheck.BaseInputs(g.base.Fork, inputs) == c.Base.Inputs && g.base.Fork.Err() == nil
