@@ -133,7 +133,7 @@ func (op *operation) prepareConfirmation(id string) (*confirmation, error) {
 	if c.claim, err = op.pinAnew(old); err != nil {
 		return nil, err
 	}
-	c.differences = list.Filter(item.Reasons, func(reason report.Reason) bool { return reason.Check == "" })
+	c.differences = list.Filter(item.Reasons, isAboutPin)
 	redactor, reworded := redact.New(os.Environ()), false
 	for _, reason := range c.differences {
 		c.claim.Confirmed.Changes = append(c.claim.Confirmed.Changes, redactor.String(reason.String()))
@@ -142,6 +142,10 @@ func (op *operation) prepareConfirmation(id string) (*confirmation, error) {
 	c.claim.Confirmed.WithoutEdit = reworded && !op.editedSince(j, old, c.claim)
 	return c, nil
 }
+
+// isAboutPin reports whether a claim's reason is a difference in something that
+// it pinned. Confirming accepts no other: a check's run and a crosscheck must be made.
+func isAboutPin(reason report.Reason) bool { return reason.Check == "" && reason.Subject != "" }
 
 // pinAnew returns a claim with its requirements, files and evidence as they are now.
 func (op *operation) pinAnew(old record.Claim) (record.Claim, error) {
