@@ -54,8 +54,12 @@ type requirementsInput struct {
 	Refs []string `json:"refs,omitempty" jsonschema:"files or sections, such as SPEC.md#retries; by default all that the policy requires or that claims cite"`
 }
 
+// Overview lets report.Requirements be embedded. Under its own name it would hide
+// its field Requirements from the tool's schema.
+type Overview = report.Requirements
+
 type requirementsOutput struct {
-	report.Requirements
+	Overview
 	Bounded
 }
 
@@ -65,5 +69,5 @@ func requirements(c *call, t *task.Task, in requirementsInput) (*requirementsOut
 		return nil, err
 	}
 	c.Requirements(overview)
-	return &requirementsOutput{Requirements: *overview}, nil
+	return &requirementsOutput{Overview: *overview}, nil
 }
