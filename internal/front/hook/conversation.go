@@ -138,10 +138,12 @@ func runsUnder(item report.Item, runs map[string]string) (ids []string) {
 // news returns the items whose trouble is not what the model was told, worst
 // first, and the troubled ones that are gone. A new item that passes is no news.
 func (c *conversation) news(r *report.Report) (items []report.Item, gone []itemKey) {
-	rest := maps.Clone(c.Told)
+	rest, now := maps.Clone(c.Told), troubles(r.WithForecast())
 	for _, item := range r.WithForecast() {
-		delete(rest, keyOf(item))
-		if c.Told[keyOf(item)] != troubleOf(item) {
+		key, trouble := keyOf(item), troubleOf(item)
+		delete(rest, key)
+		// An item may pass here and be in the forecast too. Then only its trouble is news.
+		if trouble == now[key] && trouble != c.Told[key] {
 			items = append(items, item)
 		}
 	}
