@@ -147,7 +147,7 @@ func (j *Judge) chooseFix(item *report.Item, own []report.Reason, fixes pin.Fixe
 	}
 	switch {
 	case len(stale) == 0:
-	case item.FailsBefore && j.Policy.Rerun == nil:
+	case item.FailsBefore && j.Policy.Rerun == nil && item.Advice() == "": // advice goes with its own command
 		item.Fix = j.fix("run", "--stale") // which makes the crosscheck too
 	default:
 		item.Fix = j.runFix(stale...)

@@ -82,9 +82,20 @@ func (j *Judge) failsBefore(c record.Claim) []report.Reason {
 		why, reason.Review, reason.Fix = "there is no current crosscheck against the base", false, j.newCrosscheckFix(missing...)
 	case reason.Review:
 		reason.Advice, reason.Fix = cross.ReviewerAdvice, nil
+	case j.onceNoticed(checks, patterns):
+		reason.Advice = "write a test that fails without the change (or drop the claim, if the base now has its work)"
 	default:
 		reason.Advice = "write a test that fails without the change"
 	}
 	reason.Detail += why
 	return []report.Reason{reason}
+}
+
+// onceNoticed reports whether one of the tests failed on the old code in any
+// of the task's crosschecks, however stale.
+func (j *Judge) onceNoticed(checks, patterns []string) bool {
+	return slices.ContainsFunc(checks, func(check string) bool {
+		records := j.tasks[0].RecordsOf(record.KindCrosscheck, record.CrosscheckPrefix+check)
+		return slices.ContainsFunc(records, func(r *record.Record) bool { return r.Crosscheck.NoticedBy(patterns) })
+	})
 }
