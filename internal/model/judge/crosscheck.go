@@ -12,6 +12,7 @@ import (
 	"github.com/claimpin/claimpin/internal/model/inputs"
 	"github.com/claimpin/claimpin/internal/model/ledger"
 	"github.com/claimpin/claimpin/internal/model/record"
+	"github.com/claimpin/claimpin/internal/run/installed"
 	"github.com/claimpin/claimpin/report"
 )
 
@@ -83,7 +84,7 @@ func (j *Judge) crosscheckChanges(r *record.Record) []report.Reason {
 	case !j.sameSettings(c):
 		changed("has other test_files, code_files or copy than were crosschecked")
 	default:
-		reasons = slices.Concat(j.crosscheckInputs(c, defined.Definition), j.crosscheckEnvironment(r, *defined))
+		reasons = slices.Concat(j.crosscheckInputs(c, *defined), j.crosscheckEnvironment(r, *defined))
 	}
 	if len(reasons) == 0 && j.Policy.SameBase != nil && !j.Policy.SameBase(c) {
 		reasons = []report.Reason{{Verdict: report.Changed, Kind: report.KindEvidence, Detail: "the crosscheck was made against another base"}}
@@ -101,13 +102,13 @@ func (j *Judge) sameSettings(c *record.Crosscheck) bool {
 }
 
 // crosscheckInputs names few files, since the check's own item names them all.
-func (j *Judge) crosscheckInputs(c *record.Crosscheck, d evidence.Definition) []report.Reason {
-	scope := CrosscheckScope(j.Config, d)
+func (j *Judge) crosscheckInputs(c *record.Crosscheck, defined Defined) []report.Reason {
+	scope := CrosscheckScope(j.Config, defined.Definition)
 	now := j.Present.Content(scope)
 	if now.Err != nil || len(now.Unreadable) > 0 {
 		return []report.Reason{{Verdict: report.Unknown, Kind: report.KindInput, Detail: "the check's inputs could not all be read"}}
 	}
-	if now.Root == c.Inputs {
+	if j.sameCrosscheckInputs(c, defined) {
 		return nil
 	}
 	var paths []string
@@ -117,6 +118,23 @@ func (j *Judge) crosscheckInputs(c *record.Crosscheck, d evidence.Definition) []
 		}
 	}
 	return []report.Reason{{Verdict: report.Changed, Kind: report.KindInput, Detail: cmp.Or(cross.Some(paths), "the inputs") + " changed since the crosscheck"}}
+}
+
+// sameCrosscheckInputs reports whether a crosscheck had the present files. In a
+// checkout without installed dependencies it counts as a run on its files does.
+func (j *Judge) sameCrosscheckInputs(c *record.Crosscheck, defined Defined) bool {
+	scope := CrosscheckScope(j.Config, defined.Definition)
+	if j.Present.Content(scope).Root == c.Inputs {
+		return true
+	}
+	if !slices.ContainsFunc(j.VerifyingRuns(c.Check), func(r *record.Record) bool { return r.Run.Inputs.Before == c.Inputs }) {
+		return false
+	}
+	cj, changes := j.newCheckJudge(c.Check, defined), j.Present.Changes(scope, c.Inputs)
+	return len(changes) > 0 && !slices.ContainsFunc(changes, func(change gitstate.Change) bool {
+		dir := installed.Dir(change.Path)
+		return change.Op != gitstate.Deleted || dir == "" || !cj.lacksInstall(dir, change)
+	})
 }
 
 // crosscheckEnvironment compares env and tools by the rules for a run.

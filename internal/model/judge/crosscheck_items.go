@@ -56,7 +56,7 @@ func (j *Judge) chooseCrosschecks(task *ledger.Task, records []*record.Record) [
 func (j *Judge) aboutPresent(r *record.Record) bool {
 	c, defined := r.Crosscheck, j.check(r.Crosscheck.Check).Defined
 	return defined != nil && c.Definition == defined.Identity.Definition && j.sameSettings(c) &&
-		c.Inputs == j.Present.Content(CrosscheckScope(j.Config, defined.Definition)).Root && (j.Policy.SameBase == nil || j.Policy.SameBase(c))
+		j.sameCrosscheckInputs(c, *defined) && (j.Policy.SameBase == nil || j.Policy.SameBase(c))
 }
 
 // answersAsk reports whether a crosscheck is one that a setting or a claim can rest on.
