@@ -10,6 +10,7 @@ import (
 	"github.com/claimpin/claimpin/internal/base/fsdir"
 	"github.com/claimpin/claimpin/internal/model/judge"
 	"github.com/claimpin/claimpin/internal/run/checkrun"
+	"github.com/claimpin/claimpin/internal/run/process"
 	"github.com/claimpin/claimpin/internal/state/keys"
 	"github.com/claimpin/claimpin/internal/state/store"
 )
@@ -81,6 +82,10 @@ func (p *Present) Executable(path string) (gitstate.Digest, error) {
 func (p *Present) Program(d evidence.Definition, ran string) (path string, same bool) {
 	path, err := checkrun.Program(d.Command, d.Shell, p.Project.InTree(d.Dir))
 	if err != nil {
+		return "", false
+	}
+	// For a script whose first word is not found, Program names the shell.
+	if name := filepath.Base(path); d.Shell && name != filepath.Base(ran) && name == filepath.Base(process.Shell("")[0]) {
 		return "", false
 	}
 	if !filepath.IsAbs(ran) {
