@@ -71,9 +71,31 @@ func (cj *checkJudge) otherTasks() []*ledger.Task {
 }
 
 func (cj *checkJudge) otherTasksWith(content gitstate.Digest) []*ledger.Task {
-	return slices.DeleteFunc(slices.Clone(cj.Present.TasksWithRun(cj.name, content)), func(other *ledger.Task) bool {
-		return !other.Partial && slices.ContainsFunc(cj.tasks, func(own *ledger.Task) bool { return own.Name == other.Name })
-	})
+	contents := []gitstate.Digest{content}
+	// A fresh clone lacks installed dependencies and artifacts, so a run that
+	// counts there is filed under other content than the present one.
+	if len(cj.scope.Extra) > 0 {
+		for _, task := range cj.tasks {
+			contents = append(contents, cj.Present.BorrowedContents(task.Name, cj.name)...)
+		}
+	}
+	seen := map[string]bool{}
+	for _, task := range cj.tasks {
+		seen[task.Name] = true
+	}
+	var others []*ledger.Task
+	for _, content := range list.SortedSet(contents) {
+		for _, other := range cj.Present.TasksWithRun(cj.name, content) {
+			switch {
+			case other.Partial:
+				others = append(others, other)
+			case !seen[other.Name]:
+				seen[other.Name] = true
+				others = append(others, other)
+			}
+		}
+	}
+	return others
 }
 
 func (cj *checkJudge) borrow(check *Check, others []*ledger.Task) []taskRun {

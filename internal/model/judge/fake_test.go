@@ -195,3 +195,5 @@ func (w *world) Parts(evidence.Definition, gitstate.Scope) (*split.Graph, error)
 }
 
 func (w *world) TasksWithRun(string, gitstate.Digest) []*ledger.Task { return w.lenders }
+
+func (w *world) BorrowedContents(string, string) []gitstate.Digest { return nil }

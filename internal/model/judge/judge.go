@@ -52,6 +52,8 @@ type Present interface {
 	Parts(evidence.Definition, gitstate.Scope) (*split.Graph, error)
 	// TasksWithRun returns the tasks that may hold a run of the check on that content.
 	TasksWithRun(check string, content gitstate.Digest) []*ledger.Task
+	// BorrowedContents returns the content keys of the runs that a task's exports borrowed for a check.
+	BorrowedContents(task, check string) []gitstate.Digest
 }
 
 // Judge holds all that one judgement depends on. Use it for one moment only.

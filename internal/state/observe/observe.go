@@ -141,3 +141,8 @@ func (p *Present) HasListedSigner(r *record.Record) bool {
 func (p *Present) TasksWithRun(check string, content gitstate.Digest) []*ledger.Task {
 	return p.Project.Store.TasksWithRun(check, content)
 }
+
+// BorrowedContents returns the content keys of the runs that a task's exports borrowed for a check.
+func (p *Present) BorrowedContents(task, check string) []gitstate.Digest {
+	return p.Project.Store.BorrowedContents(task, check)
+}

@@ -163,6 +163,20 @@ func (s *Store) TasksWithRun(check string, content gitstate.Digest) []*ledger.Ta
 	return tasks
 }
 
+// BorrowedContents returns the content keys of the other tasks' runs of a check
+// that were exported with a task.
+func (s *Store) BorrowedContents(task, check string) []gitstate.Digest {
+	var contents []gitstate.Digest
+	for _, path := range s.BundlesOf(task) {
+		for _, runs := range s.borrowedRuns(path) {
+			if run := runs[0].Run; run.Check == check {
+				contents = append(contents, record.ContentKey(run))
+			}
+		}
+	}
+	return contents
+}
+
 // borrowedRuns returns the runs in a bundle that belong to other tasks than its own.
 func (s *Store) borrowedRuns(path string) map[mark][]*record.Record {
 	runs, _ := s.sources.borrowed.Get(path, func(path string) (map[mark][]*record.Record, error) {
