@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/claimpin/claimpin/gitstate"
+	"github.com/claimpin/claimpin/internal/base/fsdir"
 	"github.com/claimpin/claimpin/internal/base/keyid"
 	"github.com/claimpin/claimpin/internal/run/checkrun"
 	"github.com/claimpin/claimpin/internal/run/envpin"
@@ -123,8 +124,8 @@ func (c *capture) pinProgram() error {
 	}
 	// A program that may be executed but not read stays unpinned.
 	if sum, err := HashExecutable(path); err == nil {
-		if inside, err := filepath.Rel(c.tree.Root, path); err == nil && filepath.IsLocal(inside) {
-			path = filepath.ToSlash(inside)
+		if relative, inside := fsdir.Within(c.tree.Root, path); inside {
+			path = filepath.ToSlash(relative)
 		}
 		c.Run.Executable = &Executable{Path: path, Digest: sum}
 	}

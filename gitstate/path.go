@@ -70,7 +70,7 @@ func (w *Worktree) resolve(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if rel, err := filepath.Rel(w.Root, resolved); err != nil || !filepath.IsLocal(rel) {
+	if _, inside := fsdir.Within(w.Root, resolved); !inside {
 		return "", errOutside
 	}
 	return resolved, nil

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/claimpin/claimpin/internal/base/fsdir"
 	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/tree/treecopy"
 )
@@ -40,7 +41,7 @@ func (l layout) environment(command []string, root string, tree *treecopy.Copy) 
 		}
 		// The user's own entries come first, unless they lead to another checkout.
 		own := list.Filter(filepath.SplitList(values["PYTHONPATH"]), func(dir string) bool {
-			_, inCopy := treecopy.Within(tree.Root, dir)
+			_, inCopy := fsdir.Within(tree.Root, dir)
 			return inCopy || !filepath.IsAbs(dir)
 		})
 		dirs = list.Distinct(slices.Concat(own, dirs, filepath.SplitList(values["PYTHONPATH"])))
@@ -69,7 +70,7 @@ func runsNode(command []string) bool {
 func pathsInCopy(value, root, copyRoot string) string {
 	paths := strings.Split(value, string(filepath.ListSeparator))
 	for i, path := range paths {
-		relative, inside := treecopy.Within(root, path)
+		relative, inside := fsdir.Within(root, path)
 		if !inside {
 			continue
 		}

@@ -1,6 +1,10 @@
 package gate
 
-import "path/filepath"
+import (
+	"path/filepath"
+
+	"github.com/claimpin/claimpin/internal/base/fsdir"
+)
 
 // keyInCheckout reports whether a commit could have put this machine's key where
 // it is, or a link on the way to it.
@@ -22,15 +26,12 @@ func (g *gate) keyInCheckout() bool {
 			return true
 		}
 		path := filepath.Join(resolved, rest)
-		if isUnder(path, tree.Root) && !isUnder(path, tree.CommonDir) {
+		_, inCheckout := fsdir.Within(tree.Root, path)
+		_, inGitDir := fsdir.Within(tree.CommonDir, path)
+		if inCheckout && !inGitDir {
 			return true
 		}
 		start, rest = filepath.Dir(start), filepath.Join(filepath.Base(start), rest)
 	}
 	return false
-}
-
-func isUnder(path, dir string) bool {
-	rel, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(rel)
 }

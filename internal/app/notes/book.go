@@ -8,6 +8,7 @@ import (
 
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/app/notes/wording"
+	"github.com/claimpin/claimpin/internal/base/fsdir"
 	"github.com/claimpin/claimpin/internal/base/hint"
 )
 
@@ -120,8 +121,8 @@ func (b *Book) path(file string) string {
 
 // pathBelow returns the slash-separated path from dir to a file in it, or "" for any other.
 func pathBelow(dir, file string) string {
-	relative, err := filepath.Rel(dir, file)
-	if err != nil || !filepath.IsLocal(relative) {
+	relative, inside := fsdir.Within(dir, file)
+	if !inside {
 		return ""
 	}
 	return filepath.ToSlash(relative)

@@ -13,6 +13,7 @@ import (
 	"github.com/claimpin/claimpin/evidence"
 	"github.com/claimpin/claimpin/gitstate"
 	"github.com/claimpin/claimpin/internal/base/atomicfile"
+	"github.com/claimpin/claimpin/internal/base/fsdir"
 	"github.com/claimpin/claimpin/internal/base/hint"
 	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/model/inputs"
@@ -72,10 +73,11 @@ func (f File) within(root string) (string, bool) {
 	if err == nil {
 		path, err = filepath.EvalSymlinks(path)
 	}
-	if err == nil {
-		path, err = filepath.Rel(root, path)
+	if err != nil {
+		return "", false
 	}
-	return filepath.ToSlash(path), err == nil && filepath.IsLocal(path)
+	relative, inside := fsdir.Within(root, path)
+	return filepath.ToSlash(relative), inside
 }
 
 // staleWarnings names the checks that have the written file among their inputs.

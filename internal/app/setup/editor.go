@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/claimpin/claimpin/internal/base/atomicfile"
+	"github.com/claimpin/claimpin/internal/base/fsdir"
 	"github.com/claimpin/claimpin/internal/base/hint"
 	"github.com/claimpin/claimpin/internal/base/limit"
 )
@@ -139,7 +140,7 @@ func (e *editor) resolve(name string) (string, error) {
 	if err != nil {
 		return "", hint.Wrap(fmt.Errorf("it is behind a broken link: %w", err), "repair or remove the link")
 	}
-	if inside, err := filepath.Rel(e.root, target); err != nil || !filepath.IsLocal(inside) {
+	if _, inside := fsdir.Within(e.root, target); !inside {
 		return "", hint.Wrap(fmt.Errorf("it links to %s, outside the project", target),
 			"replace the link by a copy, or edit that file yourself")
 	}

@@ -103,3 +103,10 @@ func names(entries []fs.DirEntry) []Name {
 	}
 	return list
 }
+
+// Within returns an absolute path relative to dir, and whether it lies in dir or
+// is dir. It follows no symlink.
+func Within(dir, path string) (string, bool) {
+	relative, err := filepath.Rel(dir, path)
+	return relative, err == nil && filepath.IsLocal(relative)
+}

@@ -29,7 +29,7 @@ func (p *Project) Path(typed string) (string, error) {
 		full = p.Abs(strings.ReplaceAll(typed, `\`, "/")) // as typed on Windows
 	}
 	for _, candidate := range []string{full, filepath.Join(fsdir.Resolve(filepath.Dir(full)), filepath.Base(full))} {
-		if rel, err := filepath.Rel(p.Tree.Root, candidate); err == nil && filepath.IsLocal(rel) {
+		if rel, inside := fsdir.Within(p.Tree.Root, candidate); inside {
 			return filepath.ToSlash(rel), nil
 		}
 	}

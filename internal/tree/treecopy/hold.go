@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/claimpin/claimpin/internal/base/fsdir"
 	"github.com/claimpin/claimpin/internal/base/hint"
 )
 
@@ -185,7 +186,7 @@ func (c *Copy) copyLink(source, name string) error {
 	if !filepath.IsAbs(target) {
 		leadsTo = filepath.Join(c.source, filepath.FromSlash(path.Dir(name)), target)
 	}
-	relative, inside := Within(c.source, leadsTo)
+	relative, inside := fsdir.Within(c.source, leadsTo)
 	switch {
 	case !inside:
 		target = leadsTo

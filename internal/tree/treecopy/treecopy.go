@@ -54,7 +54,7 @@ func New(source string) (*Copy, error) {
 		return nil, err
 	}
 	temp = fsdir.Resolve(temp)
-	if _, inside := Within(source, temp); inside {
+	if _, inside := fsdir.Within(source, temp); inside {
 		return nil, hint.Wrap(fmt.Errorf("the temporary directory %s lies in the work tree", temp), "set "+tempVariable()+" to a directory outside it")
 	}
 	removeAbandoned(temp)
@@ -152,10 +152,4 @@ func removeAll(path string) error {
 		return nil
 	})
 	return os.RemoveAll(path)
-}
-
-// Within returns an absolute path relative to dir, and whether it lies in dir or is dir.
-func Within(dir, path string) (string, bool) {
-	relative, err := filepath.Rel(dir, path)
-	return relative, err == nil && filepath.IsLocal(relative)
 }
