@@ -60,7 +60,7 @@ func cluesOf(p *present, n *Note) (found clues) {
 	names := codeName().FindAllString(lesson, -1)
 	markdown.Spans(lesson, func(span string, style markdown.Style) {
 		if style == markdown.Code || style == markdown.Block {
-			names = append(names, evenSpace(span))
+			names = append(names, markdown.EvenSpace(span))
 		}
 	})
 	for _, name := range names {
@@ -141,7 +141,7 @@ func (c clues) match(root, file string) (lines []sourceLine) {
 	text, _ := readSource(root, file) // what is not text has no line to quote
 	holders := map[clue]int{}
 	for line := range strings.Lines(text) {
-		line = evenSpace(line)
+		line = markdown.EvenSpace(line)
 		if len(line) > maxLineBytes {
 			continue
 		}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/claimpin/claimpin/internal/app/notes/markdown"
 	"github.com/claimpin/claimpin/internal/base/digest"
 	"github.com/claimpin/claimpin/internal/base/memo"
 	"github.com/claimpin/claimpin/internal/base/textfile"
@@ -169,7 +170,9 @@ func (p *period) brokenAtBase(n *Note, file string) bool {
 	}
 	text, _ := textfile.Decode(data)
 	return slices.ContainsFunc(old.Files, func(f pin.File) bool { return f.Path == file && string(f.Digest) != digest.Hex(data) }) ||
-		slices.ContainsFunc(old.Quotes, func(q Quote) bool { return q.Source == file && !containsWhole(evenSpace(text), evenSpace(q.Text)) })
+		slices.ContainsFunc(old.Quotes, func(q Quote) bool {
+			return q.Source == file && !containsWhole(markdown.EvenSpace(text), markdown.EvenSpace(q.Text))
+		})
 }
 
 // fileChange is when a path was last edited or deleted, and by whom if git knows.

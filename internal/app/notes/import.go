@@ -9,6 +9,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/claimpin/claimpin/internal/app/notes/markdown"
 	"github.com/claimpin/claimpin/internal/app/notes/wording"
 	"github.com/claimpin/claimpin/internal/base/list"
 )
@@ -165,7 +166,7 @@ func (p *importPlan) freeName(wanted string) string {
 // comparableText is equal for notes that differ only in letter case, spacing and a
 // last full stop. A looser test could lose a lesson; `note check` names those that are alike.
 func comparableText(n *Note) string {
-	return strings.ToLower(strings.TrimRight(n.Summary, ".") + "\n" + evenSpace(n.Body))
+	return strings.ToLower(strings.TrimRight(n.Summary, ".") + "\n" + markdown.EvenSpace(n.Body))
 }
 
 // isEarlierVersion reports whether a note whose lesson has left its file was edited into next.

@@ -128,7 +128,7 @@ func (r *lessonReader) addLessons(whole *Note, text, origin string) {
 			Summary: cutWords(summary), Body: body,
 			Kind: cmp.Or(whole.Kind, Observation), Author: whole.Author, Expires: whole.Expires, ImportedFrom: origin,
 		}
-		n.ImportedDigest = digest.Short(evenSpace(n.Summary + " " + n.Body))
+		n.ImportedDigest = digest.Short(markdown.EvenSpace(n.Summary + " " + n.Body))
 		if len(lessons) == 1 && validName(name) == nil && !markdown.IsCollection(name) {
 			n.Name = name // so that links to it still lead there
 		}

@@ -16,6 +16,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/claimpin/claimpin/internal/app/notes/markdown"
 	"github.com/claimpin/claimpin/internal/base/hint"
 	"github.com/claimpin/claimpin/internal/base/list"
 	"github.com/claimpin/claimpin/internal/base/plain"
@@ -181,22 +182,9 @@ func key(name string) string {
 }
 
 // oneLine joins the lines of s and makes them harmless to a terminal.
-func oneLine(s string) string { return plain.Line(evenSpace(s)) }
+func oneLine(s string) string { return plain.Line(markdown.EvenSpace(s)) }
 
 func shortLine(s string, limit int) string { return plain.Cut(oneLine(s), limit) }
-
-// evenSpace puts one space between the words of text, and none around them.
-func evenSpace(text string) string {
-	var out strings.Builder
-	out.Grow(len(text))
-	for word := range strings.FieldsSeq(text) {
-		if out.Len() > 0 {
-			out.WriteByte(' ')
-		}
-		out.WriteString(word)
-	}
-	return out.String()
-}
 
 // appendNew appends a value unless the list has it.
 func appendNew[T comparable](values []T, value T) []T {

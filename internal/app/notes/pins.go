@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/claimpin/claimpin/internal/app/notes/markdown"
 	"github.com/claimpin/claimpin/internal/base/hint"
 	"github.com/claimpin/claimpin/internal/base/plain"
 	"github.com/claimpin/claimpin/internal/model/pin"
@@ -110,7 +111,7 @@ func (n *Note) addQuote(p *present, typed Quote, paths Resolver) error {
 	if err != nil {
 		return err
 	}
-	quote := Quote{source, evenSpace(typed.Text)}
+	quote := Quote{source, markdown.EvenSpace(typed.Text)}
 	found, err := p.hasQuote(quote)
 	switch {
 	case err != nil:

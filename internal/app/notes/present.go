@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 
+	"github.com/claimpin/claimpin/internal/app/notes/markdown"
 	"github.com/claimpin/claimpin/internal/base/fsdir"
 	"github.com/claimpin/claimpin/internal/base/limit"
 	"github.com/claimpin/claimpin/internal/base/textfile"
@@ -45,9 +46,9 @@ func (p *present) hasQuote(q Quote) (bool, error) {
 		if p.quoted == nil || p.quotedBytes > maxSourceBytes {
 			p.quoted, p.quotedBytes = map[string]string{}, len(text)
 		}
-		p.quoted[q.Source] = evenSpace(text)
+		p.quoted[q.Source] = markdown.EvenSpace(text)
 	}
-	return containsWhole(p.quoted[q.Source], evenSpace(q.Text)), nil
+	return containsWhole(p.quoted[q.Source], markdown.EvenSpace(q.Text)), nil
 }
 
 func readSource(dir, path string) (string, error) {

@@ -57,7 +57,7 @@ func blocksOf(markdown string) (blocks []block) {
 		case ruleLine().MatchString(line):
 			line, blank = "", true
 			if inParagraph && kind == paragraphBlock { // it underlines a heading
-				kind, line = headingBlock, "## "+evenSpace(text.String())+"\n"
+				kind, line = headingBlock, "## "+EvenSpace(text.String())+"\n"
 				text.Reset()
 			}
 		case headingLine().MatchString(line):
@@ -91,5 +91,3 @@ func FirstLine(body string) (line string, heading bool) {
 	underlined := strings.HasPrefix(rest, "===") || strings.HasPrefix(rest, "---")
 	return strings.TrimLeft(line, "# "), strings.HasPrefix(line, "#") || bold || underlined
 }
-
-func evenSpace(text string) string { return strings.Join(strings.Fields(text), " ") }

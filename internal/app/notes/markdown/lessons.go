@@ -89,7 +89,7 @@ func sectionLessons(heading string, blocks []block) (lessons []Lesson) {
 		own := blocks[:size]
 		blocks = blocks[size:]
 		if size == 1 && len(blocks) > 0 && headsList(own[0]) {
-			label = strings.Trim(evenSpace(own[0].text), "*: ")
+			label = strings.Trim(EvenSpace(own[0].text), "*: ")
 			if forbidding().MatchString(heading) {
 				label = heading + ": " + label
 			}
@@ -111,7 +111,7 @@ func lessonOf(heading string, blocks []block) Lesson {
 	if first.kind.isItem() && len(blocks) == 1 {
 		body = strings.ReplaceAll(itemMarker().ReplaceAllString(body, ""), "\n  ", "\n")
 	}
-	if summary == evenSpace(strings.ReplaceAll(body, "**", "")) {
+	if summary == EvenSpace(strings.ReplaceAll(body, "**", "")) {
 		body = ""
 	}
 	inverted := forbidding().MatchString(heading) && !forbids().MatchString(summary)
@@ -166,7 +166,7 @@ func withoutMarkup(text string) string {
 		}
 		out.WriteString(span)
 	})
-	return evenSpace(link().ReplaceAllString(out.String(), "$1"))
+	return EvenSpace(link().ReplaceAllString(out.String(), "$1"))
 }
 
 // firstSentence returns the start of text, up to the end of the first sentence

@@ -69,3 +69,16 @@ func inline(line string, visit func(string, Style)) {
 	}
 	visit(line, Prose)
 }
+
+// EvenSpace puts one space between the words of text, and none around them.
+func EvenSpace(text string) string {
+	var out strings.Builder
+	out.Grow(len(text))
+	for word := range strings.FieldsSeq(text) {
+		if out.Len() > 0 {
+			out.WriteByte(' ')
+		}
+		out.WriteString(word)
+	}
+	return out.String()
+}
