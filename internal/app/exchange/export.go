@@ -97,9 +97,7 @@ func markAsGenerated(dir string) error {
 // holds, or an export there is not committed. Checkpoints do not count, since
 // the hooks write one after every export.
 func Pending(ctx context.Context, p *project.Project, task *ledger.Task) bool {
-	unexported := func(r *record.Record) bool {
-		return r.Checkpoint == nil && !slices.ContainsFunc(r.Bundles, p.Store.InWorkTree)
-	}
+	unexported := func(r *record.Record) bool { return r.Checkpoint == nil && !p.Store.IsExported(r) }
 	if slices.ContainsFunc(task.SinceClose, unexported) {
 		return true
 	}

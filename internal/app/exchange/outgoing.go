@@ -150,8 +150,7 @@ func (o *outgoing) leaveOutExportedPasses() {
 		needed[r.ID] = true
 	}
 	o.records = slices.DeleteFunc(o.records, func(r *record.Record) bool {
-		isExported := slices.ContainsFunc(r.Bundles, o.project.Store.InWorkTree)
-		return r.Task != o.task.Name && isExported && !needed[r.ID] && judge.Passed(r.Run)
+		return r.Task != o.task.Name && o.project.Store.IsExported(r) && !needed[r.ID] && judge.Passed(r.Run)
 	})
 }
 

@@ -12,11 +12,10 @@ import (
 // compareTests warns of the tests that ran at the base and do not in the change.
 // That does not depend on what the author's task had seen, or dropped.
 func (g *gate) compareTests(v *judgement) {
-	present := g.recorder.Present
 	start := observe.Start{
 		Commit: g.base.Fork.Commit,
 		// A checkout that is behind lacks the tests of what was merged since.
-		Merged:  func(r *record.Record) bool { return present.InWorkTree(r) && g.rules.AtBase(r) },
+		Merged:  func(r *record.Record) bool { return g.project.Store.IsExported(r) && g.rules.AtBase(r) },
 		Accepts: func(r *record.Record) bool { return g.rules.AtBase(r) || v.judge.Trust(r) != report.TrustForeign },
 	}
 	for i := range v.report.Items {

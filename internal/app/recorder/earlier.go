@@ -54,7 +54,7 @@ func (r *Recorder) start(plan Plan) observe.Start {
 	_, configured := r.Project.Config.Checks[plan.Name]
 	command := plan.Definition.Identity().Command
 	return observe.Start{
-		Commit: head.Commit, Dirty: dirty, Merged: r.Present.InWorkTree,
+		Commit: head.Commit, Dirty: dirty, Merged: r.Project.Store.IsExported,
 		Accepts: func(run *record.Record) bool { return configured || run.Run.Identity().Command == command },
 	}
 }

@@ -73,11 +73,6 @@ func newestInHistory(runs []*record.Record, commit *baseline.Commit, start Start
 	return nearest
 }
 
-// InWorkTree reports whether a record was read from an export in the work tree.
-func (p *Present) InWorkTree(r *record.Record) bool {
-	return slices.ContainsFunc(r.Bundles, p.Project.Store.InWorkTree)
-}
-
 // FailingAtBase returns those of a run's failed tests that also failed in a run
 // of the same command on the base's content. Scope is the check's.
 func (p *Present) FailingAtBase(failed *record.Record, scope gitstate.Scope) []string {

@@ -84,6 +84,11 @@ func (s *Store) BundlesOf(task string) []string {
 // and not an import.
 func (s *Store) InWorkTree(path string) bool { return filepath.Dir(path) == s.Exports }
 
+// IsExported reports whether a record was read from an export in the work tree.
+func (s *Store) IsExported(r *record.Record) bool {
+	return slices.ContainsFunc(r.Bundles, s.InWorkTree)
+}
+
 // TaskDirs returns the paths of the directories that hold records.
 func (s *Store) TaskDirs() []string {
 	var paths []string
