@@ -37,6 +37,9 @@ func cacheOf[T any](s *Store, name string) cachefile.File {
 var tags sync.Map
 
 func tagOf(t reflect.Type) string {
+	for t.Kind() == reflect.Pointer { // gob writes a pointer as what it points to
+		t = t.Elem()
+	}
 	known, _ := tags.Load(t)
 	tag, ok := known.(string)
 	if !ok {
@@ -76,8 +79,7 @@ func ReadCache[T any](s *Store, name string) (value T) {
 	return read
 }
 
-// WriteCache replaces a cache file if it can. ReadCache must be given the very
-// same T, and not one that only points to it.
+// WriteCache replaces a cache file if it can.
 func WriteCache[T any](s *Store, name string, value T) {
 	var body bytes.Buffer
 	if gob.NewEncoder(&body).Encode(value) == nil {

@@ -178,6 +178,15 @@ func TestBlobIsHeldAgainstItsNameAndItsLimit(t *testing.T) {
 	}
 }
 
+func TestACacheWrittenThroughAPointerIsRead(t *testing.T) {
+	s := &Store{Dirs: []string{t.TempDir()}}
+	type cached struct{ Name string }
+	WriteCache(s, "c", &cached{"a"})
+	if got := ReadCache[cached](s, "c"); got.Name != "a" {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestACacheOfAnotherLayoutIsNotRead(t *testing.T) {
 	s := &Store{Dirs: []string{t.TempDir()}}
 	{
