@@ -44,7 +44,7 @@ func (t *tree) gateRows() []row {
 func (t *tree) commitPolicy(checks, exports int) error {
 	for n := range exports {
 		task := fmt.Sprint("old", n)
-		// Each task has content of its own, or its export would carry the earlier tasks' runs.
+		// Each task has content of its own, as merged tasks do.
 		if err := errors.Join(t.edit(), t.pin("run", "--task", task, "unit", "--input", t.sample, "--", "true"), t.pin("export", "--task", task), t.forgetRecords()); err != nil {
 			return err
 		}
